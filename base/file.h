@@ -1,0 +1,38 @@
+/* Whole files and paths. Returned strings are released with free(). */
+#ifndef MARATHON_BASE_FILE_H
+#define MARATHON_BASE_FILE_H
+
+#include "base/bytes.h"
+
+/* Appends the file's content to `out`. A file that cannot be read is bad input. */
+bool file_read(const char *path, struct bytes *out, struct error *error);
+
+/* Writes all of `data` to a descriptor, through interruptions. Sets errno on failure. */
+bool file_write_all(int descriptor, const void *data, size_t size);
+
+/* Syncs `temporary`, renames it over `path`, and syncs the folder. */
+bool file_publish(const char *temporary, const char *path, struct error *error);
+
+/* Replaces a file whole: it is the old or the new one at every instant. */
+bool file_replace(const char *path, const void *data, size_t size, struct error *error);
+
+/* Makes a new or renamed entry durable, where the file system can. */
+void file_sync_folder_of(const char *path);
+
+bool file_exists(const char *path);
+
+/* "." for a bare name. */
+char *path_folder(const char *path);
+
+/* The name without its folder and last extension. */
+char *path_stem(const char *path);
+
+/* `path` itself if it is absolute, or if `folder` is NULL or ".". */
+char *path_join(const char *folder, const char *path);
+
+char *path_absolute(const char *path);
+
+/* The running executable. */
+char *path_of_program(void);
+
+#endif

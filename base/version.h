@@ -1,0 +1,6 @@
+#ifndef MARATHON_BASE_VERSION_H
+#define MARATHON_BASE_VERSION_H
+
+#define MARATHON_VERSION "1.0.0"
+
+#endif
