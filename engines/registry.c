@@ -75,6 +75,7 @@ void registry_close(struct registry *registry)
 {
     free(registry->entries[ENGINE_GAME]);
     free(registry->entries[ENGINE_ALGORITHM]);
+    free(registry->plugins);
     inputs_free(&registry->inputs);
     pool_free(&registry->pool);
     *registry = (struct registry){0};

@@ -11,10 +11,17 @@ struct registry_entry {
     const char *origin;        /* the hash of its plugin, or NULL if it is built in */
 };
 
+struct plugin_file {
+    const char *path; /* absolute, in a registry */
+    const char *sha256;
+};
+
 struct registry {
     struct registry_entry *entries[2]; /* by kind */
     int counts[2];
     struct inputs inputs;
+    struct plugin_file *plugins; /* grown by memory_extend */
+    int plugin_count;
     unsigned cpu; /* CPU_ flags */
     struct pool pool;
 };

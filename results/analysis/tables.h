@@ -1,0 +1,17 @@
+/* The tables of the results file that derive from the tallies. Each is the same bits on every
+ * machine, and may point into the experiment. Release it with table_free. */
+#ifndef MARATHON_RESULTS_ANALYSIS_TABLES_H
+#define MARATHON_RESULTS_ANALYSIS_TABLES_H
+
+#include "results/table.h"
+#include "tourney/experiment.h"
+
+/* /matches and /concepts: a row for each match. */
+struct table analysis_matches(const struct experiment *experiment);
+struct table analysis_concepts(const struct experiment *experiment);
+
+/* /ratings and /ratings_overall, from the active matches. */
+struct table analysis_ratings(const struct experiment *experiment);
+struct table analysis_ratings_overall(const struct experiment *experiment);
+
+#endif
