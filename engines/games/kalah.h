@@ -1,0 +1,183 @@
+/* Kalah's state and hot steps, compiled in kalah.c and again in kalah_avx2.c.
+ *
+ * Each player has a row of bytes: the pits in the order of sowing, then the store. With 6 pits:
+ *
+ *         5 4 3 2 1 0          player 1
+ *       6             6
+ *         0 1 2 3 4 5          player 0
+ *
+ * A move is a pit of the mover's row. */
+#ifndef MARATHON_ENGINES_GAMES_KALAH_H
+#define MARATHON_ENGINES_GAMES_KALAH_H
+
+#include "engines/games/bitset.h"
+#include "engines/games/kit.h"
+
+enum { KALAH_ROW = 16, KALAH_MAX_PITS = KALAH_ROW - 1, KALAH_WORD_PITS = 7 };
+
+/* No byte ever overflows, so a row can be added to as whole words. */
+union kalah_row {
+    uint8_t holes[KALAH_ROW];
+    uint64_t words[2];
+};
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "pit 0 is the lowest byte of a word");
+
+struct kalah_state {
+    union kalah_row rows[2];
+    int64_t player;
+};
+
+/* What sowing some number of seeds from some pit does, once they are picked up. */
+struct kalah_sowing {
+    union kalah_row own, other;
+    uint8_t last; /* the mover's hole that gets the last seed, or KALAH_ROW */
+};
+
+/* The same for rows of one word, as a playout needs it. */
+struct kalah_short_sowing {
+    uint64_t own, other; /* to add; `own` also empties the pit */
+    uint64_t opposite;   /* the byte of the pit that may be captured, or 0 */
+    uint8_t last_shift, opposite_shift;
+    bool again;
+};
+
+struct kalah {
+    int pits, seeds;
+    double komi;
+    union kalah_row pit_mask;
+    const struct kalah_sowing (*sowings)[KALAH_ROW]; /* by seeds and pit */
+
+    /* NULL unless a row fits a word, and no byte can reach 128. */
+    const struct kalah_short_sowing (*short_sowings)[KALAH_WORD_PITS + 1];
+};
+
+void kalah_tune_avx2(struct variant *variant);
+
+static inline int kalah_player(const void *rules, const void *state)
+{
+    (void)rules;
+    return (int)((const struct kalah_state *)state)->player;
+}
+
+static inline int kalah_legal(const void *rules, const void *state, move_t *moves)
+{
+    const struct kalah *kalah = rules;
+    const struct kalah_state *now = state;
+    const uint8_t *holes = now->rows[now->player].holes;
+    int count = 0, pits = kalah->pits;
+    for (int pit = 0; pit < pits; pit++) {
+        moves[count] = (move_t)pit;
+        count += holes[pit] != 0;
+    }
+    return count;
+}
+
+/* The seeds in a row's pits. */
+static inline int kalah_row_seeds(const struct kalah *kalah, const union kalah_row *row)
+{
+    uint64_t sum =
+        (row->words[0] & kalah->pit_mask.words[0]) + (row->words[1] & kalah->pit_mask.words[1]);
+    return (int)(sum * BYTES_ONE >> 56);
+}
+
+/* The seeds that the last one takes from the pit opposite, by a legal move. */
+static inline int kalah_captured(const struct kalah *kalah, const struct kalah_state *now,
+                                 move_t pit)
+{
+    const uint8_t *own = now->rows[now->player].holes, *other = now->rows[!now->player].holes;
+    const struct kalah_sowing *sowing = &kalah->sowings[own[pit]][pit];
+    int last = sowing->last, opposite = kalah->pits - 1 - last;
+    if (opposite < 0 || (last == (int)pit ? 0 : own[last]) + sowing->own.holes[last] != 1)
+        return 0;
+    return other[opposite] + sowing->other.holes[opposite];
+}
+
+static inline int kalah_apply(const void *rules, void *state, move_t move)
+{
+    const struct kalah *kalah = rules;
+    struct kalah_state *now = state;
+    union kalah_row *own = &now->rows[now->player], *other = &now->rows[!now->player];
+    int pits = kalah->pits, captured = kalah_captured(kalah, now, move);
+    uint64_t seeds = own->holes[move];
+    const struct kalah_sowing *sowing = &kalah->sowings[seeds][move];
+    own->words[move / 8] -= seeds << move % 8 * 8;
+    for (int i = 0; i < 2; i++) {
+        own->words[i] += sowing->own.words[i];
+        other->words[i] += sowing->other.words[i];
+    }
+    if (captured) {
+        own->holes[pits] += captured + 1;
+        own->holes[sowing->last] = other->holes[pits - 1 - sowing->last] = 0;
+    }
+    if (kalah_row_seeds(kalah, own) && kalah_row_seeds(kalah, other))
+        return (int)(now->player ^= sowing->last != pits);
+    for (int player = 0; player < 2; player++) {
+        now->rows[player].holes[pits] += kalah_row_seeds(kalah, &now->rows[player]);
+        memset(now->rows[player].holes, 0, (size_t)pits);
+    }
+    return (int)(now->player = PLAYER_NONE);
+}
+
+/* The outcome when player 0 ends with `seeds`. */
+static inline int kalah_outcome_of(const struct kalah *kalah, int seeds)
+{
+    return kit_sign(2 * (seeds - kalah->pits * kalah->seeds) - kalah->komi);
+}
+
+static inline int kalah_outcome(const void *rules, const void *state)
+{
+    const struct kalah *kalah = rules;
+    const struct kalah_state *now = state;
+    return kalah_outcome_of(kalah, now->rows[0].holes[kalah->pits]);
+}
+
+PLAYOUT_INLINE int kalah_short_playout(const struct kalah *kalah, const struct kalah_state *now,
+                                       struct rng *shared)
+{
+    struct rng rng = *shared;
+    uint64_t player = (uint64_t)now->player, pits = kalah->pit_mask.words[0];
+    uint64_t own = now->rows[player].words[0], other = now->rows[!player].words[0];
+    uint64_t tops = pits & BYTES_TOP;
+    int store_shift = 8 * kalah->pits;
+    do {
+        /* The top bit of each pit that has seeds; then the lowest bit of the one to sow. */
+        int shift = __builtin_ctzll(word_draw((own + ~BYTES_TOP) & tops, &rng)) - 7;
+        const struct kalah_short_sowing *sowing =
+            &kalah->short_sowings[own >> shift & 0xff][shift / 8];
+        own += sowing->own;
+        other += sowing->other;
+        uint64_t prey = other & sowing->opposite;
+        if (((uint8_t)(own >> sowing->last_shift) == 1) & (prey != 0)) {
+            other -= prey;
+            own -= (uint64_t)1 << sowing->last_shift;
+            own += ((prey >> sowing->opposite_shift) + 1) << store_shift;
+        }
+        uint64_t passes = (uint64_t)sowing->again - 1, change = (own ^ other) & passes;
+        own ^= change;
+        other ^= change;
+        player ^= passes & 1;
+    } while ((own & pits) && (other & pits));
+    *shared = rng;
+    return kalah_outcome_of(kalah, (int)((player ? other : own) * BYTES_ONE >> 56));
+}
+
+static inline int kalah_playout(const void *rules, const void *state, struct rng *rng)
+{
+    const struct kalah *kalah = rules;
+    if (kalah->short_sowings)
+        return kalah_short_playout(kalah, state, rng);
+    struct kalah_state scratch;
+    move_t moves[KALAH_ROW];
+    return kit_playout(KIT_LOOP(kalah, sizeof scratch), rules, state, &scratch, moves, rng);
+}
+
+static inline void kalah_traced_playouts(const void *rules, const void *state,
+                                         const struct playouts *batch)
+{
+    struct kalah_state scratch;
+    move_t moves[KALAH_ROW];
+    playout_loop_batch(KIT_LOOP(kalah, sizeof scratch), rules, state, &scratch, moves, batch);
+}
+
+#endif

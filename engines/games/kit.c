@@ -1,0 +1,42 @@
+#include "engines/games/kit.h"
+
+void kit_print_diagram(struct kit_diagram diagram, FILE *out)
+{
+    fputs("  ", out);
+    for (int column = 0; column < diagram.width; column++)
+        fprintf(out, " %c", 'a' + column);
+    fputc('\n', out);
+    for (int line = 0; line < diagram.height; line++) {
+        int row = diagram.order == ROW_1_AT_TOP ? line : diagram.height - 1 - line;
+        const char *cells = diagram.cells + row * diagram.width;
+        int width = diagram.width;
+        while (width > 0 && cells[width - 1] == ' ')
+            width--;
+        fprintf(out, "%*d", diagram.slanted ? line + 3 : 2, row + 1);
+        for (int column = 0; column < width; column++)
+            fprintf(out, " %c", cells[column]);
+        fputc('\n', out);
+    }
+}
+
+void kit_print_status(int player, int outcome, const char *marks, FILE *out)
+{
+    if (player == PLAYER_NONE && outcome == 0) {
+        fputs("Draw\n", out);
+        return;
+    }
+    int subject = player == PLAYER_NONE ? outcome < 0 : player;
+    fputs(subject == 0 ? "First player" : "Second player", out);
+    if (marks)
+        fprintf(out, " (%c)", marks[subject]);
+    fputs(player == PLAYER_NONE ? " wins\n" : " to move\n", out);
+}
+
+struct site kit_hexagon(int column, int row)
+{
+    struct site site = {.x = (float)column + 0.5F * (float)row,
+                        .y = 0.8660254F * (float)row,
+                        .shape = SITE_HEXAGON};
+    snprintf(site.name, sizeof site.name, "%c%d", 'a' + column, (uint8_t)(row + 1));
+    return site;
+}

@@ -1,0 +1,86 @@
+/* Small parts that the games of the library share. */
+#ifndef MARATHON_ENGINES_GAMES_KIT_H
+#define MARATHON_ENGINES_GAMES_KIT_H
+
+#include "engines/cpu.h"
+#include "engines/playout.h"
+
+/* The steps that every game of the library has, each named GAME_STEP. */
+#define KIT_STEPS(game)                                                                           \
+    .start = game##_start, .player = game##_player, .legal = game##_legal, .apply = game##_apply, \
+    .outcome = game##_outcome, .hash = game##_hash, .print = game##_print,                        \
+    .move_text = game##_move_text, .heuristic = game##_heuristic, .pieces = game##_pieces,        \
+    .move_facts = game##_move_facts, .ending = game##_ending, .playout = game##_playout,          \
+    .traced_playouts = game##_traced_playouts
+
+/* Replaces the hot steps with those compiled in this file. */
+#define KIT_TUNE(variant, game)                                                    \
+    ((variant)->steps.legal = game##_legal, (variant)->steps.apply = game##_apply, \
+     (variant)->steps.playout = game##_playout,                                    \
+     (variant)->steps.traced_playouts = game##_traced_playouts)
+
+/* The plain playout loop over those steps, for states of `size` bytes. */
+#define KIT_LOOP(game, size) \
+    ((struct playout_loop){game##_player, game##_legal, game##_apply, game##_outcome, NULL, (size)})
+
+#define KIT_KOMI(owner) PARAM_REAL(owner, komi, 0, -1000, 1000, "points added to the second player")
+#define KIT_SWAP(owner) \
+    PARAM_BOOL(owner, swap, false, "the second player may take over the first move")
+
+/* GAME_tune_avx2, or NULL where it is not built. */
+#ifdef __x86_64__
+#define KIT_TUNER(game) game##_tune_avx2
+#else
+#define KIT_TUNER(game) NULL
+#endif
+
+/* Lets `tuner` replace steps if the processor suits it. All tuned files lean on pdep. */
+static inline void kit_tune(struct variant *variant, void (*tuner)(struct variant *))
+{
+    if (tuner && (variant->cpu & CPU_AVX2) && (variant->cpu & CPU_FAST_PDEP))
+        tuner(variant);
+}
+
+/* The outcome for player 0 when `player` wins. */
+static inline int kit_win_for(int player)
+{
+    return 1 - 2 * player;
+}
+
+static inline int kit_sign(double lead)
+{
+    return (lead > 0) - (lead < 0);
+}
+
+/* Maps a lead to a heuristic value; a lead of 1 is worth one half. */
+static inline double kit_squash(double lead)
+{
+    return lead / (1 + (lead < 0 ? -lead : lead));
+}
+
+/* One playout by the plain loop, on a copy of `state` in `scratch`. */
+PLAYOUT_INLINE int kit_playout(struct playout_loop loop, const void *rules, const void *state,
+                               void *scratch, move_t *moves, struct rng *rng)
+{
+    memcpy(scratch, state, loop.state_size);
+    return playout_loop_run(loop, rules, scratch, moves, rng, NULL, 0);
+}
+
+/* A board to print, with a character for each cell, along rows from a1. */
+struct kit_diagram {
+    int width, height;
+    enum row_order order;
+    bool slanted; /* each row stands half a cell to the right of the one before */
+    const char *cells;
+};
+
+void kit_print_diagram(struct kit_diagram diagram, FILE *out);
+
+/* A line that says who is to move or, for PLAYER_NONE, how the game ended. `marks` has the
+ * character of each player's pieces, or is NULL. */
+void kit_print_status(int player, int outcome, const char *marks, FILE *out);
+
+/* A hexagon in a slanted row, named for its column and row. */
+struct site kit_hexagon(int column, int row);
+
+#endif
