@@ -1,0 +1,61 @@
+/* Reversi with Othello's start. Black is player 0. reversi/rules.h has the bit layout. */
+#include "engines/games/reversi/rules.h"
+
+static const struct param reversi_params[] = {
+    PARAM_INT(struct reversi_options, size, 8, 4, REVERSI_MAX_SIZE, "cells along each side; even"),
+    PARAM_REAL(struct reversi_options, komi, 0, -REVERSI_MAX_CELLS, REVERSI_MAX_CELLS,
+               "points added to the second player's score"),
+    PARAM_BOOL(struct reversi_options, misere, false, "the fewest discs win"),
+};
+
+static void lay_out(struct reversi_rules *rules)
+{
+    int size = rules->size;
+    int stride = size > 8 ? size : 8;
+    for (int row = 0; row < size; row++) {
+        for (int column = 0; column < size; column++) {
+            unsigned __int128 bit = (unsigned __int128)1 << (row * stride + column);
+            rules->board |= bit;
+            if (column > 0 && column < size - 1)
+                rules->inner |= bit;
+            else if (row == 0 || row == size - 1)
+                rules->corners |= bit;
+            if ((row == size / 2 || row == size / 2 - 1) &&
+                (column == size / 2 || column == size / 2 - 1))
+                rules->start[row == column] |= bit;
+        }
+    }
+}
+
+static bool reversi_open(struct variant *variant, struct error *error)
+{
+    const struct reversi_options *options = variant->options;
+    if (options->size % 2)
+        return error_set(error, "size must be even: 4, 6, 8 or 10");
+    struct reversi_rules *rules = pool_alloc(&variant->pool, 1, sizeof *rules);
+    rules->size = options->size;
+    rules->komi = options->komi;
+    rules->disc_value = options->misere ? -1 : 1;
+    lay_out(rules);
+    for (int count = 1; count < REVERSI_MAX_CELLS; count++)
+        rules->logs[count] = playout_log2(count);
+    bit_lists_fill(&rules->lists);
+
+    variant->rules = rules;
+    variant->max_moves = rules->size * rules->size - 4;
+    variant->score_scale = rules->size * rules->size;
+    variant_set_grid(variant, rules->size, rules->size, ROW_1_AT_TOP);
+    if (rules->size > 8)
+        reversi_open_wide(variant);
+    else
+        reversi_open_narrow(variant);
+    return true;
+}
+
+const struct game reversi_game = {
+    .about = {.name = "reversi",
+              .help = "Reversi (Othello): enclose discs to flip them, and end with the most",
+              .revision = 1,
+              ABOUT_PARAMS(struct reversi_options, reversi_params)},
+    .open = reversi_open,
+};
