@@ -1,0 +1,245 @@
+#include "tourney/concepts/trace.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool are_neighbours(const struct site *a, const struct site *b)
+{
+    float x = a->x - b->x;
+    float y = a->y - b->y;
+    return !a->aside && !b->aside && x * x + y * y < 1.5F;
+}
+
+static int count_cell_edges(const struct board *board, int cells, int sides)
+{
+    int edges = cells * sides;
+    for (int i = 0; i < board->site_count; i++)
+        for (int j = 0; j < i; j++)
+            edges -= are_neighbours(&board->sites[i], &board->sites[j]);
+    return edges;
+}
+
+/* By Euler's formula, a board of one piece has one more of cells and vertices than it has edges. */
+static int count_elements(const struct board *board, enum site_shape shape, int sites)
+{
+    int edges = shape == SITE_SQUARE    ? count_cell_edges(board, sites, 4)
+                : shape == SITE_HEXAGON ? count_cell_edges(board, sites, 6)
+                : shape == SITE_POINT   ? board->link_count
+                : shape == SITE_PIT     ? 0
+                                        : sites;
+    return edges ? 2 * edges + 1 : 0;
+}
+
+static void survey_board(struct trace *trace)
+{
+    const struct variant *variant = trace->variant;
+    const struct board *board = &variant->board;
+    variant->steps.pieces(variant->rules, trace->state, trace->pieces);
+    enum site_shape shape = SITE_PIT;
+    int seeds = 0;
+    for (int i = 0; i < board->site_count; i++) {
+        if (!board->sites[i].aside) {
+            shape = board->sites[i].shape;
+            seeds += shape == SITE_PIT ? trace->pieces[i].count : 0;
+            trace->sites++;
+        }
+    }
+    trace->elements = count_elements(board, shape, trace->sites);
+    trace->largest_count = seeds ? seeds : 1;
+}
+
+void trace_open(struct trace *trace, const struct variant *variant, struct referee referee)
+{
+    *trace = (struct trace){.variant = variant, .referee = referee};
+    struct pool *pool = &trace->pool;
+    size_t sites = (size_t)variant->board.site_count;
+    trace->state = variant_new_state(variant, pool);
+    trace->next_state = variant_new_state(variant, pool);
+    trace->legal = variant_new_moves(variant, pool);
+    trace->move_values = pool_alloc(pool, (size_t)variant->max_moves, sizeof(double));
+    trace->pieces = pool_alloc(pool, sites, sizeof(struct piece));
+    trace->was_occupied = pool_alloc(pool, sites, sizeof(bool));
+    if (variant->steps.pieces)
+        survey_board(trace);
+}
+
+void trace_close(struct trace *trace)
+{
+    free(trace->positions);
+    free(trace->samples);
+    free(trace->hashes);
+    pool_free(&trace->pool);
+    *trace = (struct trace){0};
+}
+
+static void reserve_positions(struct trace *trace, int count)
+{
+    if (count <= trace->capacity)
+        return;
+    trace->capacity = count + trace->capacity / 2;
+    size_t capacity = (size_t)trace->capacity;
+    trace->positions = memory_resize(trace->positions, capacity, sizeof *trace->positions);
+    trace->samples = memory_resize(trace->samples, capacity, sizeof *trace->samples);
+    trace->hashes = memory_resize(trace->hashes, capacity, sizeof *trace->hashes);
+}
+
+static void look_at_board(struct trace *trace, struct position *position)
+{
+    const struct variant *variant = trace->variant;
+    memset(trace->pieces, 0, (size_t)variant->board.site_count * sizeof *trace->pieces);
+    variant->steps.pieces(variant->rules, trace->state, trace->pieces);
+    for (int site = 0; site < variant->board.site_count; site++) {
+        const struct piece *piece = &trace->pieces[site];
+        if (piece->count == 0)
+            continue;
+        uint64_t word = 0;
+        _Static_assert(sizeof *piece == sizeof word, "a piece is hashed as one word");
+        memcpy(&word, piece, sizeof word);
+        position->board_hash += hash_join(word, (uint64_t)site);
+        if (variant->board.sites[site].aside)
+            continue;
+        position->occupied++;
+        position->pieces += piece->count;
+        trace->covered += !trace->was_occupied[site];
+        trace->was_occupied[site] = true;
+    }
+}
+
+static void look_at_state(struct trace *trace, struct position *position)
+{
+    const struct variant *variant = trace->variant;
+    if (trace->sites)
+        look_at_board(trace, position);
+    position->state_hash =
+        hash_join(variant->steps.hash(variant->rules, trace->state), position->board_hash);
+    if (variant->steps.score && variant->players == 2) {
+        double points[2] = {0, 0};
+        variant->steps.score(variant->rules, trace->state, points);
+        position->score_difference = fabs(points[0] - points[1]);
+    }
+}
+
+static void count_tags(struct trace *trace, int legal_count)
+{
+    const struct variant *variant = trace->variant;
+    int looked_at = variant->same_tags ? 1 : legal_count;
+    int counts[MOVE_TAG_BITS] = {0};
+    uint32_t seen = 0;
+    for (int i = 0; i < looked_at; i++) {
+        uint32_t tags =
+            variant->steps.move_facts(variant->rules, trace->state, trace->legal[i]).tags;
+        for (seen |= tags; tags; tags &= tags - 1)
+            counts[__builtin_ctz(tags)]++;
+    }
+    for (; seen; seen &= seen - 1)
+        trace->tag_shares[__builtin_ctz(seen)] += (double)counts[__builtin_ctz(seen)] / looked_at;
+}
+
+static void look_at_moves(struct trace *trace, struct position *position, move_t played)
+{
+    const struct variant *variant = trace->variant;
+    position->branching = variant->steps.legal(variant->rules, trace->state, trace->legal);
+    if (!variant->steps.move_facts)
+        return;
+    position->distance = variant->steps.move_facts(variant->rules, trace->state, played).distance;
+    count_tags(trace, position->branching);
+}
+
+static void value_moves(struct trace *trace, struct position *position, uint64_t seed,
+                        struct budget *budget)
+{
+    const struct variant *variant = trace->variant;
+    double *values = trace->move_values;
+    int count = position->branching;
+    double sum = 0;
+    double best = -1;
+    double worst = 1;
+    for (int i = 0; i < count && !budget->stopped; i++) {
+        memcpy(trace->next_state, trace->state, variant->state_size);
+        variant->steps.apply(variant->rules, trace->next_state, trace->legal[i]);
+        struct referee_case next = {variant, trace->next_state, hash_join(~seed, (uint64_t)i)};
+        values[i] = (1 - 2 * position->player) * referee_value(&trace->referee, next, budget);
+        sum += values[i];
+        best = values[i] > best ? values[i] : best;
+        worst = values[i] < worst ? values[i] : worst;
+    }
+    /* Among equal values, rounding could put the mean below them all. */
+    if (best <= worst)
+        return;
+    double mean = sum / count;
+    double squares = 0;
+    int outstanding = 0;
+    for (int i = 0; i < count; i++) {
+        squares += (values[i] - mean) * (values[i] - mean);
+        outstanding += values[i] > mean + 0.75 * (best - mean);
+    }
+    position->move_variance = squares / (count - 1);
+    position->narrowness = (double)outstanding / count;
+}
+
+/* Gives the newest position its value and leader. */
+static void judge(struct trace *trace, uint64_t trial_seed, struct lead *lead,
+                  struct budget *budget)
+{
+    struct position *position = &trace->positions[trace->length];
+    struct referee_case now = {trace->variant, trace->state,
+                               hash_join(trial_seed, (uint64_t)trace->length)};
+    bool last = position->player == PLAYER_NONE;
+    position->value =
+        last && trace->end == END_CAPPED ? 0 : referee_value(&trace->referee, now, budget);
+    if (trace->length > 0 &&
+        referee_turn_is_over(trace->variant, position[-1].player, position->player))
+        position->swing = referee_judge_lead(&trace->referee, now, position->value, lead);
+    position->leader = lead->leader;
+    if (trace->referee.clarity && !last)
+        value_moves(trace, position, now.seed, budget);
+}
+
+static void begin(struct trace *trace, struct traced_trial trial)
+{
+    const struct variant *variant = trace->variant;
+    reserve_positions(trace, trial.moves->count + 1);
+    trace->length = 0;
+    trace->end = trial.end;
+    trace->outcome = trial.outcome;
+    trace->ending = (struct ending){END_FAMILY_NONE, 0};
+    trace->covered = 0;
+    memset(trace->tag_shares, 0, sizeof trace->tag_shares);
+    memset(trace->was_occupied, 0, (size_t)variant->board.site_count);
+    variant->steps.start(variant->rules, trace->state);
+}
+
+bool trace_take(struct trace *trace, struct traced_trial trial, struct budget *budget)
+{
+    const struct variant *variant = trace->variant;
+    struct lead lead = {.leader = PLAYER_NONE};
+    begin(trace, trial);
+    budget_start(budget, 0);
+    int player = variant->steps.player(variant->rules, trace->state);
+    for (int made = 0; made <= trial.moves->count; made++) {
+        bool last = made == trial.moves->count;
+        if (last || player != PLAYER_CHANCE) {
+            struct position *position = &trace->positions[trace->length];
+            *position = (struct position){.player = last ? PLAYER_NONE : player,
+                                          .moves_made = made,
+                                          .value = NAN,
+                                          .leader = PLAYER_NONE};
+            if (player != PLAYER_FAILED)
+                look_at_state(trace, position);
+            if (!last)
+                look_at_moves(trace, position, trial.moves->items[made]);
+            if (variant->players == 2)
+                judge(trace, trial.seed, &lead, budget);
+            if (!budget_spend(budget, 1))
+                return false;
+            trace->length += !last;
+        }
+        if (!last)
+            player = variant->steps.apply(variant->rules, trace->state, trial.moves->items[made]);
+    }
+    if (player == PLAYER_NONE && variant->steps.ending)
+        trace->ending = variant->steps.ending(variant->rules, trace->state);
+    trace->swings = variant->players == 2 ? lead.swings : -1;
+    return true;
+}
