@@ -1,0 +1,48 @@
+#include "engines/agents/uct/tree.h"
+
+size_t tree_family_size(int count, bool has_amaf)
+{
+    size_t each = sizeof(struct quad) + (has_amaf ? sizeof(struct amaf) : 0);
+    return sizeof(struct family) + (size_t)(count + 3) / 4 * each;
+}
+
+uint32_t tree_add_family(struct tree *tree, int count)
+{
+    static const struct quad untried = {
+        .mean = {TREE_UNTRIED, TREE_UNTRIED, TREE_UNTRIED, TREE_UNTRIED},
+        .spread = {1, 1, 1, 1},
+    };
+    static const struct amaf even = {{0.5F, 0.5F, 0.5F, 0.5F}, {1, 1, 1, 1}};
+    static const int4 lanes = {0, 1, 2, 3};
+
+    size_t offset = tree->arena.used + -tree->arena.used % _Alignof(struct family);
+    tree->arena.used = offset + tree_family_size(count, tree->has_amaf);
+    uint32_t link = (uint32_t)(offset / 4) + 1;
+    struct family *family = tree_at(tree, link);
+    *family = (struct family){.count = count};
+    int quads = family_quad_count(family);
+    for (int i = 0; i < quads; i++)
+        family->quads[i] = untried;
+    for (int i = 0; tree->has_amaf && i < quads; i++)
+        family_amaf(family)[i] = even;
+    /* The lanes past the last child look like moves that were tried, and lose. */
+    struct quad *last = &family->quads[quads - 1];
+    last->visits = -(lanes > (count - 1) % 4);
+    last->mean += 2 * TREE_SHUNNED * __builtin_convertvector(last->visits, float4);
+    return link;
+}
+
+size_t family_select_wide(const struct family *family, float exploration)
+{
+    float best = -INFINITY;
+    size_t index = 0;
+    for (int first = 0; first < family->count; first += TREE_CHUNK) {
+        int count = family->count - first < TREE_CHUNK ? family->count - first : TREE_CHUNK;
+        float4 greatest = quads_greatest(&family->quads[first / 4], count, exploration);
+        if (greatest[0] > best) {
+            best = greatest[0];
+            index = (size_t)first + score_index(greatest);
+        }
+    }
+    return index;
+}

@@ -1,0 +1,100 @@
+/* What the parts of UCT share. */
+#ifndef MARATHON_ENGINES_AGENTS_UCT_UCT_H
+#define MARATHON_ENGINES_AGENTS_UCT_UCT_H
+
+#include "engines/agents/uct/tree.h"
+
+struct uct_options {
+    int64_t playouts;
+    double ms, c;
+    int memory;
+    bool solver, reuse, rave, grave, mast, decisive, prune;
+    int leaf_playouts, grave_visits;
+    double rave_bias, mast_epsilon;
+};
+
+enum { UCT_MAX_DEPTH = 512, UCT_LOG_COUNT = 1024, UCT_MAX_LEAF_PLAYOUTS = 1024 };
+
+_Static_assert(2 * UCT_MAX_LEAF_PLAYOUTS < 1 << SPROUT_POINT_BITS, "a sprout holds its points");
+
+/* One move of a simulation's way down the tree. */
+struct uct_step {
+    struct node node;
+    struct family *family; /* which holds the node */
+    int player;            /* who chose it */
+};
+
+/* What is known of one move of one player, wherever it was played. */
+struct uct_move {
+    float mast_mean, mast_count;
+    float amaf_wins, amaf_playouts; /* GRAVE: copied from an ancestor */
+    uint32_t played_stamp, amaf_stamp;
+};
+
+struct uct {
+    const struct variant *variant;
+    const struct uct_options *options;
+    struct tree tree;
+    bool plain; /* no option changes a simulation */
+    void *state, *scratch;
+    move_t *moves;
+    /* By visits: their logarithm, and c times its root. Filled by the first search. */
+    float logs[UCT_LOG_COUNT], explorations[UCT_LOG_COUNT];
+
+    /* The search in progress, or the last one. */
+    const struct turn *turn;
+    struct rng rng;
+    uint32_t root; /* LINK_NONE if there is no tree to reuse */
+    uint32_t root_proof;
+    int32_t root_visits;
+    void *root_state;
+    uint32_t salt; /* of the tree; picks the order in which each node tries its moves */
+    int64_t nodes;
+    int depth;
+    struct uct_step path[UCT_MAX_DEPTH];
+
+    /* For RAVE and MAST. */
+    struct uct_move *by_move; /* [2][key_count] */
+    uint32_t key_count, stamp;
+    bool by_move_stale; /* it is from an earlier trial */
+    struct played_move *played;
+    struct family *lenders[2]; /* GRAVE: whose statistics are in `by_move`, for each player */
+    uint32_t lender_stamps[2];
+};
+
+static inline struct uct_move *uct_move_of(const struct uct *uct, int player, move_t move)
+{
+    return &uct->by_move[(uint32_t)player * uct->key_count + search_key(move, uct->key_count)];
+}
+
+/* simulate.c */
+
+/* Starts a tree whose root has every move of the turn. */
+void uct_plant(struct uct *uct);
+
+/* Runs at least one simulation and at most `limit`. Returns how many. */
+int64_t uct_simulate(struct uct *uct, int64_t limit);
+
+/* rollout.c */
+
+/* Plays the leaf's playouts from `uct->state`, which may be finished, and lets RAVE and MAST learn
+ * from them. Returns the points of player 0. */
+uint32_t uct_roll_out(struct uct *uct);
+
+/* Lets RAVE and MAST learn from the path, followed by `count` moves of `uct->played`. */
+void uct_learn(struct uct *uct, const struct played_move *played, int count, int outcome);
+
+/* rave.c */
+
+/* As family_select, with each mean blended with all-moves-as-first. `visits` are the parent's. */
+size_t uct_rave_select(struct uct *uct, struct family *family, int player, int32_t visits,
+                       float exploration);
+
+void uct_rave_learn(struct uct *uct, const struct played_move *played, int count, int outcome);
+
+/* solver.c */
+
+/* The path's last node has `outcome` by perfect play. Proves what follows for those above it. */
+void uct_prove(struct uct *uct, int outcome);
+
+#endif
