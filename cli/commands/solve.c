@@ -1,0 +1,210 @@
+/* marathon solve: the value and best move of a position, or the solution of a puzzle. */
+#include "cli/command.h"
+#include "engines/recipe.h"
+#include "engines/table.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+static const struct flag solve_flags[] = {
+    {"--agent", "AGENT", "who searches (default alphabeta; idastar or bfs for a puzzle)"},
+    {"--moves", "MOVES", "the moves that lead to the position, with spaces between them"},
+    {"--seed", "N", "draws the moves of chance that are due, and breaks ties (default 1)"},
+    {"--format", "text|json", "how to print the answer (default text)"},
+};
+
+/* Settings that make an algorithm search until it has a proof, unless the user gives others. */
+static const struct {
+    const char *algorithm, *key, *value;
+} proving_settings[] = {
+    {"alphabeta", "prove", "true"}, {"uct", "solver", "true"}, {"uct", "playouts", "10000000"},
+    {"bfs", "nodes", "0"},          {"dfs", "nodes", "0"},     {"astar", "nodes", "0"},
+    {"idastar", "nodes", "0"},      {"bfs", "memory", "2048"}, {"dfs", "memory", "2048"},
+    {"astar", "memory", "2048"},
+};
+
+struct answer {
+    double value; /* for the side to move */
+    bool proven;
+    json_t *moves;
+    int64_t nodes;
+};
+
+static struct agent *open_solver(struct call *call, struct variant *variant)
+{
+    const char *text = call_text(call, "--agent");
+    if (!text)
+        text = variant->players == 2 ? "alphabeta" : variant->steps.distance ? "idastar" : "bfs";
+    struct spec spec;
+    if (!spec_parse(&spec, &variant->pool, text, &call->error))
+        return NULL;
+    for (int i = 0; i < COUNT_OF(proving_settings); i++)
+        if (strcmp(spec.name, proving_settings[i].algorithm) == 0 &&
+            !spec_get(&spec, proving_settings[i].key) &&
+            !spec_set(&spec, proving_settings[i].key, proving_settings[i].value, &call->error))
+            return NULL;
+    return agent_open(call->registry, spec_text(&spec), variant, &call->error);
+}
+
+static bool is_sound(const struct game_table *table, struct error *error)
+{
+    return table->player != PLAYER_FAILED || variant_failure(table->variant, table->state, error);
+}
+
+/* The moves go through the table, since an outside engine has to be told them. */
+static bool play_given_moves(struct call *call, struct game_table *table, struct pool *pool)
+{
+    const char *moves = call_text(call, "--moves");
+    char *rest = pool_text(pool, moves ? moves : "");
+    for (const char *word; (word = strtok_r(rest, " \t\n", &rest));) {
+        move_t move = 0;
+        if (!variant_parse_move(table->variant, table->state, word, &move, &call->error))
+            return error_prefix(&call->error, "--moves: ");
+        game_table_apply(table, move);
+        if (!is_sound(table, &call->error))
+            return false;
+    }
+    return true;
+}
+
+/* Brings a table with the agent in `seat` to the position that is asked about. */
+static bool set_up(struct call *call, struct game_table *table, struct agent *agent, int seat,
+                   struct rng rng)
+{
+    game_table_start(table, seat == 0 ? agent : NULL, seat == 1 ? agent : NULL);
+    if (!play_given_moves(call, table, &agent->pool))
+        return false;
+    if (table->player == PLAYER_CHANCE && !call_text(call, "--seed"))
+        return error_set(&call->error, "chance is to move; add its moves to --moves, or give "
+                                       "--seed to draw them");
+    while (table->player == PLAYER_CHANCE)
+        game_table_apply(table, game_table_draw(table, &rng));
+    return is_sound(table, &call->error);
+}
+
+/* One move; in a puzzle, as long as they are proven to win, all of them. */
+static bool find_answer(struct game_table *table, struct rng *rng, struct answer *answer,
+                        struct error *error)
+{
+    const struct variant *variant = table->variant;
+    struct budget budget = {0};
+    do {
+        struct choice choice = game_table_ask(table, rng, &budget);
+        if (choice.end != END_RULES)
+            return error_fail(error, "the agent gave no move: %s",
+                              choice.reason ? choice.reason : "it resigned");
+        /* A forced move needs no search, and the first move's proof covers it. */
+        bool covered = answer->proven && isnan(choice.value) && game_table_legal(table) == 1;
+        answer->proven = choice.proven || covered;
+        answer->value = covered ? answer->value : choice.value;
+        answer->nodes += choice.nodes ? choice.nodes : choice.playouts;
+        char text[MOVE_TEXT_SIZE];
+        variant->steps.move_text(variant->rules, table->state, choice.move, text);
+        if (variant->players == 2 || !answer->proven || answer->value == 1)
+            json_array_append_new(answer->moves, json_string(text));
+        game_table_apply(table, choice.move);
+    } while (variant->players == 1 && table->player == 0 && answer->proven && answer->value == 1);
+    return is_sound(table, error);
+}
+
+static void print_json(const struct answer *answer)
+{
+    json_t *object =
+        json_pack("{s:o, s:O, s:I, s:b}", "value",
+                  answer->proven ? json_integer((json_int_t)answer->value) : json_null(), "moves",
+                  answer->moves, "nodes", (json_int_t)answer->nodes, "proven", answer->proven);
+    if (!answer->proven && isfinite(answer->value))
+        json_object_set_new(object, "estimate", json_real(answer->value));
+    json_dumpf(object, stdout, JSON_REAL_PRECISION(6));
+    putchar('\n');
+    json_decref(object);
+}
+
+static void print_text(const struct answer *answer, bool puzzle)
+{
+    static const char *const results[2][3] = {
+        {"the side to move loses", "a draw", "the side to move wins"},
+        {"no solution", "no solution", "solved"},
+    };
+    size_t count = json_array_size(answer->moves);
+    if (answer->proven)
+        printf("value   %d (%s)\n", (int)answer->value, results[puzzle][(int)answer->value + 1]);
+    else if (isfinite(answer->value))
+        printf("value   not proven; estimated at %.3f\n", answer->value);
+    else
+        puts("value   not proven");
+    if (puzzle && answer->proven && answer->value == 1)
+        printf("length  %zu\n", count);
+    for (size_t i = 0; i < count; i++)
+        printf("%s%s%c", i ? "" : "moves   ", json_string_value(json_array_get(answer->moves, i)),
+               i + 1 < count ? ' ' : '\n');
+    printf("nodes   %" PRId64 "\n", answer->nodes);
+}
+
+static bool solve(struct call *call, struct agent *agent, struct answer *answer)
+{
+    const struct variant *variant = agent->variant;
+    const char *format = call_text(call, "--format");
+    bool json = format && strcmp(format, "json") == 0;
+    int64_t seed = 1;
+    if (!call_integer(call, "--seed", 0, INT64_MAX, &seed))
+        return false;
+    struct rng rng = rng_seeded((uint64_t)seed);
+    struct game_table table;
+    game_table_open(&table, variant, &agent->pool);
+    /* The first pass, with empty seats, finds out who is to move. */
+    if (!set_up(call, &table, agent, PLAYER_NONE, rng) ||
+        !set_up(call, &table, agent, table.player, rng))
+        return false;
+    if (table.player == PLAYER_NONE && variant->players == 2)
+        return error_set(&call->error, "the game is over in this position; take back a move");
+    if (!json)
+        variant->steps.print(variant->rules, table.state, stdout);
+    fflush(stdout);
+    if (table.player == PLAYER_NONE) {
+        answer->value = variant->steps.outcome(variant->rules, table.state);
+        answer->proven = true;
+    } else if (!find_answer(&table, &rng, answer, &call->error)) {
+        return false;
+    }
+    if (json)
+        print_json(answer);
+    else
+        print_text(answer, variant->players == 1);
+    fflush(stdout);
+    return answer->proven ||
+           error_fail(&call->error, "%s proved no outcome; %s", agent->spec,
+                      variant->has_chance && variant->players == 2
+                          ? "it may depend on chance"
+                          : "give it a larger budget or memory, or leave out --agent");
+}
+
+static int solve_run(struct call *call)
+{
+    struct variant *variant = variant_open(call->registry, call->operands[0], &call->error);
+    struct agent *agent = variant ? open_solver(call, variant) : NULL;
+    struct answer answer = {.moves = json_array()};
+    bool solved = agent && solve(call, agent, &answer);
+    json_decref(answer.moves);
+    agent_close(agent);
+    variant_close(variant);
+    return solved ? EXIT_DONE : call_fail(call);
+}
+
+const struct command solve_command = {
+    .name = "solve",
+    .operands = "GAME",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "find the value and best move of a position, or solve a puzzle",
+    .details = "The value is 1, 0 or -1 for the side to move, under perfect play. The search runs\n"
+               "until it has a proof, unless the agent is given a budget. Without a proof, the\n"
+               "value is null, the move is a guess, and the exit code is 1.",
+    .example = "marathon solve connect4 --moves \"4 4 3 3\"\n"
+               "marathon solve \"slide:tiles=8 6 7 2 5 4 3 0 1\" --format json",
+    COMMAND_FLAGS(solve_flags),
+    .uses_engines = true,
+    .run = solve_run,
+};
