@@ -1,10 +1,10 @@
 /* Reversi with Othello's start. Black is player 0. reversi/rules.h has the bit layout. */
+#include "engines/games/kit.h"
 #include "engines/games/reversi/rules.h"
 
 static const struct param reversi_params[] = {
     PARAM_INT(struct reversi_options, size, 8, 4, REVERSI_MAX_SIZE, "cells along each side; even"),
-    PARAM_REAL(struct reversi_options, komi, 0, -REVERSI_MAX_CELLS, REVERSI_MAX_CELLS,
-               "points added to the second player's score"),
+    KIT_KOMI(struct reversi_options),
     PARAM_BOOL(struct reversi_options, misere, false, "the fewest discs win"),
 };
 
@@ -27,6 +27,18 @@ static void lay_out(struct reversi_rules *rules)
     }
 }
 
+static void open_narrow(struct variant *variant)
+{
+    reversi_open_narrow(variant);
+#ifdef __x86_64__
+    if (variant->cpu & CPU_AVX2) {
+        reversi_open_narrow_avx2(variant);
+        variant->steps.playouts =
+            variant->cpu & CPU_AVX512 ? reversi_playouts_avx512 : reversi_playouts_avx2;
+    }
+#endif
+}
+
 static bool reversi_open(struct variant *variant, struct error *error)
 {
     const struct reversi_options *options = variant->options;
@@ -39,7 +51,7 @@ static bool reversi_open(struct variant *variant, struct error *error)
     lay_out(rules);
     for (int count = 1; count < REVERSI_MAX_CELLS; count++)
         rules->logs[count] = playout_log2(count);
-    bit_lists_fill(&rules->lists);
+    bit_lists_fill(&rules->lists, variant->cpu);
 
     variant->rules = rules;
     variant->max_moves = rules->size * rules->size - 4;
@@ -48,7 +60,7 @@ static bool reversi_open(struct variant *variant, struct error *error)
     if (rules->size > 8)
         reversi_open_wide(variant);
     else
-        reversi_open_narrow(variant);
+        open_narrow(variant);
     return true;
 }
 

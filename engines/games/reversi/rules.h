@@ -9,6 +9,7 @@
 #define MARATHON_ENGINES_GAMES_REVERSI_RULES_H
 
 #include "engines/games/stones/bits.h"
+#include "engines/games/stones/dice.h"
 
 enum { REVERSI_MAX_SIZE = 10, REVERSI_MAX_CELLS = REVERSI_MAX_SIZE * REVERSI_MAX_SIZE };
 
@@ -39,6 +40,11 @@ static inline int reversi_outcome_of(const struct reversi_rules *rules, int lead
 
 /* Each sets the variant's steps and sizes. */
 void reversi_open_narrow(struct variant *variant);
+void reversi_open_narrow_avx2(struct variant *variant);
 void reversi_open_wide(struct variant *variant);
+
+/* `playouts` for sizes up to 8, with a game in each lane. */
+void reversi_playouts_avx2(const void *rules, const void *state, const struct playouts *batch);
+void reversi_playouts_avx512(const void *rules, const void *state, const struct playouts *batch);
 
 #endif

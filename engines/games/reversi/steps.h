@@ -3,22 +3,16 @@
 #ifndef MARATHON_ENGINES_GAMES_REVERSI_STEPS_H
 #define MARATHON_ENGINES_GAMES_REVERSI_STEPS_H
 
+#include "engines/games/kit.h"
 #include "engines/games/reversi/rules.h"
-#include "engines/games/stones/picture.h"
 
-#include <math.h>
+typedef discs_t board_t;
+#include "engines/games/reversi/state.h"
 
 enum { PASS = STRIDE * STRIDE, WORDS = sizeof(discs_t) / sizeof(uint64_t) };
 
 /* The heuristic's weights, in legal moves. */
 enum { CORNER_WORTH = 10, CORNER_GIFT_COST = 4, HALF_WON_LEAD = 25 };
-
-struct reversi_state {
-    discs_t mover, other;
-    discs_t moves; /* the mover's; none for a pass */
-    int32_t turn;  /* whose discs `mover` holds, even at the end */
-    int32_t player;
-};
 
 static inline uint64_t word_of(discs_t discs, int index)
 {
@@ -27,7 +21,7 @@ static inline uint64_t word_of(discs_t discs, int index)
 
 static inline int discs_count(discs_t discs)
 {
-    return bits_count(word_of(discs, 0)) + (WORDS > 1 ? bits_count(word_of(discs, 1)) : 0);
+    return word_count(word_of(discs, 0)) + (WORDS > 1 ? word_count(word_of(discs, 1)) : 0);
 }
 
 static inline int discs_list(discs_t discs, move_t *positions)
@@ -146,7 +140,7 @@ static double reversi_heuristic(const void *data, const void *position)
     double points = rules->disc_value * disc_lead(state) - rules->komi;
     double lead = (state->turn ? -1 : 1) * (mobility + rules->disc_value * corners) +
                   points * fullness * fullness * fullness * fullness;
-    return lead / (fabs(lead) + HALF_WON_LEAD);
+    return kit_squash(lead / HALF_WON_LEAD);
 }
 
 static void reversi_pieces(const void *rules, const void *state, struct piece *pieces)
@@ -162,9 +156,13 @@ static void reversi_print(const void *data, const void *state, FILE *out)
     const struct reversi_rules *rules = data;
     struct piece pieces[REVERSI_MAX_CELLS] = {0};
     reversi_pieces(rules, state, pieces);
-    stone_picture_print((struct stone_picture){rules->size, rules->size, ROW_1_AT_TOP}, pieces,
-                        out);
+    char cells[REVERSI_MAX_CELLS];
+    for (int i = 0; i < REVERSI_MAX_CELLS; i++)
+        cells[i] = pieces[i].count ? "XO"[pieces[i].owner] : '.';
+    kit_print_diagram((struct kit_diagram){rules->size, rules->size, ROW_1_AT_TOP, false, cells},
+                      out);
     fprintf(out, "X %d, O %d\n", discs_count(discs_of(state, 0)), discs_count(discs_of(state, 1)));
+    kit_print_status(reversi_player(rules, state), reversi_outcome(rules, state), "XO", out);
 }
 
 static void reversi_move_text(const void *rules, const void *state, move_t move,
@@ -175,7 +173,7 @@ static void reversi_move_text(const void *rules, const void *state, move_t move,
     if (move == PASS)
         snprintf(out, MOVE_TEXT_SIZE, "pass");
     else
-        stone_picture_name((int)move % STRIDE, (int)move / STRIDE, out);
+        snprintf(out, MOVE_TEXT_SIZE, "%c%u", 'a' + move % STRIDE, 1 + move / STRIDE);
 }
 
 enum { PLACEMENT_TAGS = TAG_ADD_DECISION | TAG_ADD_EFFECT | TAG_FLIP };
@@ -192,6 +190,56 @@ static struct move_facts reversi_move_facts(const void *rules, const void *state
 static struct ending reversi_ending(const void *rules, const void *state)
 {
     return (struct ending){END_FAMILY_SCORING, reversi_outcome(rules, state) != 0};
+}
+
+/* One of the `count` set bits, each as likely. */
+PLAYOUT_INLINE discs_t discs_draw(const struct reversi_rules *rules, discs_t discs, int count,
+                                  uint64_t *dice)
+{
+    int rank = (int)dice_roll(dice, count);
+    int low_count = word_count(word_of(discs, 0));
+    int index = WORDS > 1 && rank >= low_count;
+    uint64_t bit = bits_select(&rules->lists, word_of(discs, index), rank - index * low_count);
+    return (discs_t)((unsigned __int128)bit << 64 * index);
+}
+
+/* The dice roll for a pass too, as they do in lanes. */
+PLAYOUT_INLINE struct playout_end reversi_play(const void *data, const void *position,
+                                               uint64_t dice, bool with_logs)
+{
+    const struct reversi_rules *rules = data;
+    const struct reversi_state *state = position;
+    struct ray_masks masks = masks_of(rules);
+    struct playout_end end = {.first = state->turn};
+    discs_t mover = state->mover;
+    discs_t other = state->other;
+    discs_t moves = state->moves;
+    int ply = 0;
+    for (; moves || ply == end.plies; ply++) {
+        int count = discs_count(moves);
+        discs_t placed = discs_draw(rules, moves, count, &dice);
+        discs_t flips = rays_flips(masks, placed, mover, other);
+        discs_t moved = mover | placed | flips;
+        mover = other ^ flips;
+        other = moved;
+        moves = rays_moves(masks, mover, other);
+        end.plies = count ? ply + 1 : end.plies;
+        if (with_logs)
+            end.logs += (uint64_t)rules->logs[count] << 32 * (ply & 1);
+    }
+    int lead = discs_count(mover) - discs_count(other);
+    end.outcome = reversi_outcome_of(rules, (state->turn + ply) & 1 ? -lead : lead);
+    return end;
+}
+
+static int reversi_playout(const void *rules, const void *state, struct rng *rng)
+{
+    return reversi_play(rules, state, dice_seeded(rng_next(rng)), false).outcome;
+}
+
+static void reversi_playouts(const void *rules, const void *state, const struct playouts *batch)
+{
+    dice_play_batch(reversi_play, rules, state, batch);
 }
 
 static void reversi_traced_playouts(const void *rules, const void *state,
@@ -221,6 +269,9 @@ static void reversi_set_steps(struct variant *variant)
         .move_text = reversi_move_text,
         .score = reversi_score,
         .heuristic = reversi_heuristic,
+        .playout = reversi_playout,
+        .playouts = reversi_playouts,
+        .playout_extras = DICE_EXTRAS,
         .traced_playouts = reversi_traced_playouts,
         .pieces = reversi_pieces,
         .move_facts = reversi_move_facts,

@@ -12,14 +12,16 @@
 #ifndef MARATHON_ENGINES_GAMES_STONES_LINES_H
 #define MARATHON_ENGINES_GAMES_STONES_LINES_H
 
+#include "engines/games/kit.h"
 #include "engines/games/stones/bits.h"
-#include "engines/games/stones/picture.h"
+
+#define LINES_MARKS "XO"
 
 enum {
     LINES_MAX_SIDE = 19,
     LINES_MAX_CELLS = LINES_MAX_SIDE * LINES_MAX_SIDE,
     LINES_MAX_WORDS = 6 * LINES_MAX_SIDE - 2,
-    LINES_LOGS = 16,
+    LINES_MAX_ROUNDS = 3, /* of shifts that find a line on a narrow board */
 };
 
 struct line_options {
@@ -37,13 +39,12 @@ struct line_rules {
     int width, height, line, cells;
     int line_outcome; /* for the player who makes a line */
     bool narrow;
-    struct stone_picture picture;
     size_t state_size;
-    uint32_t logs[LINES_LOGS]; /* playout_log2(index + 1) */
 
     /* Narrow. */
     int stride;
     uint64_t board, bottom, top;
+    uint64_t shifts[LINES_MAX_ROUNDS][4]; /* by direction; a line of 4 or less needs two rounds */
     uint64_t cell_bits[64];
     uint64_t column_bits[LINES_MAX_SIDE];
 
@@ -52,6 +53,8 @@ struct line_rules {
     uint32_t word_cells[LINES_MAX_WORDS];
     struct line_cell wide_cells[LINES_MAX_CELLS];
 
+    uint32_t logs[LINES_MAX_CELLS + 1];           /* playout_log2 */
+    uint32_t alternate_logs[LINES_MAX_CELLS + 1]; /* of n, n - 2, n - 4..., summed */
     struct bit_lists lists;
 };
 
@@ -69,17 +72,28 @@ union line_scratch {
     char bytes[sizeof(struct line_state) + sizeof(uint32_t[LINES_MAX_WORDS][2])];
 };
 
-/* Builds the rules from the variant's line_options, and sets all but the steps that take moves. */
-const struct line_rules *lines_open(struct variant *variant, bool numbered_columns);
+/* Builds the rules from the variant's line_options, and sets the steps that the games share. */
+const struct line_rules *lines_open(struct variant *variant);
 
-int lines_player(const void *rules, const void *state);
-int lines_outcome(const void *rules, const void *state);
+/* A character for each site. */
+void lines_draw(const struct line_rules *rules, const void *state, char cells[LINES_MAX_CELLS]);
 
-/* The empty cells of a narrow board that would give the player to move a line. */
-uint64_t lines_completing(const struct line_rules *rules, const struct line_state *state);
+static inline int lines_player(const void *rules, const void *state)
+{
+    (void)rules;
+    return ((const struct line_state *)state)->player;
+}
 
-/* Whether this empty cell of a wide board would. */
-bool lines_cell_completes(const struct line_rules *rules, const struct line_state *state, int cell);
+static inline int lines_outcome(const void *rules, const void *state)
+{
+    (void)rules;
+    return ((const struct line_state *)state)->outcome;
+}
+
+static inline uint64_t lines_narrow_stones(const struct line_state *state, int player)
+{
+    return (state->stones & 1) == player ? state->mover : state->mover ^ state->filled;
+}
 
 /* Each shift doubles the runs that are known, until the last makes up the rest. */
 PLAYOUT_INLINE int lines_next_step(int run, int line)
@@ -87,30 +101,49 @@ PLAYOUT_INLINE int lines_next_step(int run, int line)
     return run < line - run ? run : line - run;
 }
 
-/* The lowest bits of `line` set bits that are `gap` apart. */
-PLAYOUT_INLINE uint64_t lines_runs(uint64_t bits, int gap, int line)
+/* The lowest bit of each run of `line` set bits. */
+PLAYOUT_INLINE uint64_t lines_runs(uint64_t bits, int line)
 {
 #pragma GCC unroll 4
     for (int run = 1; run < line; run += lines_next_step(run, line))
-        bits &= bits >> lines_next_step(run, line) * gap;
+        bits &= bits >> lines_next_step(run, line);
     return bits;
 }
 
-PLAYOUT_INLINE bool lines_in_any_direction(uint64_t stones, int stride, int line)
-{
-    return lines_runs(stones, 1, line) | lines_runs(stones, stride - 1, line) |
-           lines_runs(stones, stride, line) | lines_runs(stones, stride + 1, line);
-}
-
-/* The usual lengths get code without a loop. */
+#ifdef __AVX2__
+/* A lane for each direction. */
 PLAYOUT_INLINE bool lines_narrow_has_line(const struct line_rules *rules, uint64_t stones)
 {
-    if (rules->line == 4)
-        return lines_in_any_direction(stones, rules->stride, 4);
-    if (rules->line == 3)
-        return lines_in_any_direction(stones, rules->stride, 3);
-    return lines_in_any_direction(stones, rules->stride, rules->line);
+    const __m256i_u *shifts = (const __m256i_u *)rules->shifts;
+    __m256i runs = _mm256_set1_epi64x((int64_t)stones);
+    runs &= _mm256_srlv_epi64(runs, shifts[0]);
+    if (rules->line > 4)
+        runs &= _mm256_srlv_epi64(runs, shifts[2]);
+    return !_mm256_testz_si256(runs, _mm256_srlv_epi64(runs, shifts[1]));
 }
+#else
+PLAYOUT_INLINE uint64_t lines_narrow_runs(uint64_t stones, int gap)
+{
+    stones &= stones >> gap;
+    return stones & stones >> 2 * gap;
+}
+
+PLAYOUT_INLINE bool lines_narrow_has_line(const struct line_rules *rules, uint64_t stones)
+{
+    if (rules->line == 4 && rules->stride == 7) /* constant shifts are cheaper */
+        return lines_narrow_runs(stones, 1) | lines_narrow_runs(stones, 6) |
+               lines_narrow_runs(stones, 7) | lines_narrow_runs(stones, 8);
+    uint64_t found = 0;
+#pragma GCC unroll 4
+    for (int direction = 0; direction < 4; direction++) {
+        uint64_t runs = stones & stones >> rules->shifts[0][direction];
+        if (rules->line > 4)
+            runs &= runs >> rules->shifts[2][direction];
+        found |= runs & runs >> rules->shifts[1][direction];
+    }
+    return found;
+}
+#endif
 
 /* Puts a stone on a wide board's words. True if it makes a line. */
 PLAYOUT_INLINE bool lines_wide_put(uint32_t (*words)[2], struct line_cell cell, int player,
@@ -120,7 +153,7 @@ PLAYOUT_INLINE bool lines_wide_put(uint32_t (*words)[2], struct line_cell cell, 
     uint64_t column = words[cell.column][player] |= cell.row_bit;
     uint64_t rising = words[cell.rising][player] |= cell.column_bit;
     uint64_t falling = words[cell.falling][player] |= cell.column_bit;
-    return lines_runs(row << 32 | column, 1, line) | lines_runs(rising << 32 | falling, 1, line);
+    return lines_runs(row << 32 | column, line) | lines_runs(rising << 32 | falling, line);
 }
 
 /* The outcome when stone number `stones` of the game makes a line. */
@@ -159,6 +192,18 @@ PLAYOUT_INLINE int lines_wide_place(const struct line_rules *rules, struct line_
     bool made_line =
         lines_wide_put(state->words, rules->wide_cells[cell], state->stones & 1, rules->line);
     return lines_end_turn(rules, state, made_line);
+}
+
+/* `traced_playouts`, from a game's steps for either kind of board. */
+PLAYOUT_INLINE void lines_traced_playouts(int (*legal)(const void *, const void *, move_t *),
+                                          int (*apply)(const void *, void *, move_t),
+                                          const struct line_rules *rules, const void *state,
+                                          const struct playouts *batch)
+{
+    union line_scratch scratch;
+    move_t moves[LINES_MAX_CELLS + MOVE_SLACK];
+    struct playout_loop loop = {lines_player, legal, apply, lines_outcome, NULL, rules->state_size};
+    playout_loop_batch(loop, rules, state, &scratch, moves, batch);
 }
 
 /* The site of a bit of a narrow board. */

@@ -1,0 +1,113 @@
+/* Playouts of the m,n,k-games, one at a time. */
+#ifndef MARATHON_ENGINES_GAMES_MNK_PLAYOUTS_H
+#define MARATHON_ENGINES_GAMES_MNK_PLAYOUTS_H
+
+#include "engines/games/mnk/steps.h"
+#include "engines/games/stones/dice.h"
+
+/* Each move leaves one legal move fewer, so the branching follows from the length. */
+PLAYOUT_INLINE struct playout_end
+end_after(const struct line_rules *rules, const struct line_state *state, int plies, bool made_line)
+{
+    const uint32_t *sums = rules->alternate_logs;
+    int empty = rules->cells - state->stones;
+    int first_left = empty - (plies + 1) / 2 * 2;
+    int second_left = empty - 1 - plies / 2 * 2;
+    uint64_t first_logs = sums[empty] - sums[first_left < 0 ? 0 : first_left];
+    uint64_t second_logs = sums[empty - 1] - sums[second_left < 0 ? 0 : second_left];
+    return (struct playout_end){state->player,
+                                made_line * lines_outcome_at(rules, state->stones + plies), plies,
+                                first_logs | second_logs << 32};
+}
+
+PLAYOUT_INLINE struct playout_end narrow_play(const void *data, const void *position, uint64_t dice,
+                                              bool with_logs)
+{
+    (void)with_logs;
+    const struct line_rules *rules = data;
+    const struct line_state *state = position;
+    uint64_t mover = state->mover;
+    uint64_t open = rules->board ^ state->filled;
+    int empty = rules->cells - state->stones;
+    for (int left = empty; left > 0; left--) {
+        uint64_t bit = bits_select(&rules->lists, open, (int)dice_roll(&dice, left));
+        if (lines_narrow_has_line(rules, mover | bit))
+            return end_after(rules, state, empty - left + 1, true);
+        mover ^= rules->board ^ open;
+        open ^= bit;
+    }
+    return end_after(rules, state, empty, false);
+}
+
+/* Draws from the list of empty cells, and moves its last entry into the gap. */
+PLAYOUT_INLINE struct playout_end
+play_listed(const struct line_rules *rules, const struct line_state *state, uint64_t dice, int line)
+{
+    union line_scratch scratch;
+    move_t cells[LINES_MAX_CELLS + MOVE_SLACK];
+    memcpy(&scratch, state, rules->state_size);
+    int empty = wide_legal(rules, state, cells);
+    for (int left = empty, player = state->stones & 1; left > 0; left--, player ^= 1) {
+        move_t *drawn = &cells[dice_roll(&dice, left)];
+        if (lines_wide_put(scratch.state.words, rules->wide_cells[*drawn], player, line))
+            return end_after(rules, state, empty - left + 1, true);
+        *drawn = cells[left - 1];
+    }
+    return end_after(rules, state, empty, false);
+}
+
+PLAYOUT_INLINE struct playout_end wide_play(const void *data, const void *state, uint64_t dice,
+                                            bool with_logs)
+{
+    (void)with_logs;
+    const struct line_rules *rules = data;
+    if (rules->line == 5) /* as a constant, it unrolls the search for a line */
+        return play_listed(rules, state, dice, 5);
+    return play_listed(rules, state, dice, rules->line);
+}
+
+static inline int narrow_playout(const void *rules, const void *state, struct rng *rng)
+{
+    return narrow_play(rules, state, dice_seeded(rng_next(rng)), false).outcome;
+}
+
+static inline int wide_playout(const void *rules, const void *state, struct rng *rng)
+{
+    return wide_play(rules, state, dice_seeded(rng_next(rng)), false).outcome;
+}
+
+static inline void mnk_playouts(const void *data, const void *state, const struct playouts *batch)
+{
+    const struct line_rules *rules = data;
+    if (rules->narrow)
+        dice_play_batch(narrow_play, rules, state, batch);
+    else
+        dice_play_batch(wide_play, rules, state, batch);
+}
+
+static inline void mnk_traced_playouts(const void *data, const void *state,
+                                       const struct playouts *batch)
+{
+    const struct line_rules *rules = data;
+    if (rules->narrow)
+        lines_traced_playouts(narrow_legal, narrow_apply, rules, state, batch);
+    else
+        lines_traced_playouts(wide_legal, wide_apply, rules, state, batch);
+}
+
+/* Sets the steps that are compiled in the including file. */
+static inline void mnk_set_hot_steps(struct variant *variant)
+{
+    const struct line_rules *rules = variant->rules;
+    struct game_steps *steps = &variant->steps;
+    steps->legal = rules->narrow ? narrow_legal : wide_legal;
+    steps->apply = rules->narrow ? narrow_apply : wide_apply;
+    steps->heuristic = lines_heuristic;
+    steps->winning_move = mnk_winning_move;
+    steps->playout = rules->narrow ? narrow_playout : wide_playout;
+    steps->playouts = mnk_playouts;
+    steps->playout_extras = DICE_EXTRAS;
+    steps->traced_playouts = mnk_traced_playouts;
+}
+
+#endif

@@ -1,0 +1,6 @@
+#include "engines/games/reversi/lanes.h"
+
+void reversi_playouts_avx2(const void *rules, const void *state, const struct playouts *batch)
+{
+    lane_playouts(rules, state, batch);
+}
