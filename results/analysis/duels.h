@@ -1,0 +1,65 @@
+/* Who beat whom: matches pooled by their two agents, with significance corrected for the number of
+ * comparisons. */
+#ifndef MARATHON_RESULTS_ANALYSIS_DUELS_H
+#define MARATHON_RESULTS_ANALYSIS_DUELS_H
+
+#include "tourney/statistics/significance.h"
+#include "tourney/summary.h"
+
+/* Some of an experiment's matches. */
+struct selection {
+    const struct experiment *experiment;
+    const int *rows;
+    int count;
+
+    /* For every match of the experiment, so that no choice of matches makes one significant. NaN
+     * unless it is active, has trials and sets two different agents against each other. */
+    const double *corrected_p;
+};
+
+static inline const struct match *selection_match(const struct selection *selection, int index)
+{
+    return &selection->experiment->matches[selection->rows[index]];
+}
+
+/* All the active matches. These calls keep what they return in `pool`. */
+struct selection selection_of_active(const struct experiment *experiment, struct pool *pool);
+
+/* A selection for each variant that has matches in this one, in the order of the variants. */
+struct selection *selection_by_variant(const struct selection *selection, struct pool *pool,
+                                       int *count);
+
+/* Whether it has trials between two different agents. */
+bool match_is_contest(const struct match *match);
+
+/* All that two parties played against each other: agents, or the row and column of a table. */
+struct duel {
+    int parties[2];
+    struct outcomes outcomes; /* the first party is side 0 */
+    int match_count;
+    double corrected_p;
+};
+
+struct duels {
+    struct duel *items; /* in the order of their parties */
+    size_t count;
+};
+
+/* A match's share in a duel. */
+struct duel_part {
+    int parties[2];
+    int row;
+    bool reversed; /* B is the first party */
+};
+
+/* Sorts `parts`, and pools those with the same parties. */
+struct duels duels_from_parts(const struct selection *selection, struct duel_part *parts,
+                              size_t count, struct pool *pool);
+
+/* A duel for each two agents that met, with the lower row first. */
+struct duels duels_of_agents(const struct selection *selection, struct pool *pool);
+
+/* 1 or -1 if the first party is significantly ahead or behind, and otherwise 0. */
+int duel_winner(const struct duel *duel);
+
+#endif

@@ -1,0 +1,72 @@
+/* The columns of /matches that are plain means of a measure. */
+#include "results/analysis/matches.h"
+#include "tourney/measures.h"
+
+#include <stdlib.h>
+
+struct mean_column {
+    const char *measure;
+    int agent; /* 0 for A, 1 for B, or SIDE_NONE */
+    double *values;
+};
+
+struct mean_columns {
+    struct mean_column *items;
+    int count;
+};
+
+static void add_column(struct mean_columns *columns, struct table *table,
+                       const struct measure *measure, int agent)
+{
+    static const char *const suffixes[] = {"mean", "a", "b"};
+    static const char *const owners[] = {"mean", "mean for A", "mean for B"};
+    const char *name = pool_format(&table->pool, "%s_%s", measure->name, suffixes[agent + 1]);
+    /* A game's own "length" or "wins" must not take the place of the core's. */
+    while (table_column(table, name))
+        name = pool_format(&table->pool, "own_%s", name);
+    const char *help = pool_format(&table->pool, "%s: %s", owners[agent + 1], measure->help);
+    columns->items = memory_extend(columns->items, (size_t)columns->count, sizeof *columns->items);
+    columns->items[columns->count++] =
+        (struct mean_column){measure->name, agent, table_add_reals(table, name, help)};
+}
+
+static void add_measure(struct mean_columns *columns, struct table *table,
+                        const struct measure *measure)
+{
+    add_column(columns, table, measure, measure->per_seat ? 0 : SIDE_NONE);
+    if (measure->per_seat)
+        add_column(columns, table, measure, 1);
+}
+
+static void fill_row(struct mean_columns columns, struct tally_entry *entries,
+                     const struct match *match, int row)
+{
+    for (int i = 0; i < columns.count; i++) {
+        const struct mean_column *column = &columns.items[i];
+        entries[i] = (struct tally_entry){
+            .key = column->agent == SIDE_NONE
+                       ? tally_key(column->measure, SIDE_NONE)
+                       : match_seat_key(match, column->measure, column->agent)};
+    }
+    tally_gather(&match->progress.played, entries, columns.count);
+    for (int i = 0; i < columns.count; i++)
+        if (columns.items[i].agent < match_players(match))
+            columns.items[i].values[row] = sums_mean(entries[i].sums);
+}
+
+void matches_add_means(struct table *table, const struct selection *selection)
+{
+    const struct experiment *experiment = selection->experiment;
+    struct mean_columns columns = {0};
+    for (int i = 0; core_measure_at(i); i++)
+        if (core_measure_at(i)->per_seat)
+            add_measure(&columns, table, core_measure_at(i));
+    for (int i = 0; i < experiment->measure_count; i++)
+        if (experiment->measures[i].own)
+            add_measure(&columns, table, &experiment->measures[i].measure);
+    struct tally_entry *entries = memory_alloc((size_t)columns.count, sizeof *entries);
+    for (int row = 0; row < selection->count; row++)
+        fill_row(columns, entries, selection_match(selection, row), row);
+    free(entries);
+    free(columns.items);
+}

@@ -1,0 +1,55 @@
+/* Joint ratings of the agents in some matches. Self-play and one-player matches rate nobody. */
+#ifndef MARATHON_RESULTS_ANALYSIS_RATINGS_H
+#define MARATHON_RESULTS_ANALYSIS_RATINGS_H
+
+#include "results/analysis/duels.h"
+#include "results/table.h"
+#include "tourney/statistics/graph.h"
+#include "tourney/statistics/strengths.h"
+
+/* Agents that are linked by matches. Ratings compare only within a group. */
+struct rating_group {
+    struct strengths fit;
+    struct estimate advantage; /* of moving first, in Elo; NaN over several variants */
+    int *members;              /* positions among the ratings */
+    int duel_count;
+    bool has_prior; /* some pairings got an imaginary draw */
+};
+
+struct rating {
+    int agent;
+    int group, member;   /* it is that member of that group */
+    struct estimate elo; /* about the mean of its group */
+    int64_t trials, wins, losses;
+    bool by_prior; /* only the imaginary draws tie it to the bulk of its group */
+    int cycle;     /* shared by agents that significantly beat each other in a circle, or -1 */
+    double nash_weight;
+    double nash_average; /* in Elo; both are NaN unless all of its group met each other */
+};
+
+struct ratings {
+    struct rating *items; /* in the order of their agents */
+    int count;
+    struct rating_group *groups;
+    int group_count;
+    struct duels duels;     /* their parties are positions in `items` */
+    struct graph victories; /* from each significant winner to the loser */
+};
+
+/* Each variant gets a first-move advantage of its own. All lives in `pool`. */
+struct ratings ratings_fit(const struct selection *selection, struct pool *pool);
+
+/* NULL for an agent without a rating. */
+const struct rating *ratings_find(const struct ratings *ratings, int agent);
+
+/* What a reader must know about a rating, or "". */
+const char *rating_note(const struct ratings *ratings, const struct rating *rating,
+                        struct pool *pool);
+
+/* Sets the Nash columns of every rating. Part of ratings_fit. */
+void ratings_add_nash(struct ratings *ratings);
+
+/* The columns of /ratings or, unless `by_variant`, of /ratings_overall. */
+struct table ratings_table(const struct selection *selection, bool by_variant);
+
+#endif

@@ -1,0 +1,105 @@
+#include "results/analysis/ratings.h"
+#include "results/analysis/records.h"
+#include "results/analysis/tables.h"
+
+#include <stdlib.h>
+
+struct row {
+    int64_t variant, agent, group, trials, cycle;
+    struct estimate elo, advantage;
+    double score, prior, nash_average, nash_weight;
+    const char *note;
+};
+
+static const struct field variant_field = FIELD(struct row, variant, "row of /variants");
+
+static const struct field fields[] = {
+    FIELD(struct row, agent, "row of /agents"),
+    FIELD(struct row, elo, "Bradley-Terry rating in Elo, about the mean of the agent's group"),
+    FIELD(struct row, group, "agents that matches link share a group; ratings compare within one"),
+    FIELD(struct row, trials, "trials that the agent played against others"),
+    FIELD(struct row, score, "its share of the points in those, from 0 to 1"),
+    FIELD(struct row, prior,
+          "imaginary draws in each perfect pairing that the rating needs to be finite, or 0"),
+    FIELD(struct row, nash_average,
+          "Elo against the unbeaten mixture of greatest entropy; needs a whole round robin"),
+    FIELD(struct row, nash_weight, "the agent's share of that mixture"),
+    FIELD(struct row, cycle, "shared by agents that significantly beat each other in a circle"),
+    FIELD(struct row, note, "what to know before trusting the rating"),
+};
+
+static const struct field advantage_field =
+    FIELD(struct row, advantage, "what moving first is worth, in Elo, fitted with the ratings");
+
+struct rows {
+    struct row *items;
+    size_t count;
+};
+
+static void add_rows(struct rows *rows, const struct selection *selection, struct pool *texts)
+{
+    struct pool pool = {0};
+    struct ratings ratings = ratings_fit(selection, &pool);
+    for (int i = 0; i < ratings.count; i++) {
+        const struct rating *rating = &ratings.items[i];
+        rows->items = memory_extend(rows->items, rows->count, sizeof *rows->items);
+        rows->items[rows->count++] = (struct row){
+            .variant = selection_match(selection, 0)->variant,
+            .agent = rating->agent,
+            .group = rating->group,
+            .trials = rating->trials,
+            .cycle = rating->cycle,
+            .elo = rating->elo,
+            .advantage = ratings.groups[rating->group].advantage,
+            .score = (double)(rating->trials + rating->wins - rating->losses) /
+                     (double)(2 * rating->trials),
+            .prior = rating->by_prior,
+            .nash_average = rating->nash_average,
+            .nash_weight = rating->nash_weight,
+            .note = rating_note(&ratings, rating, texts),
+        };
+    }
+    pool_free(&pool);
+}
+
+struct table ratings_table(const struct selection *selection, bool by_variant)
+{
+    struct table table = {0};
+    struct pool pool = {0};
+    struct rows rows = {0};
+    int count = 1;
+    const struct selection *parts =
+        by_variant ? selection_by_variant(selection, &pool, &count) : selection;
+    for (int i = 0; i < count; i++)
+        add_rows(&rows, &parts[i], &table.pool);
+    table.row_count = rows.count;
+    struct records records[3];
+    records[0] = records_open(&table, &variant_field, by_variant);
+    records[1] = records_open(&table, fields, COUNT_OF(fields));
+    records[2] = records_open(&table, &advantage_field, by_variant);
+    for (size_t row = 0; row < rows.count; row++)
+        for (int i = 0; i < COUNT_OF(records); i++)
+            records_store(&records[i], row, &rows.items[row]);
+    free(rows.items);
+    pool_free(&pool);
+    return table;
+}
+
+static struct table rate_active(const struct experiment *experiment, bool by_variant)
+{
+    struct pool pool = {0};
+    struct selection active = selection_of_active(experiment, &pool);
+    struct table table = ratings_table(&active, by_variant);
+    pool_free(&pool);
+    return table;
+}
+
+struct table analysis_ratings(const struct experiment *experiment)
+{
+    return rate_active(experiment, true);
+}
+
+struct table analysis_ratings_overall(const struct experiment *experiment)
+{
+    return rate_active(experiment, false);
+}
