@@ -1,5 +1,5 @@
 /* Hex: join your two sides of a rhombus with a chain of stones. */
-#include "engines/games/hex.h"
+#include "engines/games/hex/steps.h"
 
 #include <stdlib.h>
 

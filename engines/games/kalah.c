@@ -1,5 +1,5 @@
 /* Kalah: sow seeds round two rows of pits, and gather the most in your store. */
-#include "engines/games/kalah.h"
+#include "engines/games/kalah/steps.h"
 
 struct kalah_options {
     int pits, seeds;

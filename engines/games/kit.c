@@ -40,3 +40,12 @@ struct site kit_hexagon(int column, int row)
     snprintf(site.name, sizeof site.name, "%c%d", 'a' + column, (uint8_t)(row + 1));
     return site;
 }
+
+void kit_step_text(struct move_facts step, int width, char out[MOVE_TEXT_SIZE])
+{
+    int used = 0;
+    if (step.from != SITE_NONE)
+        used =
+            snprintf(out, MOVE_TEXT_SIZE, "%c%d", 'a' + step.from % width, step.from / width + 1);
+    snprintf(out + used, MOVE_TEXT_SIZE - used, "%c%d", 'a' + step.to % width, step.to / width + 1);
+}

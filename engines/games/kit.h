@@ -80,6 +80,9 @@ void kit_print_diagram(struct kit_diagram diagram, FILE *out);
  * character of each player's pieces, or is NULL. */
 void kit_print_status(int player, int outcome, const char *marks, FILE *out);
 
+/* A move between squares of a grid, as in a2a3; without `from`, as in a3. */
+void kit_step_text(struct move_facts step, int width, char out[MOVE_TEXT_SIZE]);
+
 /* A hexagon in a slanted row, named for its column and row. */
 struct site kit_hexagon(int column, int row);
 

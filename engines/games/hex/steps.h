@@ -1,4 +1,4 @@
-/* Hex's state and hot steps, compiled in hex.c and again in hex_avx2.c.
+/* Hex's state and hot steps, compiled in hex.c and again in tuned_avx2.c.
  *
  * A row takes 16 bits, or 32 on a board wider than that. A move is its cell's bit.
  *
@@ -7,8 +7,8 @@
  *     2  16 17 18        White joins the left and the right.
  *      3  32 33 34
  */
-#ifndef MARATHON_ENGINES_GAMES_HEX_H
-#define MARATHON_ENGINES_GAMES_HEX_H
+#ifndef MARATHON_ENGINES_GAMES_HEX_STEPS_H
+#define MARATHON_ENGINES_GAMES_HEX_STEPS_H
 
 #include "engines/games/bitset.h"
 #include "engines/games/kit.h"

@@ -1,4 +1,4 @@
-/* Kalah's state and hot steps, compiled in kalah.c and again in kalah_avx2.c.
+/* Kalah's state and hot steps, compiled in kalah.c and again in tuned_avx2.c.
  *
  * Each player has a row of bytes: the pits in the order of sowing, then the store. With 6 pits:
  *
@@ -7,8 +7,8 @@
  *         0 1 2 3 4 5          player 0
  *
  * A move is a pit of the mover's row. */
-#ifndef MARATHON_ENGINES_GAMES_KALAH_H
-#define MARATHON_ENGINES_GAMES_KALAH_H
+#ifndef MARATHON_ENGINES_GAMES_KALAH_STEPS_H
+#define MARATHON_ENGINES_GAMES_KALAH_STEPS_H
 
 #include "engines/games/bitset.h"
 #include "engines/games/kit.h"

@@ -1,0 +1,203 @@
+/* The state and hot steps of Amazons, compiled in amazons.c and again in tuned_avx2.c.
+ *
+ * The board is held four times, as lines of 16 bits: rows, columns and both diagonals, which wrap
+ * round. A square's four lines side by side make its star, on which one word's arithmetic finds
+ * all eight rays:
+ *
+ *     63 .. falling .. 48   47 .. rising .. 32   31 .. column .. 16   15 .. row .. 0
+ *
+ * A queen's move is 64 * from + the bit of that star. An arrow is `first_arrow` + its square. */
+#ifndef MARATHON_ENGINES_GAMES_AMAZONS_STEPS_H
+#define MARATHON_ENGINES_GAMES_AMAZONS_STEPS_H
+
+#include "engines/games/bitset.h"
+#include "engines/games/kit.h"
+
+enum {
+    AMAZONS_MAX_SIZE = 15, /* so that every line ends in a wall */
+    AMAZONS_MAX_SQUARES = AMAZONS_MAX_SIZE * AMAZONS_MAX_SIZE,
+    AMAZONS_QUEENS = 4,
+    AMAZONS_AXES = 4,
+    AMAZONS_MAX_MOVES = AMAZONS_QUEENS * AMAZONS_AXES * AMAZONS_MAX_SIZE,
+    AMAZONS_NO_SHOOTER = 0xff,
+};
+
+#define AMAZONS_LINES_ONE 0x0001000100010001U
+
+struct amazons_square {
+    uint64_t self;  /* its own bit in each line of its star */
+    uint64_t walls; /* the bits of its star that are not on a line through it */
+    uint8_t lines[AMAZONS_AXES];
+} __attribute__((aligned(32)));
+
+struct amazons {
+    struct amazons_square squares[AMAZONS_MAX_SQUARES];
+    uint8_t targets[AMAZONS_MAX_SQUARES * 64]; /* by a queen's move */
+    int size;
+    move_t first_arrow;
+};
+
+struct amazons_state {
+    uint16_t lines[AMAZONS_AXES * 16]; /* queens and arrows; the rows come first */
+    uint8_t queens[2][AMAZONS_QUEENS]; /* in rising order */
+    uint8_t mover;                     /* the loser at the end */
+    uint8_t shooter;                   /* the square of the queen that has just moved */
+    bool over;
+    uint8_t unused[5];
+};
+
+void amazons_tune_avx2(struct variant *variant);
+
+PLAYOUT_INLINE void amazons_flip(uint16_t *lines, const struct amazons_square *square)
+{
+#pragma GCC unroll 4
+    for (int axis = 0; axis < AMAZONS_AXES; axis++)
+        lines[square->lines[axis]] ^= (uint16_t)(square->self >> 16 * axis);
+}
+
+/* What stands in the way on a square's star. */
+PLAYOUT_INLINE uint64_t amazons_star(const uint16_t *lines, const struct amazons_square *square)
+{
+    uint64_t star = square->walls;
+#pragma GCC unroll 4
+    for (int axis = 0; axis < AMAZONS_AXES; axis++)
+        star |= (uint64_t)lines[square->lines[axis]] << 16 * axis;
+    return star;
+}
+
+/* The bits of its star that a queen or an arrow can reach from a square. */
+PLAYOUT_INLINE uint64_t amazons_reach(const uint16_t *lines, const struct amazons_square *square)
+{
+    uint64_t star = amazons_star(lines, square), below = square->self - AMAZONS_LINES_ONE;
+    /* Upward, a borrow runs to the first obstacle. Downward, obstacles cast shadows. */
+    uint64_t up = (star - 2 * square->self) & ~star, shadow = star & below;
+    shadow |= shadow >> 1 & 0x7fff * AMAZONS_LINES_ONE;
+    shadow |= shadow >> 2 & 0x3fff * AMAZONS_LINES_ONE;
+    shadow |= shadow >> 4 & 0x0fff * AMAZONS_LINES_ONE;
+    shadow |= shadow >> 8 & 0x00ff * AMAZONS_LINES_ONE;
+    return up | (below & ~shadow);
+}
+
+static inline int amazons_player(const void *rules, const void *state)
+{
+    (void)rules;
+    const struct amazons_state *now = state;
+    return now->over ? PLAYER_NONE : now->mover;
+}
+
+static inline int amazons_legal(const void *rules, const void *state, move_t *moves)
+{
+    const struct amazons *amazons = rules;
+    const struct amazons_state *now = state;
+    move_t *end = moves;
+    if (now->shooter != AMAZONS_NO_SHOOTER) {
+        const uint8_t *targets = amazons->targets + 64 * now->shooter;
+        uint64_t reach = amazons_reach(now->lines, &amazons->squares[now->shooter]);
+        for (; reach; reach &= reach - 1)
+            *end++ = amazons->first_arrow + targets[__builtin_ctzll(reach)];
+        return (int)(end - moves);
+    }
+    for (int i = 0; i < AMAZONS_QUEENS; i++) {
+        int from = now->queens[now->mover][i];
+        end = word_list(amazons_reach(now->lines, &amazons->squares[from]), 64 * from, end);
+    }
+    return (int)(end - moves);
+}
+
+PLAYOUT_INLINE void amazons_order(uint8_t *low, uint8_t *high)
+{
+    uint8_t first = *low, second = *high;
+    *low = first < second ? first : second;
+    *high = first < second ? second : first;
+}
+
+PLAYOUT_INLINE void amazons_move_queen(const struct amazons *amazons, struct amazons_state *now,
+                                       move_t move)
+{
+    uint8_t from = (uint8_t)(move / 64), to = amazons->targets[move];
+    amazons_flip(now->lines, &amazons->squares[from]);
+    amazons_flip(now->lines, &amazons->squares[to]);
+    uint8_t *queens = now->queens[now->mover];
+    for (int i = 0; i < AMAZONS_QUEENS; i++)
+        queens[i] = queens[i] == from ? to : queens[i];
+    amazons_order(&queens[0], &queens[1]);
+    amazons_order(&queens[2], &queens[3]);
+    amazons_order(&queens[0], &queens[2]);
+    amazons_order(&queens[1], &queens[3]);
+    amazons_order(&queens[1], &queens[2]);
+    now->shooter = to;
+}
+
+static inline int amazons_apply(const void *rules, void *state, move_t move)
+{
+    const struct amazons *amazons = rules;
+    struct amazons_state *now = state;
+    if (move < amazons->first_arrow) {
+        amazons_move_queen(amazons, now, move);
+        return now->mover;
+    }
+    amazons_flip(now->lines, &amazons->squares[move - amazons->first_arrow]);
+    now->shooter = AMAZONS_NO_SHOOTER;
+    now->mover ^= 1;
+    for (int i = 0; i < AMAZONS_QUEENS; i++) {
+        const struct amazons_square *square = &amazons->squares[now->queens[now->mover][i]];
+        uint64_t beside = square->self << 1 | (square->self & ~AMAZONS_LINES_ONE) >> 1;
+        if (beside & ~amazons_star(now->lines, square))
+            return now->mover;
+    }
+    now->over = true;
+    return PLAYER_NONE;
+}
+
+static inline int amazons_outcome(const void *rules, const void *state)
+{
+    (void)rules;
+    return -kit_win_for(((const struct amazons_state *)state)->mover);
+}
+
+/* A queen can always shoot back to where it came from. */
+PLAYOUT_INLINE void amazons_random_arrow(const struct amazons *amazons, uint16_t *lines,
+                                         unsigned from, struct rng *rng)
+{
+    int bit = __builtin_ctzll(word_draw(amazons_reach(lines, &amazons->squares[from]), rng));
+    amazons_flip(lines, &amazons->squares[amazons->targets[64 * from + bit]]);
+}
+
+static inline int amazons_playout(const void *rules, const void *state, struct rng *shared)
+{
+    const struct amazons *amazons = rules;
+    struct amazons_state now = *(const struct amazons_state *)state;
+    struct rng rng = *shared;
+    int mover = now.mover;
+    if (now.shooter != AMAZONS_NO_SHOOTER) {
+        amazons_random_arrow(amazons, now.lines, now.shooter, &rng);
+        mover ^= 1;
+    }
+    for (;; mover ^= 1) {
+        uint8_t *queens = now.queens[mover];
+        uint64_t reach[AMAZONS_QUEENS];
+#pragma GCC unroll 4
+        for (int i = 0; i < AMAZONS_QUEENS; i++)
+            reach[i] = amazons_reach(now.lines, &amazons->squares[queens[i]]);
+        if (!(reach[0] | reach[1] | reach[2] | reach[3]))
+            break;
+        unsigned index = bitset_draw(reach, AMAZONS_QUEENS, &rng);
+        unsigned from = queens[index / 64], to = amazons->targets[64 * from + index % 64];
+        queens[index / 64] = (uint8_t)to;
+        amazons_flip(now.lines, &amazons->squares[from]);
+        amazons_flip(now.lines, &amazons->squares[to]);
+        amazons_random_arrow(amazons, now.lines, to, &rng);
+    }
+    *shared = rng;
+    return -kit_win_for(mover);
+}
+
+static inline void amazons_traced_playouts(const void *rules, const void *state,
+                                           const struct playouts *batch)
+{
+    struct amazons_state scratch;
+    move_t moves[AMAZONS_MAX_MOVES + MOVE_SLACK];
+    playout_loop_batch(KIT_LOOP(amazons, sizeof scratch), rules, state, &scratch, moves, batch);
+}
+
+#endif

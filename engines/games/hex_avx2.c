@@ -1,7 +1,0 @@
-/* The steps of hex.h, compiled for AVX2 and BMI2. */
-#include "engines/games/hex.h"
-
-void hex_tune_avx2(struct variant *variant)
-{
-    KIT_TUNE(variant, hex);
-}

@@ -1,7 +1,0 @@
-/* The steps of kalah.h, compiled for AVX2 and BMI2. */
-#include "engines/games/kalah.h"
-
-void kalah_tune_avx2(struct variant *variant)
-{
-    KIT_TUNE(variant, kalah);
-}
