@@ -1,0 +1,227 @@
+#include "tourney/config/config.h"
+
+#include "base/file.h"
+#include "engines/plugin_loader.h"
+#include "tourney/config/stop_rule.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_PLIES = 1000000, MOST_REFEREE_PLAYOUTS = 1000000 };
+
+static bool read_name(struct config *config, const struct node *node, struct error *error)
+{
+    return node_text(node, &config->name, error);
+}
+
+static bool read_seed(struct config *config, const struct node *node, struct error *error)
+{
+    return node_integer(node, 0, INT64_MAX, &config->settings.seed, error);
+}
+
+int64_t trials_in_pairs(int64_t trials, const struct node *node, FILE *notices)
+{
+    if (trials % 2)
+        node_notice(node, notices,
+                    "trials are played in pairs, so %" PRId64 " is rounded up to %" PRId64, trials,
+                    trials + 1);
+    return trials + trials % 2;
+}
+
+static bool read_trials(struct config *config, const struct node *node, struct error *error)
+{
+    int64_t trials = 0;
+    if (!node_integer(node, 1, MAX_TRIALS, &trials, error))
+        return false;
+    config->settings.trials = trials_in_pairs(trials, node, config->notices);
+    return true;
+}
+
+static bool read_max_plies(struct config *config, const struct node *node, struct error *error)
+{
+    return node_int(node, 1, MOST_PLIES, &config->settings.max_plies, error);
+}
+
+static bool read_opening_plies(struct config *config, const struct node *node, struct error *error)
+{
+    struct settings *settings = &config->settings;
+    return node_int(node, 0, MOST_PLIES, &settings->opening_plies, error) &&
+           (settings->opening_plies < settings->max_plies ||
+            node_refuse(node, error, "opening_plies must be below max_plies, which is %d",
+                        settings->max_plies));
+}
+
+static bool read_openings(struct config *config, const struct node *node, struct error *error)
+{
+    const char *path = NULL;
+    if (!node_text(node, &path, error))
+        return false;
+    const struct input *input = inputs_load(&config->registry->inputs, config->folder, path, error);
+    if (!input)
+        return node_locate(node, error);
+    memcpy(config->settings.openings, input->sha256, SHA256_TEXT_SIZE);
+    return true;
+}
+
+static bool read_stop(struct config *config, const struct node *node, struct error *error)
+{
+    if (!stop_rule_read(&config->settings.stop, node, error))
+        return false;
+    return config_node(config, "trials") ||
+           node_refuse(node, error, "stop needs trials, the most that a match may take");
+}
+
+static bool read_design(struct config *config, const struct node *node, struct error *error)
+{
+    if (config_node(config, "stop"))
+        return node_refuse(node, error, "design and stop both end matches; keep one of them");
+    config->settings.measured = MEASURED_ALL;
+    config->pairing.kind = PAIRING_SELF_PLAY;
+    return stop_rule_read_design(&config->settings.stop, node, error);
+}
+
+static bool read_measured(struct config *config, const struct node *node, struct error *error)
+{
+    if (node->kind == NODE_TEXT && strcasecmp(node->text, "all") == 0) {
+        config->settings.measured = MEASURED_ALL;
+        return true;
+    }
+    return node_integer(node, 0, MAX_TRIALS, &config->settings.measured, error) ||
+           node_expected(node, "a number of trials, or \"all\"", error);
+}
+
+static bool read_referee(struct config *config, const struct node *node, struct error *error)
+{
+    static const char *const names[] = {"playouts", "margin", "clarity", NULL};
+    struct referee *referee = &config->settings.referee;
+    return node_check_group(node, names, error) &&
+           node_int(node_member(node, "playouts"), 1, MOST_REFEREE_PLAYOUTS, &referee->playouts,
+                    error) &&
+           node_real(node_member(node, "margin"), 0, 1, &referee->margin, error) &&
+           node_bool(node_member(node, "clarity"), &referee->clarity, error);
+}
+
+static bool read_keep(struct config *config, const struct node *node, struct error *error)
+{
+    static const char *const choices[] = {
+        [KEEP_SUMMARY] = "summary", [KEEP_TRIALS] = "trials", [KEEP_MOVES] = "moves", NULL};
+    int keep = 0;
+    if (!node_choice(node, choices, &keep, error))
+        return false;
+    config->settings.keep = (enum keep)keep;
+    return true;
+}
+
+static bool read_plugins(struct config *config, const struct node *node, struct error *error)
+{
+    for (int i = 0; i < node_length(node); i++) {
+        const char *name = NULL;
+        if (!node_text(node_item(node, i), &name, error))
+            return false;
+        char *path = path_join(config->folder, name);
+        bool loaded = plugin_load(config->registry, (struct plugin_file){.path = path}, error);
+        free(path);
+        if (!loaded)
+            return node_locate(node_item(node, i), error);
+    }
+    return true;
+}
+
+static bool read_games(struct config *config, const struct node *node, struct error *error)
+{
+    struct recipe_source source = {config->registry, ENGINE_GAME, config->folder};
+    return entry_list_read(&config->games, &config->pool, node, source, error);
+}
+
+static bool read_agents(struct config *config, const struct node *node, struct error *error)
+{
+    struct recipe_source source = {config->registry, ENGINE_ALGORITHM, config->folder};
+    if (!entry_list_read(&config->agents, &config->pool, node, source, error))
+        return false;
+    for (int i = 0; i < config->agents.count; i++)
+        if (!entry_check_overrides(&config->agents.entries[i], &config->games, config->notices,
+                                   error))
+            return false;
+    return true;
+}
+
+static bool read_pairing(struct config *config, const struct node *node, struct error *error)
+{
+    return pairing_read(&config->pairing, node, error);
+}
+
+static bool read_same(struct config *config, const struct node *node, struct error *error)
+{
+    return pairing_read_same(&config->pairing, node, error);
+}
+
+/* They are read in this order, so each may rely on those above it. */
+static const struct top_setting {
+    const char *name;
+    bool (*read)(struct config *config, const struct node *node, struct error *error);
+    const char *required_like; /* an example, if it must be given */
+} top_settings[] = {
+    {"name", read_name},
+    {"seed", read_seed},
+    {"trials", read_trials},
+    {"max_plies", read_max_plies},
+    {"opening_plies", read_opening_plies},
+    {"openings", read_openings},
+    {"stop", read_stop},
+    {"design", read_design},
+    {"measured", read_measured},
+    {"referee", read_referee},
+    {"keep", read_keep},
+    {"plugins", read_plugins},
+    {"games", read_games, "( \"connect4\" )"},
+    {"agents", read_agents, "( \"uct\", \"random\" )"},
+    {"pairing", read_pairing},
+    {"same", read_same},
+};
+
+static bool read_settings(struct config *config, struct error *error)
+{
+    const char *names[COUNT_OF(top_settings) + 1] = {NULL};
+    for (int i = 0; i < COUNT_OF(top_settings); i++)
+        names[i] = top_settings[i].name;
+    if (!node_check_group(&config->document.root, names, error))
+        return false;
+    for (int i = 0; i < COUNT_OF(top_settings); i++) {
+        const struct top_setting *setting = &top_settings[i];
+        const struct node *node = config_node(config, setting->name);
+        if (node && !setting->read(config, node, error))
+            return false;
+        if (!node && setting->required_like)
+            return node_refuse(&config->document.root, error,
+                               "the config has no %s; add a line like %s = %s;", setting->name,
+                               setting->name, setting->required_like);
+    }
+    return true;
+}
+
+bool config_open(struct config *config, struct registry *registry, FILE *notices, const char *path,
+                 struct error *error)
+{
+    *config =
+        (struct config){.registry = registry, .notices = notices, .settings = settings_default()};
+    char *folder = path_folder(path);
+    char *stem = path_stem(path);
+    config->folder = pool_text(&config->pool, folder);
+    config->name = pool_span(&config->pool, stem, text_valid_prefix(stem, strlen(stem)));
+    free(folder);
+    free(stem);
+    return document_read(&config->document, &config->pool, path, error) &&
+           read_settings(config, error);
+}
+
+void config_close(struct config *config)
+{
+    pool_free(&config->pool);
+}
+
+const struct node *config_node(const struct config *config, const char *name)
+{
+    return node_member(&config->document.root, name);
+}

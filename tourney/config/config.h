@@ -1,0 +1,35 @@
+/* What a config says, checked, with its sweeps not yet expanded. */
+#ifndef MARATHON_TOURNEY_CONFIG_CONFIG_H
+#define MARATHON_TOURNEY_CONFIG_CONFIG_H
+
+#include "tourney/config/document.h"
+#include "tourney/config/entry.h"
+#include "tourney/config/pairing.h"
+#include "tourney/settings.h"
+
+struct config {
+    struct registry *registry;
+    FILE *notices;
+    struct pool pool; /* holds all below */
+    struct document document;
+    const char *folder;
+
+    const char *name;
+    struct settings settings;
+    struct entry_list games, agents;
+    struct pairing pairing;
+};
+
+/* Loads the config's plugins and openings into the registry. The caller closes the config, even
+ * after a failure. */
+bool config_open(struct config *config, struct registry *registry, FILE *notices, const char *path,
+                 struct error *error);
+void config_close(struct config *config);
+
+/* A top-level setting, or NULL. */
+const struct node *config_node(const struct config *config, const char *name);
+
+/* Rounds an odd count up, with a notice at `node`, which may be NULL. */
+int64_t trials_in_pairs(int64_t trials, const struct node *node, FILE *notices);
+
+#endif

@@ -1,0 +1,248 @@
+#include "tourney/config/pairing.h"
+
+#include "tourney/config/random_pairs.h"
+#include "tourney/key_map.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool check_listed(const struct node *list, struct error *error)
+{
+    for (int i = 0; i < list->count; i++) {
+        const struct node *pair = &list->items[i];
+        if (pair->kind != NODE_LIST || pair->count != 2 || pair->items[0].kind != NODE_TEXT ||
+            pair->items[1].kind != NODE_TEXT)
+            return node_refuse(pair, error,
+                               "a pair is two names: write pairing = ( [\"A\", \"B\"], ... )");
+    }
+    return list->count > 0 || node_refuse(list, error, "pairing lists no pairs");
+}
+
+bool pairing_read(struct pairing *pairing, const struct node *node, struct error *error)
+{
+    static const char *const kinds[] = {"round_robin", "gauntlet", "self_play", NULL};
+    static const char *const names[] = {"random", NULL};
+    pairing->node = node;
+    if (node->kind == NODE_LIST) {
+        pairing->kind = PAIRING_LISTED;
+        return check_listed(node, error);
+    }
+    if (node->kind == NODE_GROUP) {
+        pairing->kind = PAIRING_RANDOM;
+        return node_check_group(node, names, error) &&
+               (node->count > 0 || node_refuse(node, error, "write pairing = { random = 20; }")) &&
+               node_int(node_member(node, "random"), 2, MAX_MATCHES, &pairing->opponents, error);
+    }
+    int kind = 0;
+    if (!node_choice(node, kinds, &kind, error))
+        return false;
+    pairing->kind = (enum pairing_kind)kind;
+    return true;
+}
+
+bool pairing_read_same(struct pairing *pairing, const struct node *node, struct error *error)
+{
+    pairing->same = node;
+    if (pairing->kind == PAIRING_RANDOM)
+        return node_refuse(node, error, "same would break up a random pairing; keep one of them");
+    const char *key = NULL;
+    for (int i = 0; i < node_length(node); i++)
+        if (!node_text(node_item(node, i), &key, error))
+            return false;
+    return true;
+}
+
+static double estimate_listed(const struct node *list, const struct entry_list *agents)
+{
+    struct key_map sizes = {0};
+    for (int i = 0; i < agents->count; i++) {
+        int *size = key_map_at(&sizes, hash_text(0, agents->entries[i].name));
+        *size = (int)fmin(*size + agents->entries[i].sweep.size, 1e9);
+    }
+    double total = 0;
+    for (const struct node *pair = list->items; pair < list->items + list->count; pair++) {
+        /* What is no name is a label, and stands for one agent. */
+        double a = fmax(1, *key_map_at(&sizes, hash_text(0, pair->items[0].text)));
+        double b = fmax(1, *key_map_at(&sizes, hash_text(0, pair->items[1].text)));
+        total += strcmp(pair->items[0].text, pair->items[1].text) == 0 ? a * (a + 1) / 2 : a * b;
+    }
+    key_map_free(&sizes);
+    return total;
+}
+
+double pairing_estimate(const struct pairing *pairing, const struct entry_list *agents)
+{
+    double all = agents->size;
+    double first = agents->entries[0].sweep.size;
+    switch (pairing->kind) {
+    case PAIRING_GAUNTLET:
+        return first * (all - first);
+    case PAIRING_SELF_PLAY:
+        return all;
+    case PAIRING_LISTED:
+        return estimate_listed(pairing->node, agents);
+    case PAIRING_RANDOM:
+        return ceil(all * fmin(pairing->opponents, all - 1) / 2);
+    default:
+        return all * (all - 1) / 2;
+    }
+}
+
+struct expansion {
+    const struct experiment *experiment;
+    struct pair_list *out;
+    int key_count;
+    uint64_t *values; /* [agent][key of `same`]: a hash of its value, or 0 if it has none */
+
+    /* For listed pairs. Rows are stored plus one. */
+    struct key_map by_name, by_label, seen;
+    int *next_of_name;
+};
+
+static bool refuse_key(const struct experiment *experiment, const struct node *key,
+                       struct error *error)
+{
+    struct suggestion suggestion = {.typed = key->text};
+    for (int row = 0; row < experiment->agent_count; row++)
+        for (int i = 0; i < experiment->agents[row].recipe->value_count; i++)
+            suggestion_offer(&suggestion, experiment->agents[row].recipe->values[i].key);
+    node_refuse(key, error, "same names \"%s\", which is a parameter of no agent", key->text);
+    return suggestion_append(&suggestion, "see marathon list algorithms", error);
+}
+
+static bool hash_values(struct expansion *expansion, const struct node *same, struct error *error)
+{
+    const struct experiment *experiment = expansion->experiment;
+    int keys = expansion->key_count = same ? node_length(same) : 0;
+    expansion->values = memory_alloc((size_t)experiment->agent_count * keys, sizeof(uint64_t));
+    for (int key = 0; key < keys; key++) {
+        bool is_known = false;
+        for (int row = 0; row < experiment->agent_count; row++) {
+            const struct param_value *value =
+                recipe_value(experiment->agents[row].recipe, node_item(same, key)->text);
+            expansion->values[(size_t)row * keys + key] = value ? hash_text(0, value->text) : 0;
+            is_known |= value != NULL;
+        }
+        if (!is_known)
+            return refuse_key(experiment, node_item(same, key), error);
+    }
+    return true;
+}
+
+static bool differ(const struct expansion *expansion, int a, int b)
+{
+    const uint64_t *ours = &expansion->values[(size_t)a * expansion->key_count];
+    const uint64_t *theirs = &expansion->values[(size_t)b * expansion->key_count];
+    for (int key = 0; key < expansion->key_count; key++)
+        if (ours[key] && theirs[key] && ours[key] != theirs[key])
+            return true;
+    return false;
+}
+
+static void add_pair(struct expansion *expansion, int a, int b)
+{
+    struct pair_list *out = expansion->out;
+    if (out->count > MAX_MATCHES || differ(expansion, a, b))
+        return;
+    out->pairs = memory_extend(out->pairs, out->count, sizeof *out->pairs);
+    out->pairs[out->count++] = (struct pair){{a, b}};
+}
+
+static void index_agents(struct expansion *expansion)
+{
+    const struct experiment *experiment = expansion->experiment;
+    expansion->next_of_name = memory_alloc((size_t)experiment->agent_count, sizeof(int));
+    for (int row = experiment->agent_count - 1; row >= 0; row--) {
+        int *first = key_map_at(&expansion->by_name, hash_text(0, experiment->agents[row].name));
+        expansion->next_of_name[row] = *first;
+        *first = row + 1;
+        *key_map_at(&expansion->by_label, hash_text(0, experiment->agents[row].label)) = row + 1;
+    }
+}
+
+/* The agents of a name, or the one with a label. */
+struct selection {
+    int first;
+    bool is_name;
+};
+
+static bool select_agents(struct expansion *expansion, const struct node *node,
+                          struct selection *out, struct error *error)
+{
+    uint64_t key = hash_text(0, node->text);
+    int named = *key_map_at(&expansion->by_name, key);
+    *out = (struct selection){(named ? named : *key_map_at(&expansion->by_label, key)) - 1, named};
+    if (out->first >= 0)
+        return true;
+    struct suggestion suggestion = {.typed = node->text};
+    for (int row = 0; row < expansion->experiment->agent_count; row++) {
+        suggestion_offer(&suggestion, expansion->experiment->agents[row].name);
+        suggestion_offer(&suggestion, expansion->experiment->agents[row].label);
+    }
+    node_refuse(node, error, "no agent is named \"%s\"", node->text);
+    return suggestion_append(&suggestion, "use the name of an entry of agents, or a label", error);
+}
+
+static int next_selected(const struct expansion *expansion, struct selection selection, int row)
+{
+    return selection.is_name ? expansion->next_of_name[row] - 1 : -1;
+}
+
+static bool add_listed(struct expansion *expansion, const struct node *pair, struct error *error)
+{
+    struct selection ours;
+    struct selection theirs;
+    if (!select_agents(expansion, &pair->items[0], &ours, error) ||
+        !select_agents(expansion, &pair->items[1], &theirs, error))
+        return false;
+    for (int a = ours.first; a >= 0; a = next_selected(expansion, ours, a)) {
+        for (int b = theirs.first; b >= 0; b = next_selected(expansion, theirs, b)) {
+            uint64_t key = hash_join(hash_mix(a < b ? a : b), a < b ? b : a);
+            if (!differ(expansion, a, b) && (*key_map_at(&expansion->seen, key))++ == 0)
+                add_pair(expansion, a, b);
+        }
+    }
+    return true;
+}
+
+static bool expand(struct expansion *expansion, const struct pairing *pairing, int challengers,
+                   struct error *error)
+{
+    int count = expansion->experiment->agent_count;
+    if (pairing->kind == PAIRING_LISTED) {
+        index_agents(expansion);
+        for (int i = 0; i < pairing->node->count; i++)
+            if (!add_listed(expansion, &pairing->node->items[i], error))
+                return false;
+    } else if (pairing->kind == PAIRING_SELF_PLAY) {
+        for (int a = 0; a < count; a++)
+            add_pair(expansion, a, a);
+    } else if (pairing->kind == PAIRING_GAUNTLET) {
+        for (int a = 0; a < challengers; a++)
+            for (int b = challengers; b < count; b++)
+                add_pair(expansion, a, b);
+    } else if (pairing->kind == PAIRING_RANDOM && pairing->opponents < count - 1) {
+        *expansion->out = random_pairs(expansion->experiment, pairing->opponents);
+    } else {
+        for (int a = 0; a < count; a++)
+            for (int b = a + 1; b < count; b++)
+                add_pair(expansion, a, b);
+    }
+    return true;
+}
+
+bool pairing_expand(const struct pairing *pairing, const struct experiment *experiment,
+                    int challengers, struct pair_list *out, struct error *error)
+{
+    *out = (struct pair_list){0};
+    struct expansion expansion = {.experiment = experiment, .out = out};
+    bool done = hash_values(&expansion, pairing->same, error) &&
+                expand(&expansion, pairing, challengers, error);
+    free(expansion.values);
+    free(expansion.next_of_name);
+    key_map_free(&expansion.by_name);
+    key_map_free(&expansion.by_label);
+    key_map_free(&expansion.seen);
+    return done;
+}
