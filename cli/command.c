@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/text.h"
+#include "engines/plugin_loader.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -141,6 +142,15 @@ static bool asks_for_help(const struct command *command, int count, char **words
     return false;
 }
 
+static bool load_plugins(struct call *call)
+{
+    const char *path = NULL;
+    for (int i = 0; (path = call_nth_text(call, plugin_flag.name, i)); i++)
+        if (!plugin_load(call->registry, (struct plugin_file){.path = path}, &call->error))
+            return false;
+    return true;
+}
+
 int command_execute(const struct command *command, int count, char **words)
 {
     if (asks_for_help(command, count, words)) {
@@ -155,7 +165,8 @@ int command_execute(const struct command *command, int count, char **words)
         .operands = pool_alloc(&registry.pool, (size_t)count + 1, sizeof *call.operands),
         .given = pool_alloc(&registry.pool, (size_t)count, sizeof *call.given),
     };
-    int code = parse(&call, count, words) ? command->run(&call) : call_fail(&call);
+    bool ready = parse(&call, count, words) && load_plugins(&call);
+    int code = ready ? command->run(&call) : call_fail(&call);
     if (fflush(stdout) != 0 && errno != EPIPE && code == EXIT_DONE) {
         error_fail(&call.error, "cannot write the output: %s", strerror(errno));
         code = call_fail(&call);
