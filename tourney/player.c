@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "tourney/ledger.h"
+#include "tourney/measures.h"
 #include "tourney/roster.h"
 
 #include <math.h>
@@ -9,6 +10,9 @@
 
 /* Of the moves in the message of a failure, in bytes. */
 enum { LONGEST_MOVES_TEXT = 4000 };
+
+/* Sprints grow to about this length, so that the budget is still polled often. */
+static const double sprint_seconds = 1e-3;
 
 struct player {
     struct settings settings;
@@ -26,6 +30,9 @@ struct batch_play {
     struct trial_terms terms;
     struct trial *trial;
     struct trace *trace;
+    struct sprint *sprint;
+    int sprint_size;     /* of the next one, or 0 for no more */
+    int64_t sprinted_to; /* the trial after the last one's */
     struct reader stored_rows;
     double seconds[2], outside_cpu_seconds[2]; /* by side */
     struct error *error;
@@ -146,12 +153,46 @@ static void note_efforts(struct batch_play *play)
     }
 }
 
+/* Plays the trials from `number` ahead of their turn, if none of them needs its moves. */
+static void sprint_ahead(struct batch_play *play, int64_t number)
+{
+    int64_t left = play->task->first + play->task->count - number;
+    if (number < FINGERPRINTED_TRIALS || left < SPRINT_LANES)
+        return;
+    if (!play->sprint->variant)
+        sprint_open(play->sprint, play->trial->table.variant);
+    int count = left < play->sprint_size ? (int)left : play->sprint_size;
+    double began = clock_now();
+    sprint_play(play->sprint, &play->terms, number, count);
+    play->sprinted_to = number + count;
+    trial_look_at_clock(play->trial, play->terms.budget);
+    double seconds = play->trial->now - began;
+    if (seconds < sprint_seconds / 2 && play->sprint_size < SPRINT_TRIALS)
+        play->sprint_size *= 2;
+    else if (seconds > 2 * sprint_seconds && play->sprint_size > SPRINT_LANES)
+        play->sprint_size /= 2;
+}
+
+static enum trial_status obtain_trial(struct batch_play *play, int64_t number)
+{
+    if (play->task->stored_rows.left)
+        return follow_stored(play, number);
+    if (play->sprint_size && number >= play->sprinted_to)
+        sprint_ahead(play, number);
+    if (play->terms.budget->stopped)
+        return TRIAL_STOPPED;
+    if (number < play->sprinted_to) {
+        if (sprint_take(play->sprint, number, play->trial))
+            return TRIAL_FINISHED;
+        play->sprint_size = 0;
+    }
+    return trial_play(play->trial, &play->terms, number, play->error);
+}
+
 static enum trial_status play_next(struct batch_play *play, int64_t number)
 {
     const struct task *task = play->task;
-    enum trial_status status = task->stored_rows.left
-                                   ? follow_stored(play, number)
-                                   : trial_play(play->trial, &play->terms, number, play->error);
+    enum trial_status status = obtain_trial(play, number);
     if (status != TRIAL_FINISHED)
         return status;
     struct trial_row row = row_of(play->trial);
@@ -201,6 +242,18 @@ static void share_cpu(const struct batch_play *play, double cpu_seconds, double 
         play->harvest->cpu[side] = share * inside[side] + play->outside_cpu_seconds[side];
 }
 
+/* A plugin's game is left out: if it crashes, the trial that it crashed in must be known. */
+static bool can_sprint(const struct batch_play *play, const struct variant *variant)
+{
+    const struct task *task = play->task;
+    if (task->measured || task->keep == KEEP_MOVES || task->stored_rows.left ||
+        task->count < SPRINT_LANES || !sprint_suits(variant, &play->terms))
+        return false;
+    const struct registry_entry *entry = registry_find(play->player->roster.registry, ENGINE_GAME,
+                                                       variant->game->about.name, play->error);
+    return entry && !entry->origin;
+}
+
 static bool prepare(struct batch_play *play)
 {
     struct player *player = play->player;
@@ -214,6 +267,8 @@ static bool prepare(struct batch_play *play)
         trace_open(play->trace, lineup.open->variant, player->settings.referee);
     play->terms.agents[0] = lineup.agents[0];
     play->terms.agents[1] = lineup.agents[1];
+    play->sprint = &lineup.open->sprint;
+    play->sprint_size = can_sprint(play, lineup.open->variant) ? SPRINT_LANES : 0;
     ledger_begin(player->ledger, lineup.open->variant, lineup.agents);
     return true;
 }

@@ -17,6 +17,7 @@ static void close_variant(struct roster *roster, struct open_variant *open)
             close_agent(agent);
     trial_close(&open->trial);
     trace_close(&open->trace);
+    sprint_close(&open->sprint);
     variant_close(open->variant);
     free(open->pinned);
     *open = (struct open_variant){0};

@@ -3,8 +3,8 @@
 #define MARATHON_TOURNEY_ROSTER_H
 
 #include "tourney/concepts/trace.h"
+#include "tourney/sprint.h"
 #include "tourney/task.h"
-#include "tourney/trial.h"
 
 /* Few, because an agent keeps the search memory that it has touched. */
 enum { ROSTER_VARIANTS = 8, ROSTER_AGENTS = 6 };
@@ -15,7 +15,8 @@ struct open_variant {
     uint64_t used_at;
     struct variant *variant;
     struct trial trial;
-    struct trace trace; /* zeroed until it is needed */
+    struct trace trace; /* this and the next are zeroed until they are needed */
+    struct sprint sprint;
 };
 
 struct open_agent {

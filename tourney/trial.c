@@ -2,8 +2,6 @@
 
 #include "base/clock.h"
 
-#include <string.h>
-
 extern const struct algorithm random_algorithm;
 
 /* The streams under a trial's seed, of which 0 and 1 are the sides', and those under a pair's. */
@@ -38,7 +36,13 @@ static bool is_random(const struct agent *agent)
     return agent->algorithm == &random_algorithm;
 }
 
-static void look_at_clock(struct trial *trial, struct budget *budget)
+bool trial_is_all_random(const struct trial_terms *terms)
+{
+    return is_random(terms->agents[0]) && (!terms->agents[1] || is_random(terms->agents[1])) &&
+           !terms->witness.hear;
+}
+
+void trial_look_at_clock(struct trial *trial, struct budget *budget)
 {
     trial->now = clock_now();
     trial->unseen_work = 0;
@@ -77,7 +81,7 @@ static void play_choice(struct trial *trial, const struct trial_terms *terms, st
     double asked_at = timed ? clock_now() : 0;
     struct choice choice = game_table_ask(&trial->table, &rngs[player], terms->budget);
     if (timed) {
-        look_at_clock(trial, terms->budget);
+        trial_look_at_clock(trial, terms->budget);
         effort->seconds += trial->now - asked_at;
     }
     effort->nodes += choice.nodes;
@@ -131,8 +135,7 @@ static enum trial_status play_to_end(struct trial *trial, const struct trial_ter
 {
     struct game_table *table = &trial->table;
     const struct variant *variant = table->variant;
-    bool all_random = is_random(terms->agents[0]) &&
-                      (!terms->agents[1] || is_random(terms->agents[1])) && !terms->witness.hear;
+    bool all_random = trial_is_all_random(terms);
     for (int run = 0; table->player >= PLAYER_CHANCE && trial->end == END_RULES;) {
         run = table->player == PLAYER_CHANCE ? run + 1 : 0;
         if (run > LONGEST_CHANCE_RUN) {
@@ -148,7 +151,7 @@ static enum trial_status play_to_end(struct trial *trial, const struct trial_ter
         else
             play_choice(trial, terms, rngs);
         if (trial->unseen_work >= MOVES_PER_LOOK)
-            look_at_clock(trial, terms->budget);
+            trial_look_at_clock(trial, terms->budget);
         if (terms->budget->stopped)
             return TRIAL_STOPPED;
     }
@@ -161,29 +164,17 @@ static enum trial_status play_to_end(struct trial *trial, const struct trial_ter
     return TRIAL_FINISHED;
 }
 
-static void begin(struct trial *trial, int64_t number)
-{
-    trial->number = number;
-    trial->first = trial_first_side(trial->table.variant, number);
-    trial->moves.count = 0;
-    trial->outcome = 0;
-    trial->end = END_RULES;
-    trial->reason = NULL;
-    trial->unseen_work++;
-    memset(trial->efforts, 0, sizeof trial->efforts);
-}
-
 enum trial_status trial_play(struct trial *trial, const struct trial_terms *terms, int64_t number,
                              struct error *error)
 {
     const struct variant *variant = trial->table.variant;
-    begin(trial, number);
+    trial_begin(trial, number);
     int first = trial->first;
     game_table_start(&trial->table, terms->agents[first], terms->agents[1 - first]);
 
     int64_t pair = variant->players == 2 ? number / 2 : number;
     uint64_t pair_seed = hash_join(terms->chance_stream, (uint64_t)pair);
-    if (terms->openings->count || terms->openings->random_plies) {
+    if (trial_has_opening(terms)) {
         struct opening_choice choice = {pair, hash_join(pair_seed, STREAM_OPENING)};
         if (!play_opening(trial, terms, choice, error))
             return TRIAL_FAILED;
@@ -191,16 +182,15 @@ enum trial_status trial_play(struct trial *trial, const struct trial_terms *term
     struct rng chance = {{0}};
     if (variant->has_chance)
         chance = rng_seeded(hash_join(pair_seed, STREAM_CHANCE));
-    uint64_t seed = hash_join(terms->stream, (uint64_t)number);
-    struct rng rngs[2] = {rng_seeded(hash_join(seed, (uint64_t)first)),
-                          rng_seeded(hash_join(seed, (uint64_t)(1 - first)))};
+    struct rng rngs[2];
+    trial_seed_players(rngs, terms->stream, number, first);
     return play_to_end(trial, terms, rngs, &chance, error);
 }
 
 bool trial_follow(struct trial *trial, int64_t number, const struct trial_row *row,
                   struct error *error)
 {
-    begin(trial, number);
+    trial_begin(trial, number);
     if (!row->moves)
         return error_fail(error, "its moves were not stored");
     if (!move_list_parse(&trial->moves, trial->table.variant, row->moves, trial->table.state,

@@ -69,4 +69,39 @@ static inline int trial_first_side(const struct variant *variant, int64_t number
 /* The seed of the referee's playouts for a trial. */
 uint64_t trial_referee_seed(uint64_t stream, int64_t number);
 
+/* All below is for other ways to play the same trials. */
+
+/* Whether every move is that of `random`, and nobody need hear of it. */
+bool trial_is_all_random(const struct trial_terms *terms);
+
+static inline bool trial_has_opening(const struct trial_terms *terms)
+{
+    return terms->openings->count || terms->openings->random_plies;
+}
+
+/* Each player gets the stream of its side. */
+static inline void trial_seed_players(struct rng rngs[2], uint64_t stream, int64_t number,
+                                      int first)
+{
+    uint64_t seed = hash_join(stream, (uint64_t)number);
+    rngs[first] = rng_seeded(hash_join(seed, 0));
+    rngs[1 - first] = rng_seeded(hash_join(seed, 1));
+}
+
+/* Forgets the last trial, but for its table. */
+static inline void trial_begin(struct trial *trial, int64_t number)
+{
+    trial->number = number;
+    trial->first = trial_first_side(trial->table.variant, number);
+    trial->moves.count = 0;
+    trial->outcome = 0;
+    trial->end = END_RULES;
+    trial->reason = NULL;
+    trial->unseen_work++;
+    trial->efforts[0] = trial->efforts[1] = (struct effort){0};
+}
+
+/* Sets `now`, and polls the budget if that is due. */
+void trial_look_at_clock(struct trial *trial, struct budget *budget);
+
 #endif

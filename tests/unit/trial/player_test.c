@@ -67,9 +67,10 @@ TEST(no_result_depends_on_the_batches)
     playing_close(&playing);
 }
 
-TEST(the_fast_path_makes_the_moves_of_random)
+TEST(the_fast_paths_make_the_moves_of_random)
 {
-    static const char *const games[] = {"connect4", "hex:size=19", "kalah", "pig", "slide"};
+    static const char *const games[] = {
+        "connect4", "hex:size=19", "kalah", "pig", "slide", "script", "connect4:width=1,height=1"};
     struct playing playing;
     playing_open(&playing);
     playing.settings.max_plies = 300;
@@ -78,6 +79,10 @@ TEST(the_fast_path_makes_the_moves_of_random)
         struct task fast = playing_task(&playing, games[i], "random", alone ? NULL : "random", 131);
         struct task plain = playing_task(&playing, games[i], "dice", alone ? NULL : "dice", 131);
         fast.measured = plain.measured = false;
+        assert_same_harvest(playing_play(&playing, fast), playing_play(&playing, plain));
+        fast.keep = plain.keep = KEEP_TRIALS;
+        fast.first = plain.first = 91;
+        fast.count = plain.count = 1000 + i;
         assert_same_harvest(playing_play(&playing, fast), playing_play(&playing, plain));
     }
     playing_close(&playing);
@@ -198,6 +203,11 @@ TEST(a_failure_names_its_cause_and_the_moves)
     const struct harvest *failed = playing_play(&playing, task);
     assert_int_equal(failed->count, 0);
     assert_string_equal(failed->failure, "move 3 went wrong; the moves were: m1 m2 m3");
+    task.first = 1000;
+    task.count = 50;
+    task.measured = false;
+    task.keep = KEEP_SUMMARY;
+    assert_string_equal(playing_play(&playing, task)->failure, failed->failure);
     task = playing_task(&playing, "script:leads=+", "random", "random", 2);
     assert_contains(playing_play(&playing, task)->failure, "a lead is missing");
     task = playing_task(&playing, "script", "random", "random", 2);
@@ -222,6 +232,7 @@ TEST(a_stop_leaves_no_trace_of_the_trial_that_it_cuts)
         struct budget budget = {.pulse = count_down, .context = &pulses};
         struct task task = task_of(&playing, i / 2, MAX_TRIALS);
         task.measured = i % 2;
+        task.keep = KEEP_TRIALS;
         playing.shift = (struct shift){.budget = &budget, .current_trial = &current};
         const struct harvest *stopped = playing_play(&playing, task);
         assert_int_equal(current, stopped->count);
@@ -297,7 +308,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_result_depends_on_the_batches),
-        cmocka_unit_test(the_fast_path_makes_the_moves_of_random),
+        cmocka_unit_test(the_fast_paths_make_the_moves_of_random),
         cmocka_unit_test(measuring_changes_no_play_and_a_redo_measures_the_same),
         cmocka_unit_test(sides_take_turns_to_move_first),
         cmocka_unit_test(fingerprints_tell_repeated_trials_from_varied_ones),
