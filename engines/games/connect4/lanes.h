@@ -9,38 +9,80 @@
 /* lanes_look_up has room for the logs of so many columns. */
 enum { LANE_LOGS = 8 };
 
-struct lane_ends {
-    lanes_t plies, logs;
-    lanes_t drawn; /* a mask */
+/* Throws of the dice between two looks for a line, while none is expected. */
+enum { THROWS_PER_LEAP = 2 };
+
+struct lane_games {
+    lanes_t dice, mover, filled, plies;
+    lanes_t logs, last_open; /* the latter is one less than the open columns */
+    lanes_t quiet;           /* a mask: nobody has a line */
 };
 
-PLAYOUT_INLINE struct lane_ends play_lanes(const struct line_rules *rules,
-                                           const struct line_state *state,
-                                           const struct lane_shifts *shifts, lanes_t dice,
-                                           int rounds, bool with_logs)
+/* Makes a move in each lane whose column has room, and returns the stones of whoever tried. */
+PLAYOUT_INLINE lanes_t drop(const struct line_rules *rules, struct lane_games *games,
+                            lanes_t *thrown, lanes_t *refused)
 {
-    struct lane_ends ends = {.drawn = lanes_all(UINT64_MAX)};
-    lanes_t mover = lanes_all(state->mover);
-    lanes_t filled = lanes_all(state->filled);
-    lanes_t last_open = lanes_all(open_columns(rules, state) - 1);
-    lanes_t first_column = lanes_all(rules->column_bits[0]);
+    lanes_t column = lanes_read(thrown, lanes_all(rules->width));
+    lanes_t cells = lanes_all(rules->column_bits[0])
+                    << lanes_multiply(column, lanes_all(rules->stride));
+    lanes_t bit = (games->filled + rules->bottom) & cells;
+    lanes_t moved = games->mover | bit;
+    *refused = lanes_are_zero(bit);
+    games->mover ^= games->filled & ~*refused;
+    games->filled |= bit;
+    return moved;
+}
+
+/* Looking for a line costs more than a move. So this leaps several moves at a time, and takes each
+ * lane back to before the leap that brought its first line. */
+PLAYOUT_INLINE void skip_quiet_moves(const struct line_rules *rules, int stones,
+                                     const struct lane_shifts *shifts, struct lane_games *kept,
+                                     int rounds)
+{
+    struct lane_games games = *kept;
     do {
-        lanes_t column = lanes_roll(&dice, lanes_all(rules->width));
-        lanes_t cells = first_column << lanes_multiply(column, lanes_all(rules->stride));
-        lanes_t bit = (filled + rules->bottom) & cells;
-        lanes_t refused = lanes_are_zero(bit);
-        lanes_t counted = ends.drawn & ~refused;
-        if (with_logs) {
-            lanes_t log = lanes_look_up(rules->logs + 1, last_open) & counted >> 32;
-            ends.logs += log << ((ends.plies & 1) << 5);
-            last_open += ~lanes_are_zero(bit & rules->top);
+#pragma GCC unroll 2
+        for (int i = 0; i < THROWS_PER_LEAP; i++) {
+            lanes_t thrown = lanes_throw(&games.dice);
+#pragma GCC unroll 3
+            for (int j = 0; j < COLUMNS_PER_THROW; j++) {
+                lanes_t refused;
+                drop(rules, &games, &thrown, &refused);
+                games.plies += refused;
+            }
         }
-        ends.plies -= counted;
-        ends.drawn &= lanes_lack_line(shifts, mover | bit, rounds);
-        mover ^= filled & ~refused;
-        filled |= bit;
-    } while (lanes_overlap(ends.drawn, filled ^ rules->board));
-    return ends;
+        games.plies += THROWS_PER_LEAP * COLUMNS_PER_THROW;
+        stones += THROWS_PER_LEAP * COLUMNS_PER_THROW;
+        if (stones >= 2 * rules->line - 1)
+            games.quiet &= lanes_lack_line(shifts, games.mover, rounds) &
+                           lanes_lack_line(shifts, games.mover ^ games.filled, rounds);
+        kept->dice = lanes_choose(games.quiet, games.dice, kept->dice);
+        kept->mover = lanes_choose(games.quiet, games.mover, kept->mover);
+        kept->filled = lanes_choose(games.quiet, games.filled, kept->filled);
+        kept->plies = lanes_choose(games.quiet, games.plies, kept->plies);
+    } while (lanes_overlap(games.quiet, games.filled ^ rules->board));
+}
+
+PLAYOUT_INLINE void play_to_end(const struct line_rules *rules, const struct lane_shifts *shifts,
+                                struct lane_games *games, int rounds, bool with_logs)
+{
+    do {
+        lanes_t thrown = lanes_throw(&games->dice);
+#pragma GCC unroll 3
+        for (int i = 0; i < COLUMNS_PER_THROW; i++) {
+            lanes_t before = games->filled;
+            lanes_t refused;
+            lanes_t moved = drop(rules, games, &thrown, &refused);
+            lanes_t counted = games->quiet & ~refused;
+            if (with_logs) {
+                lanes_t log = lanes_look_up(rules->logs + 1, games->last_open) & counted >> 32;
+                games->logs += log << ((games->plies & 1) << 5);
+                games->last_open += ~lanes_are_zero((games->filled ^ before) & rules->top);
+            }
+            games->plies -= counted;
+            games->quiet &= lanes_lack_line(shifts, moved, rounds);
+        }
+    } while (lanes_overlap(games->quiet, games->filled ^ rules->board));
 }
 
 PLAYOUT_INLINE void play_batch(const struct line_rules *rules, const struct line_state *state,
@@ -50,13 +92,23 @@ PLAYOUT_INLINE void play_batch(const struct line_rules *rules, const struct line
     lane_shifts_fill(&shifts, rules);
     lanes_t dice = lanes_dice(batch, 0);
     for (int first = 0; first < batch->count; first += LANES) {
-        lanes_t next_dice = lanes_dice(batch, first + LANES); /* early, since it takes long */
-        struct lane_ends ends = play_lanes(rules, state, &shifts, dice, rounds, with_logs);
-        dice = next_dice;
-        lanes_store_outcomes(lanes_line_outcomes(rules, state, ends.plies, ends.drawn), batch,
+        struct lane_games games = {
+            .dice = dice,
+            .mover = lanes_all(state->mover),
+            .filled = lanes_all(state->filled),
+            .last_open = lanes_all(open_columns(rules, state) - 1),
+            .quiet = lanes_all(UINT64_MAX),
+        };
+        dice = lanes_dice(batch, first + LANES); /* early, since it takes long */
+        if (!with_logs)
+            skip_quiet_moves(rules, state->stones, &shifts, &games, rounds);
+        play_to_end(rules, &shifts, &games, rounds, with_logs);
+        lanes_store_outcomes(lanes_line_outcomes(rules, state, games.plies, games.quiet), batch,
                              first);
+        lanes_t plies = games.plies;
+        lanes_t logs = games.logs;
         for (int lane = 0; batch->extras && lane < lanes_in_use(batch, first); lane++) {
-            struct playout_end end = {state->player, 0, (int)ends.plies[lane], ends.logs[lane]};
+            struct playout_end end = {state->player, 0, (int)plies[lane], logs[lane]};
             playout_end_store_extras(end, batch, first + lane);
         }
     }

@@ -6,6 +6,8 @@
 #include "engines/games/connect4/steps.h"
 #include "engines/games/stones/dice.h"
 
+enum { COLUMNS_PER_THROW = 3 };
+
 PLAYOUT_INLINE int open_columns(const struct line_rules *rules, const struct line_state *state)
 {
     return rules->width - word_count(state->closed);
@@ -22,22 +24,26 @@ PLAYOUT_INLINE struct playout_end narrow_play(const void *data, const void *posi
     uint64_t landings = narrow_landings(rules, state);
     int open = open_columns(rules, state);
     for (int empty = rules->cells - state->stones; end.plies < empty;) {
-        uint64_t bit = landings & rules->column_bits[dice_roll(&dice, rules->width)];
-        if (!bit)
-            continue;
-        if (with_logs) {
-            end.logs += (uint64_t)rules->logs[open] << 32 * (end.plies & 1);
-            open -= (bit & rules->top) != 0;
+        uint64_t thrown = dice_throw(&dice);
+#pragma GCC unroll 3
+        for (int i = 0; i < COLUMNS_PER_THROW; i++) {
+            uint64_t bit = landings & rules->column_bits[dice_read(&thrown, rules->width)];
+            if (!bit)
+                continue;
+            if (with_logs) {
+                end.logs += (uint64_t)rules->logs[open] << 32 * (end.plies & 1);
+                open -= (bit & rules->top) != 0;
+            }
+            end.plies++;
+            landings += bit;
+            uint64_t moved = mover | bit;
+            if (lines_narrow_has_line(rules, moved)) {
+                end.outcome = lines_outcome_at(rules, state->stones + end.plies);
+                return end;
+            }
+            mover = other;
+            other = moved;
         }
-        end.plies++;
-        landings += bit;
-        uint64_t moved = mover | bit;
-        if (lines_narrow_has_line(rules, moved)) {
-            end.outcome = lines_outcome_at(rules, state->stones + end.plies);
-            break;
-        }
-        mover = other;
-        other = moved;
     }
     return end;
 }

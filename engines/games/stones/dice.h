@@ -24,11 +24,25 @@ PLAYOUT_INLINE uint64_t dice_of_playout(const struct playouts *batch, int index)
     return dice_seeded(hash_join(batch->seed, (uint64_t)index));
 }
 
-/* From 0 to `sides` - 1. The bias is below sides / 2^32. */
+/* A fraction, in the low 32 bits. */
+PLAYOUT_INLINE uint64_t dice_throw(uint64_t *dice)
+{
+    return *dice = (*dice & UINT32_MAX) * DICE_MULTIPLIER + (*dice >> 32);
+}
+
+/* The fraction's next digit in base `sides`. The bias is below the product of the sides that have
+ * been read from it, over 2^32. */
+PLAYOUT_INLINE uint32_t dice_read(uint64_t *thrown, uint32_t sides)
+{
+    *thrown = (*thrown & UINT32_MAX) * sides;
+    return (uint32_t)(*thrown >> 32);
+}
+
+/* From 0 to `sides` - 1. */
 PLAYOUT_INLINE uint32_t dice_roll(uint64_t *dice, uint32_t sides)
 {
-    *dice = (*dice & UINT32_MAX) * DICE_MULTIPLIER + (*dice >> 32);
-    return (uint32_t)((*dice & UINT32_MAX) * sides >> 32);
+    uint64_t thrown = dice_throw(dice);
+    return dice_read(&thrown, sides);
 }
 
 /* A finished playout of a game whose players alternate. */

@@ -30,6 +30,11 @@ PLAYOUT_INLINE bool lanes_overlap(lanes_t first, lanes_t second)
     return _mm512_test_epi64_mask((__m512i)first, (__m512i)second);
 }
 
+PLAYOUT_INLINE lanes_t lanes_choose(lanes_t mask, lanes_t chosen, lanes_t otherwise)
+{
+    return (chosen & mask) | (otherwise & ~mask);
+}
+
 PLAYOUT_INLINE lanes_t lanes_look_up(const uint32_t *table, lanes_t index)
 {
     __m512i entries = _mm512_zextsi256_si512(_mm256_loadu_si256((const __m256i_u *)table));
@@ -51,6 +56,11 @@ PLAYOUT_INLINE lanes_t lanes_multiply(lanes_t first, lanes_t second)
 PLAYOUT_INLINE bool lanes_overlap(lanes_t first, lanes_t second)
 {
     return !_mm256_testz_si256((__m256i)first, (__m256i)second);
+}
+
+PLAYOUT_INLINE lanes_t lanes_choose(lanes_t mask, lanes_t chosen, lanes_t otherwise)
+{
+    return (lanes_t)_mm256_blendv_pd((__m256d)otherwise, (__m256d)chosen, (__m256d)mask);
 }
 
 PLAYOUT_INLINE lanes_t lanes_look_up(const uint32_t *table, lanes_t index)
@@ -87,11 +97,23 @@ PLAYOUT_INLINE lanes_t lanes_dice(const struct playouts *batch, int first)
     return (x ^ x >> 31) >> 1 | 1;
 }
 
-/* dice_roll. */
+/* As their namesakes in dice.h. */
+
+PLAYOUT_INLINE lanes_t lanes_throw(lanes_t *dice)
+{
+    return *dice = lanes_multiply(*dice, lanes_all(DICE_MULTIPLIER)) + (*dice >> 32);
+}
+
+PLAYOUT_INLINE lanes_t lanes_read(lanes_t *thrown, lanes_t sides)
+{
+    *thrown = lanes_multiply(*thrown, sides);
+    return *thrown >> 32;
+}
+
 PLAYOUT_INLINE lanes_t lanes_roll(lanes_t *dice, lanes_t sides)
 {
-    *dice = lanes_multiply(*dice, lanes_all(DICE_MULTIPLIER)) + (*dice >> 32);
-    return lanes_multiply(*dice, sides) >> 32;
+    lanes_t thrown = lanes_throw(dice);
+    return lanes_read(&thrown, sides);
 }
 
 /* How many lanes hold playouts of the batch, if the first holds playout `first`. */

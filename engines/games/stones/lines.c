@@ -59,7 +59,7 @@ static void lay_out_narrow(struct line_rules *rules)
     }
     const int gaps[] = {1, rules->stride - 1, rules->stride, rules->stride + 1};
     for (int round = 0, run = 1; round < LINES_MAX_ROUNDS; round++) {
-        int step = lines_next_step(run, rules->line);
+        int step = 2 * run < rules->line ? run : rules->line - run;
         for (int direction = 0; direction < COUNT_OF(gaps); direction++)
             rules->shifts[round][direction] = step * gaps[direction];
         run += step;

@@ -95,19 +95,15 @@ static inline uint64_t lines_narrow_stones(const struct line_state *state, int p
     return (state->stones & 1) == player ? state->mover : state->mover ^ state->filled;
 }
 
-/* Each shift doubles the runs that are known, until the last makes up the rest. */
-PLAYOUT_INLINE int lines_next_step(int run, int line)
-{
-    return run < line - run ? run : line - run;
-}
-
-/* The lowest bit of each run of `line` set bits. */
+/* The lowest bit of each run of `line` set bits. Each shift doubles the runs that are known, until
+ * the last makes up the rest. */
 PLAYOUT_INLINE uint64_t lines_runs(uint64_t bits, int line)
 {
+    int run = 1;
 #pragma GCC unroll 4
-    for (int run = 1; run < line; run += lines_next_step(run, line))
-        bits &= bits >> lines_next_step(run, line);
-    return bits;
+    for (; 2 * run < line; run *= 2)
+        bits &= bits >> run;
+    return bits & bits >> (line - run);
 }
 
 #ifdef __AVX2__
