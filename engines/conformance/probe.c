@@ -55,7 +55,9 @@ static bool check_player(const struct probe *probe, const void *state, int playe
                          probe->variant->players);
     if (player == PLAYER_CHANCE && !probe->variant->has_chance)
         return error_set(probe->error, "chance is to move, but `has_chance` is false");
-    return true;
+    int outcome = player == PLAYER_NONE ? probe->steps->outcome(probe->rules, state) : 0;
+    return abs(outcome) <= 1 ||
+           error_set(probe->error, "`outcome` gives %d, not 1, 0 or -1", outcome);
 }
 
 bool probe_try(struct probe *probe, move_t move, int *player)

@@ -108,8 +108,6 @@ static bool check_view(struct probe *probe)
 static bool check_end(struct probe *probe)
 {
     int outcome = probe->steps->outcome(probe->rules, probe->state);
-    if (outcome < -1 || outcome > 1)
-        return error_set(probe->error, "`outcome` gives %d, not 1, 0 or -1", outcome);
     if (!probe->steps->ending)
         return true;
     struct ending ending = probe->steps->ending(probe->rules, probe->state);

@@ -1,0 +1,146 @@
+#include "base/text.h"
+#include "cli/command.h"
+#include "engines/recipe.h"
+#include "tourney/concepts/catalogue.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const char *const headings[] = {[ENGINE_GAME] = "games", [ENGINE_ALGORITHM] = "algorithms"};
+
+static int widen(int width, const char *text)
+{
+    return (int)strlen(text) > width ? (int)strlen(text) : width;
+}
+
+/* "width=7", or the bare name if the default is empty. */
+static const char *default_setting(const struct param *param, struct pool *pool)
+{
+    struct param_value value;
+    struct error unused;
+    if (!param_read(param, NULL, pool, &value, &unused) || !*value.text)
+        return param->name;
+    return pool_format(pool, "%s=%s", param->name, value.text);
+}
+
+static void print_engine(const struct about *about, const struct param *params, int count)
+{
+    struct pool pool = {0};
+    int width = 0;
+    for (int i = 0; i < count; i++)
+        if (!(params[i].flags & PARAM_INTERNAL))
+            width = widen(width, default_setting(&params[i], &pool));
+    printf("%s: %s\n", about->name, about->help);
+    for (int i = 0; i < count; i++)
+        if (!(params[i].flags & PARAM_INTERNAL))
+            printf("  %-*s  %s (%s)\n", width, default_setting(&params[i], &pool), params[i].help,
+                   param_describe(&params[i], &pool));
+    for (int i = 0; i < about->measure_count; i++)
+        printf("  measures %s: %s\n", about->measures[i].name, about->measures[i].help);
+    pool_free(&pool);
+}
+
+static void print_engines(const struct registry *registry, enum engine_kind kind)
+{
+    for (int i = 0; i < registry->counts[kind]; i++) {
+        const struct about *about = registry->entries[kind][i].about;
+        if (i > 0)
+            putchar('\n');
+        print_engine(about, about->params, about->param_count);
+    }
+}
+
+static void print_names(const struct registry *registry, enum engine_kind kind)
+{
+    const struct registry_entry *entries = registry->entries[kind];
+    int width = 0;
+    for (int i = 0; i < registry->counts[kind]; i++)
+        width = widen(width, entries[i].about->name);
+    for (int i = 0; i < registry->counts[kind]; i++)
+        printf("  %-*s  %s\n", width, entries[i].about->name, entries[i].about->help);
+}
+
+static void print_overview(const struct registry *registry)
+{
+    puts("Games:");
+    print_names(registry, ENGINE_GAME);
+    puts("\nAlgorithms:");
+    print_names(registry, ENGINE_ALGORITHM);
+    puts("\nFor parameters: marathon list games, marathon list algorithms, or marathon list NAME");
+}
+
+static void print_concepts(void)
+{
+    int width = 0;
+    for (int i = 0; i < concept_count(); i++)
+        width = widen(width, concept_at(i)->name);
+    for (int i = 0; i < concept_count(); i++)
+        printf("%-*s  %s\n", width, concept_at(i)->name, concept_at(i)->help);
+}
+
+static bool refuse(const struct registry *registry, const char *name, struct error *error)
+{
+    struct suggestion suggestion = {.typed = name};
+    suggestion_offer(&suggestion, "concepts");
+    for (int kind = 0; kind < COUNT_OF(headings); kind++) {
+        suggestion_offer(&suggestion, headings[kind]);
+        for (int i = 0; i < registry->counts[kind]; i++)
+            suggestion_offer(&suggestion, registry->entries[kind][i].about->name);
+    }
+    error_set(error, "there is nothing called \"%s\" to list", name);
+    return suggestion_append(&suggestion, "try games, algorithms or concepts", error);
+}
+
+/* A spec that names a file also shows the parameters that the file declares. */
+static bool print_named(struct registry *registry, const char *text, struct error *error)
+{
+    struct spec spec;
+    if (!spec_parse(&spec, &registry->pool, text, error))
+        return false;
+    for (int kind = 0; kind < COUNT_OF(headings); kind++) {
+        const struct registry_entry *entry = registry_find(registry, kind, spec.name, error);
+        if (!entry)
+            continue;
+        if (spec.count == 0) {
+            print_engine(entry->about, entry->about->params, entry->about->param_count);
+            return true;
+        }
+        struct param_table table;
+        if (!recipe_params((struct recipe_source){registry, kind}, &spec, &table, error))
+            return false;
+        print_engine(entry->about, table.items, table.count);
+        return true;
+    }
+    return refuse(registry, spec.name, error);
+}
+
+static int list_run(struct call *call)
+{
+    const char *what = call->operand_count ? call->operands[0] : NULL;
+    if (!what)
+        print_overview(call->registry);
+    else if (strcasecmp(what, headings[ENGINE_GAME]) == 0)
+        print_engines(call->registry, ENGINE_GAME);
+    else if (strcasecmp(what, headings[ENGINE_ALGORITHM]) == 0)
+        print_engines(call->registry, ENGINE_ALGORITHM);
+    else if (strcasecmp(what, "concepts") == 0)
+        print_concepts();
+    else if (!print_named(call->registry, what, &call->error))
+        return call_fail(call);
+    return EXIT_DONE;
+}
+
+const struct command list_command = {
+    .name = "list",
+    .operands = "[games|algorithms|concepts|NAME]",
+    .max_operands = 1,
+    .summary = "show the games, algorithms and concepts, with their parameters",
+    .details =
+        "Each parameter is shown with its default, what it does, and what it takes. NAME is\n"
+        "one game or algorithm. Given as a spec with a rule file, it also shows the\n"
+        "parameters that the file declares.",
+    .example = "marathon list games\n"
+               "marathon list uct",
+    .uses_engines = true,
+    .run = list_run,
+};
