@@ -1,0 +1,51 @@
+#include "engines/rules/check.h"
+
+#include "engines/conformance.h"
+#include "engines/rules/reader.h"
+#include "engines/rules/steps.h"
+
+#include <string.h>
+
+extern const struct game rules_game;
+
+bool rules_recognise(const char *text, size_t size)
+{
+    const char *end = text + size;
+    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
+        text += 3;
+    while (text < end) {
+        const char *start = text;
+        while (text < end && *text != '\n' && *text != '\r')
+            text++;
+        const char *stop = text++;
+        while (start < stop && (unsigned char)*start <= ' ')
+            start++;
+        while (start < stop && (unsigned char)stop[-1] <= ' ')
+            stop--;
+        if (reader_section_of(start, stop - start) >= 0)
+            return true;
+    }
+    return false;
+}
+
+static bool check_input(const struct input *input, FILE *warnings, struct error *error)
+{
+    struct variant variant = {.game = &rules_game, .spec = input->name};
+    struct reader reader = {input, &variant.pool, warnings, error};
+    const struct model *model = reader_open(&reader) ? reader_build(&reader) : NULL;
+    bool fine = model && rule_game_open(&variant, model, error);
+    if (fine && variant.steps.player(variant.rules, variant_new_state(&variant, &variant.pool)) < 0)
+        fine = reader_fail(&reader, model->rules[0].place, "no rule allows a first move");
+    fine = fine && conformance_check_variant(&variant, 1, error);
+    pool_free(&variant.pool);
+    return fine;
+}
+
+bool rules_check(const char *path, FILE *warnings, struct error *error)
+{
+    struct inputs inputs = {0};
+    const struct input *input = inputs_load(&inputs, NULL, path, error);
+    bool fine = input && check_input(input, warnings, error);
+    inputs_free(&inputs);
+    return fine;
+}

@@ -1,0 +1,35 @@
+/* How a game from a rule file looks: its board, its pieces and the text of its moves. */
+#ifndef MARATHON_ENGINES_RULES_DISPLAY_H
+#define MARATHON_ENGINES_RULES_DISPLAY_H
+
+#include "engines/game.h"
+#include "engines/rules/model.h"
+
+/* Points into the model. Only relevant locations are sites. */
+struct display {
+    const struct model *model;
+    struct board board;
+    int *sites;          /* by location; SITE_NONE if it is not relevant */
+    const char **labels; /* by location: short, and distinct in any letter case */
+    int *owners;         /* by element: the one player whose rules move it, or 0 */
+    char (*glyphs)[2];   /* by element: stands for its type */
+};
+
+/* In layout.c. */
+struct display display_open(const struct model *model, struct pool *pool);
+
+void display_pieces(const struct display *display, const int32_t *cells, struct piece *pieces);
+void display_print(const struct display *display, const int32_t *cells, FILE *out);
+
+/* A state with all its legal moves. */
+struct position {
+    const int32_t *cells;
+    const move_t *moves;
+    int count;
+};
+
+/* In notation.c. The shortest text that tells `move` from the others. */
+void display_move(const struct display *display, struct position position, move_t move,
+                  char out[MOVE_TEXT_SIZE]);
+
+#endif
