@@ -38,7 +38,8 @@ static struct move_facts mnk_move_facts(const void *rules, const void *state, mo
 static bool mnk_open(struct variant *variant, struct error *error)
 {
     (void)error;
-    const struct line_rules *rules = lines_open(variant);
+    struct line_rules *rules = lines_open(variant);
+    rules->cell_rows = rows_of_cells(rules, &variant->pool);
     struct game_steps *steps = &variant->steps;
     variant->max_moves = rules->cells;
     variant->move_range = rules->cells;

@@ -3,7 +3,8 @@
 #include "engines/playout.h"
 #include "tests/support/oracles.h"
 
-enum { MAX_STEPS = 400, BATCH = 19 };
+/* A batch in lanes is large enough to fill the widest, and to end in a part of one. */
+enum { MAX_STEPS = 400, BATCH = 19, FEW = 2 };
 
 static uint64_t digest_playouts(const struct variant *variant, const void *state, struct rng *rng)
 {
@@ -11,14 +12,16 @@ static uint64_t digest_playouts(const struct variant *variant, const void *state
     if (!steps->playout && !steps->playouts && !steps->traced_playouts)
         return 0;
     uint64_t digest = 0;
-    for (int i = 0; i < BATCH; i++)
+    for (int i = 0; i < (steps->playouts ? BATCH : FEW); i++)
         digest = hash_join(digest, playout_one(variant, state, rng));
     for (unsigned extras = 0; extras <= (PLAYOUT_LENGTH | PLAYOUT_BRANCHING); extras++) {
-        int8_t outcomes[BATCH];
+        bool in_lanes = steps->playouts && !(extras & ~steps->playout_extras);
+        int8_t outcomes[BATCH] = {0};
         uint16_t plies[BATCH][2] = {{0}};
         uint32_t logs[BATCH][2] = {{0}};
         playout_many(variant, state,
-                     &(struct playouts){rng_next(rng), BATCH, extras, outcomes, plies, logs});
+                     &(struct playouts){rng_next(rng), in_lanes ? BATCH : FEW, extras, outcomes,
+                                        plies, logs});
         digest = hash_bytes(digest, outcomes, sizeof outcomes);
         digest = hash_bytes(digest, plies, extras & PLAYOUT_LENGTH ? sizeof plies : 0);
         digest = hash_bytes(digest, logs, extras & PLAYOUT_BRANCHING ? sizeof logs : 0);

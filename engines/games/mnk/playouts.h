@@ -2,8 +2,11 @@
 #ifndef MARATHON_ENGINES_GAMES_MNK_PLAYOUTS_H
 #define MARATHON_ENGINES_GAMES_MNK_PLAYOUTS_H
 
+#include "engines/games/mnk/rows.h"
 #include "engines/games/mnk/steps.h"
 #include "engines/games/stones/dice.h"
+
+enum { MOVES_PER_LEAP = 16 };
 
 /* Each move leaves one legal move fewer, so the branching follows from the length. */
 PLAYOUT_INLINE struct playout_end
@@ -39,21 +42,75 @@ PLAYOUT_INLINE struct playout_end narrow_play(const void *data, const void *posi
     return end_after(rules, state, empty, false);
 }
 
-/* Draws from the list of empty cells, and moves its last entry into the gap. */
-PLAYOUT_INLINE struct playout_end
-play_listed(const struct line_rules *rules, const struct line_state *state, uint64_t dice, int line)
+/* Draws one of the first `left` cells, and moves the last of them into the gap. */
+PLAYOUT_INLINE move_t draw_cell(move_t *cells, int left, uint64_t *dice)
+{
+    move_t *drawn = &cells[dice_roll(dice, left)];
+    move_t cell = *drawn;
+    *drawn = cells[left - 1];
+    return cell;
+}
+
+PLAYOUT_INLINE struct playout_end play_by_words(const struct line_rules *rules,
+                                                const struct line_state *state, uint64_t dice,
+                                                int line)
 {
     union line_scratch scratch;
     move_t cells[LINES_MAX_CELLS + MOVE_SLACK];
     memcpy(&scratch, state, rules->state_size);
     int empty = wide_legal(rules, state, cells);
     for (int left = empty, player = state->stones & 1; left > 0; left--, player ^= 1) {
-        move_t *drawn = &cells[dice_roll(&dice, left)];
-        if (lines_wide_put(scratch.state.words, rules->wide_cells[*drawn], player, line))
+        struct line_cell cell = rules->wide_cells[draw_cell(cells, left, &dice)];
+        if (lines_wide_put(scratch.state.words, cell, player, line))
             return end_after(rules, state, empty - left + 1, true);
-        *drawn = cells[left - 1];
     }
     return end_after(rules, state, empty, false);
+}
+
+/* The same playout, but it leaps several moves between looks at the whole board, and bisects the
+ * leap that brings a line. */
+PLAYOUT_INLINE struct playout_end play_by_rows(const struct line_rules *rules,
+                                               const struct line_state *state, uint64_t dice,
+                                               int line)
+{
+    move_t cells[LINES_MAX_CELLS + MOVE_SLACK];
+    int empty = wide_legal(rules, state, cells);
+    /* After n plies, items n and n + 1 are the two players' stones. */
+    struct rows history[ROWS_MAX_WIDTH * ROWS_MAX_HEIGHT + 3];
+    struct rows mover = history[0] = rows_of(rules, state, state->stones & 1);
+    struct rows other = history[1] = rows_of(rules, state, ~state->stones & 1);
+    int quiet = 0;
+    int plies = 0;
+    do {
+        if (plies == empty)
+            return end_after(rules, state, empty, false);
+        quiet = plies;
+        int leap_end = plies + MOVES_PER_LEAP < empty ? plies + MOVES_PER_LEAP : empty;
+#pragma GCC unroll 2
+        for (; plies < leap_end; plies++) {
+            struct rows moved = rows_with(mover, rules, draw_cell(cells, empty - plies, &dice));
+            mover = other;
+            other = history[plies + 2] = moved;
+        }
+        history[plies + 2] = (struct rows){0};
+    } while (!rows_pair_has_line(history + plies, line));
+
+    while (plies - quiet > 1) {
+        int middle = (quiet + plies) / 2;
+        int has_line = -(int)rows_pair_has_line(history + middle, line);
+        plies += (middle - plies) & has_line;
+        quiet += (middle - quiet) & ~has_line;
+    }
+    return end_after(rules, state, plies, true);
+}
+
+PLAYOUT_INLINE struct playout_end play_any_way(const struct line_rules *rules,
+                                               const struct line_state *state, uint64_t dice,
+                                               int line)
+{
+    if (rules->cell_rows)
+        return play_by_rows(rules, state, dice, line);
+    return play_by_words(rules, state, dice, line);
 }
 
 PLAYOUT_INLINE struct playout_end wide_play(const void *data, const void *state, uint64_t dice,
@@ -62,8 +119,8 @@ PLAYOUT_INLINE struct playout_end wide_play(const void *data, const void *state,
     (void)with_logs;
     const struct line_rules *rules = data;
     if (rules->line == 5) /* as a constant, it unrolls the search for a line */
-        return play_listed(rules, state, dice, 5);
-    return play_listed(rules, state, dice, rules->line);
+        return play_any_way(rules, state, dice, 5);
+    return play_any_way(rules, state, dice, rules->line);
 }
 
 static inline int narrow_playout(const void *rules, const void *state, struct rng *rng)

@@ -5,11 +5,11 @@
 #include "engines/cpu.h"
 #include "engines/games/bitset.h"
 
-typedef move_t four_moves __attribute__((vector_size(4 * sizeof(move_t))));
+typedef move_t eight_moves __attribute__((vector_size(8 * sizeof(move_t))));
 
 /* For each byte, the positions of its set bits. */
 struct bit_lists {
-    four_moves positions[256][2];
+    eight_moves positions[256];
     uint8_t counts[256];
     bool fast_pdep;
 };
@@ -20,7 +20,7 @@ static inline void bit_lists_fill(struct bit_lists *lists, unsigned cpu)
     for (int byte = 0; byte < 256; byte++) {
         int count = 0;
         for (int bits = byte; bits; bits &= bits - 1, count++)
-            lists->positions[byte][count / 4][count % 4] = __builtin_ctz(bits);
+            lists->positions[byte][count] = __builtin_ctz(bits);
         lists->counts[byte] = (uint8_t)count;
     }
 }
@@ -32,10 +32,8 @@ PLAYOUT_INLINE int bits_list(const struct bit_lists *lists, uint64_t bits, int w
 {
     int count = 0;
     for (; width > 0; width -= 8, bits >>= 8, first += 8) {
-        four_moves low = lists->positions[bits & 255][0] + first;
-        four_moves high = lists->positions[bits & 255][1] + first;
-        memcpy(moves + count, &low, sizeof low);
-        memcpy(moves + count + 4, &high, sizeof high);
+        eight_moves listed = lists->positions[bits & 255] + first;
+        memcpy(moves + count, &listed, sizeof listed);
         count += lists->counts[bits & 255];
     }
     return count;
@@ -52,8 +50,7 @@ PLAYOUT_INLINE uint64_t bits_select(const struct bit_lists *lists, uint64_t bits
     uint64_t passed = ((rank * BYTES_ONE | BYTES_TOP) - totals) >> 7 & BYTES_ONE;
     int shift = (int)(passed * BYTES_ONE >> 56) * 8 & 63;
     rank -= (int)(totals << 8 >> shift & 255);
-    return bits &
-           (uint64_t)1 << (shift + lists->positions[bits >> shift & 255][rank / 4][rank % 4]);
+    return bits & (uint64_t)1 << (shift + lists->positions[bits >> shift & 255][rank]);
 }
 
 #endif

@@ -117,9 +117,9 @@ static struct line_rules *build_rules(struct variant *variant)
     return rules;
 }
 
-const struct line_rules *lines_open(struct variant *variant)
+struct line_rules *lines_open(struct variant *variant)
 {
-    const struct line_rules *rules = build_rules(variant);
+    struct line_rules *rules = build_rules(variant);
     variant->rules = rules;
     variant->state_size = rules->state_size;
     variant->move_tags = TAG_ADD_DECISION;

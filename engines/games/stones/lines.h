@@ -52,6 +52,7 @@ struct line_rules {
     int word_count;
     uint32_t word_cells[LINES_MAX_WORDS];
     struct line_cell wide_cells[LINES_MAX_CELLS];
+    const struct rows *cell_rows; /* for `mnk`, each cell alone; NULL if mnk/rows.h has no room */
 
     uint32_t logs[LINES_MAX_CELLS + 1];           /* playout_log2 */
     uint32_t alternate_logs[LINES_MAX_CELLS + 1]; /* of n, n - 2, n - 4..., summed */
@@ -73,7 +74,7 @@ union line_scratch {
 };
 
 /* Builds the rules from the variant's line_options, and sets the steps that the games share. */
-const struct line_rules *lines_open(struct variant *variant);
+struct line_rules *lines_open(struct variant *variant);
 
 /* A character for each site. */
 void lines_draw(const struct line_rules *rules, const void *state, char cells[LINES_MAX_CELLS]);

@@ -126,7 +126,7 @@ static void check_every_size(bool gravity, int max_side)
             struct naive game = {gravity, width, height, 2 + (int)rng_below(&rng, small ? 5 : 3),
                                  rng_below(&rng, 4) == 0};
             check_naive(game, small ? 4 : 1);
-            if (small)
+            if (small || width == height)
                 oracle_check_cpu_levels(&registry, spec_of(&game));
         }
     }
@@ -192,11 +192,19 @@ TEST(tuned_playouts_are_uniformly_random_on_every_kind_of_board)
     static const struct {
         const char *spec, *moves;
     } cases[] = {
-        {"connect4", "4 4 4 4 4 4 1 1 1 1 1 1 2"}, {"connect4:width=8,height=7,misere=true", ""},
-        {"connect4:width=9,height=6,line=5", "5"}, {"connect4:width=4,height=3,line=3", ""},
-        {"connect4:width=9,height=7", "5"},        {"mnk:misere=true", "b2"},
-        {"mnk:width=4,height=4,line=4", "a1"},     {"mnk:width=6,height=5,line=4", ""},
+        {"connect4", "4 4 4 4 4 4 1 1 1 1 1 1 2"},
+        {"connect4:width=8,height=7,misere=true", ""},
+        {"connect4:width=9,height=6,line=5", "5"},
+        {"connect4:width=4,height=3,line=3", ""},
+        {"connect4:width=9,height=7", "5"},
+        {"mnk:misere=true", "b2"},
+        {"mnk:width=4,height=4,line=4", "a1"},
+        {"mnk:width=6,height=5,line=4", ""},
         {"mnk:width=8,height=8,line=3", "c3"},
+        {"mnk:width=16,height=4,line=4", "p4"},
+        {"mnk:width=4,height=15,line=4,misere=true", "a15 b15"},
+        {"mnk:width=8,height=8,line=8", ""},
+        {"mnk:width=17,height=3,line=3", "q1"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         struct variant *variant = testing_variant(&registry, cases[i].spec);
