@@ -198,13 +198,14 @@ static enum trial_status play_next(struct batch_play *play, int64_t number)
     struct trial_row row = row_of(play->trial);
     if (task->measured && !measure(play, &row))
         return TRIAL_STOPPED;
-    if (!task->redo && !task->stored_rows.left)
-        count_trial(play, &row);
-    note_efforts(play);
     if (task->keep == KEEP_MOVES)
         row.moves = moves_text(play->player, play->trial);
     if (task->keep != KEEP_SUMMARY)
         trial_row_put(&play->harvest->rows, &row);
+    /* After the row, since asking an agent for its measures ends the life of its `reason`. */
+    if (!task->redo && !task->stored_rows.left)
+        count_trial(play, &row);
+    note_efforts(play);
     play->harvest->count++;
     return TRIAL_FINISHED;
 }

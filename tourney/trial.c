@@ -179,9 +179,7 @@ enum trial_status trial_play(struct trial *trial, const struct trial_terms *term
         if (!play_opening(trial, terms, choice, error))
             return TRIAL_FAILED;
     }
-    struct rng chance = {{0}};
-    if (variant->has_chance)
-        chance = rng_seeded(hash_join(pair_seed, STREAM_CHANCE));
+    struct rng chance = rng_seeded(hash_join(pair_seed, STREAM_CHANCE));
     struct rng rngs[2];
     trial_seed_players(rngs, terms->stream, number, first);
     return play_to_end(trial, terms, rngs, &chance, error);
