@@ -117,9 +117,11 @@ static bool evaluate_query(struct run *run, const struct node *node, struct valu
                run_fail(run, node, "there is no element \"%s\"", run_text(run, &name));
     } else if (name.number != model->loose) {
         out->number = model_look_up(model, TABLE_BASE, name.number);
+    } else if (strstr(name.text, LONG_STRING)) {
+        return run_fail(run, node, "this string names nothing, and is too long to take apart");
     } else {
         name.text[strcspn(name.text, "(")] = '\0';
-        return run_string(run, node, name.text, out);
+        *out = run_string(run, name.text);
     }
     return true;
 }

@@ -64,18 +64,22 @@ static void print_row(const struct display *display, const int32_t *cells, long 
     fprintf(out, "%.*s\n", (int)end, line);
 }
 
-static void print_legend(const struct display *display, FILE *out)
+static void print_legend(const struct display *display, const int32_t *cells, FILE *out)
 {
     const struct model *model = display->model;
     bool shown[128] = {false};
+    const char *separator = "";
     for (int element = 1; element <= model->element_count; element++) {
         const char *glyph = display->glyphs[element];
-        if (!shown[(int)*glyph])
-            fprintf(out, "%s%s %s", element > 1 ? ", " : "", glyph,
-                    model->symbols.texts[model->elements[element].type]);
+        if (shown[(int)*glyph] || display->sites[cells[model->where_cell + element]] == SITE_NONE)
+            continue;
+        fprintf(out, "%s%s %s", separator, glyph,
+                model->symbols.texts[model->elements[element].type]);
         shown[(int)*glyph] = true;
+        separator = ", ";
     }
-    fputc('\n', out);
+    if (*separator)
+        fputc('\n', out);
 }
 
 void display_print(const struct display *display, const int32_t *cells, FILE *out)
@@ -86,7 +90,7 @@ void display_print(const struct display *display, const int32_t *cells, FILE *ou
         bottom = fmaxf(bottom, display->board.sites[i].y);
     for (long row = 0; row <= lroundf(fminf(bottom, MOST_ROWS)); row++)
         print_row(display, cells, row, out);
-    print_legend(display, out);
+    print_legend(display, cells, out);
     for (int player = 0; model->has_scores && player < model->players; player++)
         fprintf(out, "%s %d%s", model->player_names[player], cells[CELL_SCORES + player],
                 player + 1 < model->players ? ", " : "\n");

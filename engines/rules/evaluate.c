@@ -1,6 +1,9 @@
 /* Evaluates operators, calls and loops. */
 #include "engines/rules/run.h"
 
+#include "base/rng.h"
+
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -36,26 +39,25 @@ const char *run_text(const struct run *run, const struct value *value)
     return value->number == model->loose ? value->text : model->symbols.texts[value->number];
 }
 
-bool run_string(struct run *run, const struct node *node, const char *text, struct value *out)
+struct value run_string(const struct run *run, const char *text)
 {
-    *out = (struct value){VALUE_NAME, dictionary_find(&run->model->symbols, text)};
-    if (out->number >= 0)
-        return true;
-    if (strlen(text) >= sizeof out->text)
-        return run_fail(run, node, "\"%s\" names nothing, and is longer than %zu characters", text,
-                        sizeof out->text - 1);
-    out->number = run->model->loose;
-    memcpy(out->text, text, strlen(text));
-    return true;
+    struct value string = {VALUE_NAME, dictionary_find(&run->model->symbols, text)};
+    if (string.number >= 0)
+        return string;
+    string.number = run->model->loose;
+    if (strlen(text) < sizeof string.text)
+        memcpy(string.text, text, strlen(text));
+    else
+        snprintf(string.text, sizeof string.text, LONG_STRING "%" PRIx64, hash_text(0, text));
+    return string;
 }
 
 /* Not inlined, so that its buffer is no part of every level of a recursion. */
-__attribute__((noinline)) static bool spell_text(struct run *run, const struct node *node,
+__attribute__((noinline)) static void spell_text(const struct run *run, const char *shape,
                                                  const int32_t *numbers, struct value *out)
 {
     char text[MESSAGE_SIZE];
     char *end = text;
-    const char *shape = run->model->templates[node->number].shape;
     for (; *shape && end < text + sizeof text - sizeof "-2147483648"; shape++) {
         if (*shape == TEMPLATE_MARK)
             end += sprintf(end, "%d", *numbers++);
@@ -63,7 +65,7 @@ __attribute__((noinline)) static bool spell_text(struct run *run, const struct n
             *end++ = *shape;
     }
     *end = '\0';
-    return run_string(run, node, text, out);
+    *out = run_string(run, text);
 }
 
 static bool evaluate_text(struct run *run, const struct node *node, struct value *out)
@@ -77,7 +79,9 @@ static bool evaluate_text(struct run *run, const struct node *node, struct value
         symbol = model_step(run->model, symbol, numbers[i]);
     }
     *out = (struct value){VALUE_NAME, symbol};
-    return symbol != run->model->loose || spell_text(run, node, numbers, out);
+    if (symbol == run->model->loose)
+        spell_text(run, run->model->templates[node->number].shape, numbers, out);
+    return true;
 }
 
 static bool evaluate_integers(struct run *run, const struct node *node, struct value *out)

@@ -42,8 +42,10 @@ bool run_set_operator(struct run *run, const struct node *node, struct value *ou
 bool run_operand(struct run *run, const struct node *node, int child, enum value_kind kind,
                  struct value *out);
 
-/* The string with this text. */
-bool run_string(struct run *run, const struct node *node, const char *text, struct value *out);
+/* The string with this text. One that is no symbol, and too long for a value, is kept as
+ * LONG_STRING and a hash, which is enough to compare it. */
+#define LONG_STRING "a long string "
+struct value run_string(const struct run *run, const char *text);
 
 /* The text of a string. */
 const char *run_text(const struct run *run, const struct value *value);

@@ -95,10 +95,10 @@ bool run_set_operator(struct run *run, const struct node *node, struct value *ou
     if (node->kind == NODE_SET)
         return evaluate_literal(run, node, out);
     struct value operands[2];
+    int mark = run->store.count;
     if (node->kind == NODE_IN ? !run_evaluate(run, node->children[0], &operands[0])
                               : !run_operand(run, node, 0, VALUE_SET, &operands[0]))
         return false;
-    int mark = run->store.count;
     if (!run_operand(run, node, 1, VALUE_SET, &operands[1]))
         return false;
     if (node->kind != NODE_IN && node->kind != NODE_SUBSET)
@@ -107,7 +107,7 @@ bool run_set_operator(struct run *run, const struct node *node, struct value *ou
     for (int i = 0; node->kind == NODE_SUBSET && out->number && i < operands[0].count; i++)
         out->number = contains(run, &operands[1], &run->store.items[operands[0].number + i]);
     /* A test in a loop must not fill the store. */
-    if (!may_keep_sets(node->children[1]))
+    if (!may_keep_sets(node))
         run->store.count = mark;
     return true;
 }
