@@ -48,7 +48,8 @@ TEST(perft_counts_match)
         }
         int64_t count = 0;
         struct error error;
-        require_ok(perft_count(variant, testing_position(variant, ""), (int)row[0], &count, &error), error);
+        require_ok(perft_count(variant, testing_position(variant, ""), (int)row[0], &count, &error),
+                   error);
         require(count == row[1], "%s at depth %g: %ld, not %g", name, row[0], (long)count, row[1]);
     }
     assert_int_equal(games, GAMES);
