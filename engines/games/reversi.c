@@ -39,6 +39,15 @@ static void open_narrow(struct variant *variant)
 #endif
 }
 
+static void open_wide(struct variant *variant)
+{
+    reversi_open_wide(variant);
+#ifdef __x86_64__
+    if (variant->cpu & CPU_AVX2)
+        reversi_open_wide_avx2(variant);
+#endif
+}
+
 static bool reversi_open(struct variant *variant, struct error *error)
 {
     const struct reversi_options *options = variant->options;
@@ -58,7 +67,7 @@ static bool reversi_open(struct variant *variant, struct error *error)
     variant->score_scale = rules->size * rules->size;
     variant_set_grid(variant, rules->size, rules->size, ROW_1_AT_TOP);
     if (rules->size > 8)
-        reversi_open_wide(variant);
+        open_wide(variant);
     else
         open_narrow(variant);
     return true;

@@ -38,7 +38,9 @@ static inline int narrow_apply(const void *data, void *position, move_t column)
     const struct line_rules *rules = data;
     struct line_state *state = position;
     uint64_t bit = narrow_landings(rules, state) & rules->column_bits[column];
-    state->closed |= (uint64_t)((bit & rules->top) != 0) << column;
+    /* As a branch, this lets the next `legal` start before the move is known. */
+    if (bit & rules->top)
+        state->closed |= (uint64_t)1 << column;
     return lines_narrow_place(rules, state, bit);
 }
 
@@ -47,7 +49,8 @@ static inline int wide_apply(const void *data, void *position, move_t column)
     const struct line_rules *rules = data;
     struct line_state *state = position;
     int row = wide_landing_row(rules, state, column);
-    state->closed |= (uint64_t)(row == rules->height - 1) << column;
+    if (row == rules->height - 1)
+        state->closed |= (uint64_t)1 << column;
     return lines_wide_place(rules, state, row * rules->width + (int)column);
 }
 

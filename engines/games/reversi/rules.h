@@ -42,6 +42,7 @@ static inline int reversi_outcome_of(const struct reversi_rules *rules, int lead
 void reversi_open_narrow(struct variant *variant);
 void reversi_open_narrow_avx2(struct variant *variant);
 void reversi_open_wide(struct variant *variant);
+void reversi_open_wide_avx2(struct variant *variant);
 
 /* `playouts` for sizes up to 8, with a game in each lane. */
 void reversi_playouts_avx2(const void *rules, const void *state, const struct playouts *batch);

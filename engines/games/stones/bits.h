@@ -46,6 +46,12 @@ PLAYOUT_INLINE uint64_t bits_select(const struct bit_lists *lists, uint64_t bits
     if (lists->fast_pdep)
         return word_select(bits, rank);
 #endif
+    if (bits <= UINT16_MAX) {
+        int low_count = lists->counts[bits & 255];
+        int high = -(rank >= low_count);
+        uint32_t place = lists->positions[bits >> (high & 8) & 255][rank - (high & low_count)];
+        return bits & (uint64_t)1 << ((high & 8) + place);
+    }
     uint64_t totals = word_running_counts(bits);
     uint64_t passed = ((rank * BYTES_ONE | BYTES_TOP) - totals) >> 7 & BYTES_ONE;
     int shift = (int)(passed * BYTES_ONE >> 56) * 8 & 63;
