@@ -25,6 +25,7 @@ static struct row compile_row(struct compiler *compiler, const struct rule *rule
         bool always = fragment.length == 1 && fragment.may_hold;
         targets = pool_extend(compiler->pool, targets, row.count, sizeof *targets);
         targets[row.count++] = (struct target){to, always ? NULL : fragment.code};
+        row.mask |= model->location_count <= MASK_LOCATIONS ? 1ULL << to : UINT64_MAX;
         row.plain = row.plain && always;
         row.repeats = row.repeats || !model->locations[to].relevant;
         row.group = fragment.reads_element ? -1 : row.group;
@@ -117,6 +118,9 @@ static void compile_lister(struct compiler *compiler, const struct rule *rule, i
     for (int i = 0; i < number; i++)
         if (share_a_kind(model, &listers[i], &lister))
             mark_repeats(model, rows, &listers[i]);
+    lister.by_masks = model->location_count <= MASK_LOCATIONS;
+    for (int from = 1; from <= model->location_count; from++)
+        lister.by_masks &= !rows[from].count || (rows[from].plain && rows[from].group < 0);
     listers[number] = lister;
 }
 

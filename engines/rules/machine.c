@@ -128,21 +128,53 @@ static inline int list_row(const struct model *model, const struct row *row, int
     return count;
 }
 
+/* A bit for each empty location, in a game with few; or all bits. */
+static uint64_t empty_mask(const struct model *model, const int32_t *frame)
+{
+    if (model->location_count > MASK_LOCATIONS)
+        return UINT64_MAX;
+    uint64_t empty = 0;
+    for (int location = model->location_count; location > 0; location--)
+        empty = 2 * (empty + !frame[CELL_CONTENTS + location]);
+    return empty;
+}
+
+/* On a crowded board few elements have two moves, so the first is written without a branch. */
+static int list_by_masks(const struct lister *lister, const int32_t *where, uint64_t empty,
+                         uint32_t *moves, int count)
+{
+    for (int i = 0, element_count = lister->element_count; i < element_count; i++) {
+        int from = where[lister->elements[i]];
+        uint64_t targets = lister->rows[from].mask & empty;
+        do {
+            moves[count] = model_move(from, __builtin_ctzll(targets | 1ULL << MASK_LOCATIONS));
+            count += targets != 0;
+            targets &= targets - 1;
+        } while (targets);
+    }
+    return count;
+}
+
 int program_list(const struct program *program, int32_t *frame, uint32_t *moves, int enough)
 {
-    const struct model *model = program->model;
-    const int32_t *where = frame + model->where_cell;
-    int player = frame[CELL_PLAYER] - 1;
-    int count = 0;
     if (!program->lists)
         return -1;
-    for (int i = 0; i < model->rule_count; i++) {
-        const struct lister lister = program->listers[player][i];
+    const struct model *model = program->model;
+    const int32_t *where = frame + model->where_cell;
+    const struct lister *listers = program->listers[frame[CELL_PLAYER] - 1];
+    uint64_t empty = empty_mask(model, frame);
+    int count = 0;
+    for (int i = 0; i < model->rule_count && count < enough; i++) {
+        const struct lister *lister = &listers[i];
+        if (lister->by_masks) {
+            count = list_by_masks(lister, where, empty, moves, count);
+            continue;
+        }
         uint64_t groups = 0;
-        for (int j = 0; j < lister.element_count; j++) {
-            int element = lister.elements[j];
-            const struct row *row = &lister.rows[where[element]];
-            if (!row->count)
+        for (int j = 0; j < lister->element_count; j++) {
+            int element = lister->elements[j];
+            const struct row *row = &lister->rows[where[element]];
+            if (!(row->mask & empty))
                 continue;
             if (row->group >= 0) {
                 uint64_t group = 1ULL << (row->group + model->elements[element].kind);

@@ -55,6 +55,8 @@ struct instruction {
 /* Slot 0 holds the player, which fragments never read, so as an operand it means none. */
 enum { SLOT_NONE = CELL_PLAYER, MOVE_SLOTS = 3 };
 
+enum { MASK_LOCATIONS = 63 };
+
 /* A location that an element may move to. */
 struct target {
     int to;
@@ -64,6 +66,7 @@ struct target {
 /* What one rule allows one player from one location. */
 struct row {
     const struct target *targets;
+    uint64_t mask; /* a bit for each target, in a game with at most MASK_LOCATIONS; or all bits */
     int count;
     bool repeats; /* a move may be listed already */
     bool plain;   /* no repeats, and no conditions */
@@ -74,6 +77,7 @@ struct lister {
     const int *elements;
     int element_count;
     const struct row *rows; /* by location */
+    bool by_masks;          /* the masks of its rows say all */
 };
 
 struct program {

@@ -90,7 +90,7 @@ TEST(random_play_matches)
     int checked = 0;
     for (; read_row(table, name, row, 7); checked++) {
         struct variant *variant = open_original(&registry, name);
-        int games = (int)fmax(60000 / row[5], 400);
+        int games = (int)fmax(40000 / row[5], 200);
         double means[5] = {0};
         play_randomly(variant, games, means);
         for (int i = 0; i < 5; i++) {

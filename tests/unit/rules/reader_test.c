@@ -9,6 +9,9 @@
 #define STEP_RULE "[GAME RULES]\nname=step\nelement=p($E)\nfrom=c($F)\nto=c($T)\n"
 #define GAME RULE_FILE_ROW STEP_RULE
 
+/* A game that ends at once is soon checked. */
+#define ENDING "[END OF GAME]\nsituation=true\nwinner=1\n"
+
 /* Returns the warnings, then any error. Release them with free(). */
 static char *check(const char *text)
 {
@@ -66,7 +69,7 @@ TEST(errors_give_line_column_and_cause)
 /* What is checked as a function that nothing calls. */
 static char *check_line(const char *line)
 {
-    char *text = memory_format(RULE_FILE_ROW "Unused\n%s\nEND\n" STEP_RULE, line);
+    char *text = memory_format(RULE_FILE_ROW "Unused\n%s\nEND\n" ENDING STEP_RULE, line);
     char *messages = check(text);
     free(text);
     return messages;
@@ -123,9 +126,11 @@ TEST(likely_mistakes_are_warned_of)
         {GAME "name=b\nelement=q(1)\nfrom=c(1)\nto=c(2)\nplayer=PLAYER\n", "this never matches"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        char *messages = check(cases[i][0]);
+        char *text = memory_format("%s" ENDING, cases[i][0]);
+        char *messages = check(text);
         assert_contains(messages, cases[i][1]);
         assert_null(strstr(messages, "error"));
+        free(text);
         free(messages);
     }
 }
