@@ -49,7 +49,8 @@ const char *rating_note(const struct ratings *ratings, const struct rating *rati
 /* Sets the Nash columns of every rating. Part of ratings_fit. */
 void ratings_add_nash(struct ratings *ratings);
 
-/* The columns of /ratings or, unless `by_variant`, of /ratings_overall. */
-struct table ratings_table(const struct selection *selection, bool by_variant);
+/* The columns of /ratings, from a fit for each variant, and of /ratings_overall. */
+struct table ratings_table(const struct selection *selection);
+struct table ratings_overall_table(const struct ratings *ratings);
 
 #endif

@@ -36,70 +36,86 @@ struct rows {
     size_t count;
 };
 
-static void add_rows(struct rows *rows, const struct selection *selection, struct pool *texts)
+static void add_rows(struct rows *rows, const struct ratings *ratings, int variant,
+                     struct pool *texts)
 {
-    struct pool pool = {0};
-    struct ratings ratings = ratings_fit(selection, &pool);
-    for (int i = 0; i < ratings.count; i++) {
-        const struct rating *rating = &ratings.items[i];
+    for (int i = 0; i < ratings->count; i++) {
+        const struct rating *rating = &ratings->items[i];
         rows->items = memory_extend(rows->items, rows->count, sizeof *rows->items);
         rows->items[rows->count++] = (struct row){
-            .variant = selection_match(selection, 0)->variant,
+            .variant = variant,
             .agent = rating->agent,
             .group = rating->group,
             .trials = rating->trials,
             .cycle = rating->cycle,
             .elo = rating->elo,
-            .advantage = ratings.groups[rating->group].advantage,
+            .advantage = ratings->groups[rating->group].advantage,
             .score = (double)(rating->trials + rating->wins - rating->losses) /
                      (double)(2 * rating->trials),
             .prior = rating->by_prior,
             .nash_average = rating->nash_average,
             .nash_weight = rating->nash_weight,
-            .note = rating_note(&ratings, rating, texts),
+            .note = rating_note(ratings, rating, texts),
         };
     }
-    pool_free(&pool);
 }
 
-struct table ratings_table(const struct selection *selection, bool by_variant)
+/* Releases the rows. */
+static void store_rows(struct table *table, struct rows rows, bool by_variant)
 {
-    struct table table = {0};
-    struct pool pool = {0};
-    struct rows rows = {0};
-    int count = 1;
-    const struct selection *parts =
-        by_variant ? selection_by_variant(selection, &pool, &count) : selection;
-    for (int i = 0; i < count; i++)
-        add_rows(&rows, &parts[i], &table.pool);
-    table.row_count = rows.count;
+    table->row_count = rows.count;
     struct records records[3];
-    records[0] = records_open(&table, &variant_field, by_variant);
-    records[1] = records_open(&table, fields, COUNT_OF(fields));
-    records[2] = records_open(&table, &advantage_field, by_variant);
+    records[0] = records_open(table, &variant_field, by_variant ? 1 : 0);
+    records[1] = records_open(table, fields, COUNT_OF(fields));
+    records[2] = records_open(table, &advantage_field, by_variant ? 1 : 0);
     for (size_t row = 0; row < rows.count; row++)
         for (int i = 0; i < COUNT_OF(records); i++)
             records_store(&records[i], row, &rows.items[row]);
     free(rows.items);
+}
+
+struct table ratings_table(const struct selection *selection)
+{
+    struct table table = {0};
+    struct pool pool = {0};
+    struct rows rows = {0};
+    int count = 0;
+    const struct selection *parts = selection_by_variant(selection, &pool, &count);
+    for (int i = 0; i < count; i++) {
+        struct pool scratch = {0};
+        struct ratings ratings = ratings_fit(&parts[i], &scratch);
+        add_rows(&rows, &ratings, selection_match(&parts[i], 0)->variant, &table.pool);
+        pool_free(&scratch);
+    }
+    store_rows(&table, rows, true);
     pool_free(&pool);
     return table;
 }
 
-static struct table rate_active(const struct experiment *experiment, bool by_variant)
+struct table ratings_overall_table(const struct ratings *ratings)
 {
-    struct pool pool = {0};
-    struct selection active = selection_of_active(experiment, &pool);
-    struct table table = ratings_table(&active, by_variant);
-    pool_free(&pool);
+    struct table table = {0};
+    struct rows rows = {0};
+    add_rows(&rows, ratings, -1, &table.pool);
+    store_rows(&table, rows, false);
     return table;
 }
 
 struct table analysis_ratings(const struct experiment *experiment)
 {
-    return rate_active(experiment, true);
+    struct pool pool = {0};
+    struct selection active = selection_of_active(experiment, &pool);
+    struct table table = ratings_table(&active);
+    pool_free(&pool);
+    return table;
 }
 
 struct table analysis_ratings_overall(const struct experiment *experiment)
 {
-    return rate_active(experiment, false);
+    struct pool pool = {0};
+    struct selection active = selection_of_active(experiment, &pool);
+    struct ratings ratings = ratings_fit(&active, &pool);
+    struct table table = ratings_overall_table(&ratings);
+    pool_free(&pool);
+    return table;
 }

@@ -1,0 +1,53 @@
+/* Lays figures out in a grid, whose rows and columns are the values of two keys. */
+#ifndef MARATHON_RESULTS_REPORT_PIVOT_H
+#define MARATHON_RESULTS_REPORT_PIVOT_H
+
+#include "results/report/sheet.h"
+
+/* The distinct values of a key: numbers in rising order, others in the config's. */
+struct axis {
+    struct key key;
+    int count;
+    const char **labels;
+    int *place_of_entrant;
+};
+
+struct axis axis_open(struct key key, const struct experiment *experiment, struct pool *pool);
+
+/* -1 if the subject has nothing that the key is about. */
+int axis_place(const struct axis *axis, struct subject subject);
+
+struct cell {
+    int row, column;
+    double value;
+    bool marked;
+};
+
+struct grid {
+    const struct axis *rows, *columns;
+    const struct cell *cells;
+    size_t cell_count;
+    enum style style;
+    bool has_marks;
+    bool square; /* its rows and columns are the same, so wide headings may give way to numbers */
+};
+
+/* Sets the sheet's grid and view, without the rows and columns that are empty. False, with nothing
+ * set, if the grid would be too large to hold. */
+bool sheet_set_grid(struct sheet *sheet, const struct grid *grid);
+
+struct pivot {
+    const char *rows, *columns; /* keys; one may be NULL */
+    const char *value;          /* a column of the table */
+};
+
+/* Replaces a sheet, whose entrants are labelled, by a grid of one of its columns. Rows that share a
+ * cell are averaged, weighted by their trials. */
+bool sheet_pivot(struct sheet *sheet, const struct experiment *experiment, struct pivot pivot,
+                 struct error *error);
+
+/* Finds a column of numbers, for --value. */
+const struct column *sheet_find_value(const struct sheet *sheet, const char *name,
+                                      struct error *error);
+
+#endif

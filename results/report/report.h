@@ -1,0 +1,51 @@
+/* The tables of a report, by name. To add one, write its builder and list it in report.c. */
+#ifndef MARATHON_RESULTS_REPORT_REPORT_H
+#define MARATHON_RESULTS_REPORT_REPORT_H
+
+#include "results/analysis/ratings.h"
+#include "results/report/pivot.h"
+
+/* What is asked for. */
+struct report {
+    struct selection selection; /* narrow it before anything is built */
+    struct pivot pivot;
+    size_t most_rows; /* that a view shows, the strongest agents first; 0 for all */
+    struct pool pool;
+
+    struct ratings *ratings; /* see report_ratings */
+};
+
+/* On all the active matches. The experiment outlives the report, and the report its sheets. */
+struct report report_open(const struct experiment *experiment);
+void report_close(struct report *report);
+
+/* Over all the selected variants; fitted once. */
+const struct ratings *report_ratings(struct report *report);
+
+/* The positions of those ratings: group by group, the strongest first. */
+const int *report_ranking(struct report *report);
+
+struct sheet_builder {
+    const char *name;
+    const char *value; /* the column that a pivot shows by default; NULL if it pivots itself */
+    bool (*build)(struct report *report, struct sheet *sheet, struct error *error);
+};
+
+/* NULL past the last. */
+const struct sheet_builder *sheet_builder_at(int index);
+
+/* Builds the named table into a zeroed sheet, and pivots it if that is asked for. Free the sheet
+ * even after a failure. */
+bool report_build(struct report *report, const char *name, struct sheet *sheet,
+                  struct error *error);
+
+/* Who won, or that the trials do not say, in a plain sentence or two. "" if nobody competed. */
+const char *report_headline(struct report *report);
+
+/* The default report, for people. */
+void report_overview(struct report *report, const struct page *page);
+
+extern const struct sheet_builder wins_builder, matches_builder, variants_builder, concepts_builder,
+    ratings_builder, ratings_overall_builder, cost_builder;
+
+#endif

@@ -1,0 +1,188 @@
+#include "results/report/summary.h"
+
+#include "results/report/report.h"
+#include "tourney/statistics/sprt.h"
+
+enum { MOST_AGENTS = 8, MOST_LINES = 12 };
+
+static void print_title(struct report *report, const struct page *page)
+{
+    const struct selection *selection = &report->selection;
+    struct pool *pool = &report->pool;
+    int64_t trials = 0;
+    int unfinished = 0;
+    for (int i = 0; i < selection->count; i++) {
+        const struct match *match = selection_match(selection, i);
+        trials += match->progress.outcomes.trials;
+        unfinished += match_status(selection->experiment, match) != MATCH_DONE;
+    }
+    const char *name = selection->experiment->name;
+    const char *title = pool_format(pool, "%s%s%s in %s", name, *name ? ": " : "",
+                                    counted(trials, "trial", "trials", pool),
+                                    counted(selection->count, "match", "matches", pool));
+    if (unfinished)
+        title = pool_format(pool, "%s (%s)", title,
+                            counted(unfinished, "is not finished", "are not finished", pool));
+    page_heading(page, title);
+}
+
+static struct sheet build(struct report *report, const struct sheet_builder *builder, size_t rows)
+{
+    struct sheet sheet = {0};
+    struct error unused; /* only a pivot can fail */
+    report->most_rows = rows;
+    builder->build(report, &sheet, &unused);
+    return sheet;
+}
+
+/* Prints a sheet unless it is empty, says how to see what was left out, and frees it. */
+static void print_part(struct sheet *sheet, const struct page *page, const char *name, size_t rows)
+{
+    struct pool *pool = &sheet->table.pool;
+    if (sheet->view.row_count < rows)
+        sheet_note(sheet, "And %s: see marathon report --table %s.",
+                   counted((int64_t)(rows - sheet->view.row_count), "more", "more", pool), name);
+    if (sheet->view.row_count > 0) {
+        page_gap(page);
+        sheet_print(sheet, page);
+    }
+    sheet_free(sheet);
+}
+
+/* Ratings and cost list the agents in one order, so they share a table. */
+static void print_agents(struct report *report, const struct page *page)
+{
+    struct sheet cost = build(report, &cost_builder, MOST_LINES);
+    if (report_ratings(report)->count <= 2 ||
+        cost.table.row_count > (size_t)report_ratings(report)->count) {
+        print_part(&cost, page, "cost", cost.table.row_count);
+        return;
+    }
+    struct sheet ratings = build(report, &ratings_overall_builder, MOST_LINES);
+    const struct column *times = table_column(&cost.view, "CPU a move");
+    if (times) {
+        const char **texts = table_add_texts(&ratings.view, times->name, times->description);
+        for (size_t row = 0; row < ratings.view.row_count; row++)
+            texts[row] = times->texts[row];
+    }
+    for (int i = 0; i < cost.note_count; i++)
+        sheet_note(&ratings, "%s", cost.notes[i]);
+    ratings.title = "Ratings and cost";
+    print_part(&ratings, page, "ratings_overall", ratings.table.row_count);
+    sheet_free(&cost);
+}
+
+/* Lists the first of the matches that `wanted` picks. */
+static struct sheet list_matches(struct report *report, bool (*wanted)(const struct match *),
+                                 size_t *count)
+{
+    struct selection all = report->selection;
+    int rows[MOST_LINES];
+    *count = 0;
+    for (int i = 0; i < all.count; i++)
+        if (wanted(selection_match(&all, i)) && (*count)++ < MOST_LINES)
+            rows[*count - 1] = all.rows[i];
+    report->selection.rows = rows;
+    report->selection.count = *count < MOST_LINES ? (int)*count : MOST_LINES;
+    struct sheet sheet = build(report, &matches_builder, 0);
+    report->selection = all;
+    sheet.note_count = 0;
+    return sheet;
+}
+
+static bool has_one_player(const struct match *match)
+{
+    return match_players(match) == 1;
+}
+
+static void print_solo(struct report *report, const struct page *page)
+{
+    static const struct shown shown[] = {
+        {"variant", "variant", STYLE_PLAIN, SHOWN_IF_VARIED},
+        {"agent_a", "agent"},
+        {"solved_share", "solved %", STYLE_PERCENT},
+        {"solved_share", "95% interval", STYLE_PERCENT, SHOWN_INTERVAL},
+        {"solved_length_mean", "solution"},
+        {"points_a", "points"},
+        {"nodes_a", "nodes", STYLE_PLAIN, SHOWN_UNLESS_ZERO},
+    };
+    size_t count = 0;
+    struct sheet sheet = list_matches(report, has_one_player, &count);
+    sheet_show(&sheet, shown, COUNT_OF(shown), 0);
+    sheet.title = "One player: the share solved, and the means of a trial";
+    print_part(&sheet, page, "matches", count);
+}
+
+static bool has_verdict(const struct match *match)
+{
+    return match->progress.judgement.verdict != VERDICT_NONE;
+}
+
+static const char *count_verdicts(struct report *report)
+{
+    int counts[VERDICT_OUTSIDE + 1] = {0};
+    for (int i = 0; i < report->selection.count; i++)
+        counts[selection_match(&report->selection, i)->progress.judgement.verdict]++;
+    const char *text = "";
+    for (int verdict = VERDICT_OUTSIDE; verdict > VERDICT_NONE; verdict--) {
+        const char *name = verdict_name((enum verdict)verdict);
+        if (counts[verdict])
+            text = pool_format(&report->pool, "%s%s %s", text, *text ? "," : "Verdicts:",
+                               counted(counts[verdict], name, name, &report->pool));
+    }
+    return text;
+}
+
+static void print_verdicts(struct report *report, const struct page *page)
+{
+    static const struct shown shown[] = {
+        {"variant", "variant", STYLE_PLAIN, SHOWN_IF_VARIED},
+        {"agent_a", "A"},
+        {"agent_b", "B"},
+        {"verdict", "verdict"},
+        {"trials", "trials"},
+        {"llr", "LLR"},
+        {"score_a", "score of A", STYLE_PERCENT, SHOWN_INTERVAL},
+    };
+    const struct stop_rule *rule = &report->selection.experiment->settings.stop;
+    size_t count = 0;
+    struct sheet sheet = list_matches(report, has_verdict, &count);
+    sheet_show(&sheet, shown, COUNT_OF(shown), 0);
+    sheet.title = count_verdicts(report);
+    if (rule->kind == STOP_SPRT)
+        sheet_note(&sheet,
+                   "H0 is that A leads by %g %sElo, and H1 by %g. The test ends at an LLR of %.2f "
+                   "or %.2f, and that biases the scores and ratings.",
+                   rule->elo0, rule->normalized ? "normalised " : "", rule->elo1,
+                   sprt_limits(rule).lower, sprt_limits(rule).upper);
+    print_part(&sheet, page, "matches", count);
+}
+
+void report_overview(struct report *report, const struct page *page)
+{
+    print_title(report, page);
+    const char *headline = report_headline(report);
+    if (*headline) {
+        page_gap(page);
+        page_heading(page, headline);
+    }
+    struct sheet wins = build(report, &wins_builder, MOST_AGENTS);
+    if (report_ratings(report)->count > MOST_AGENTS)
+        sheet_note(&wins, "Only the first %d agents by rating: see marathon report --table wins.",
+                   MOST_AGENTS);
+    print_part(&wins, page, "wins", 0);
+    print_solo(report, page);
+    print_verdicts(report, page);
+    print_agents(report, page);
+    struct sheet variants = build(report, &variants_builder, MOST_LINES);
+    print_part(&variants, page, "variants", variants.table.row_count);
+    report->most_rows = 0;
+}
+
+void report_summary(const struct experiment *experiment, FILE *out)
+{
+    struct report report = report_open(experiment);
+    struct page page = page_open(out);
+    report_overview(&report, &page);
+    report_close(&report);
+}

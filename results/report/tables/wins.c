@@ -1,0 +1,221 @@
+/* The win table: the score of each row against each column. */
+#include "results/analysis/records.h"
+#include "results/report/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct row {
+    const char *row, *column;
+    int64_t matches, trials, wins, draws, losses, significant;
+    double win_share, p_corrected;
+    struct estimate score, elo;
+};
+
+static const struct field fields[] = {
+    FIELD(struct row, row, "whose results these are"),
+    FIELD(struct row, column, "against whom, or where"),
+    FIELD(struct row, matches, "Matches"),
+    FIELD(struct row, trials, "Trials"),
+    FIELD(struct row, wins, "Wins"),
+    FIELD(struct row, draws, "Draws"),
+    FIELD(struct row, losses, "Losses"),
+    FIELD(struct row, win_share, "Percentage of wins"),
+    FIELD(struct row, score, "Score in percent"),
+    FIELD(struct row, elo, "Lead in Elo"),
+    FIELD(struct row, p_corrected, "Corrected p-value"),
+    FIELD(struct row, significant, "Significance"),
+};
+
+static const struct shown listed[] = {
+    {"row", "row"},
+    {"column", "column"},
+    {"trials", "trials"},
+    {"score", "score %", STYLE_PERCENT},
+    {"significant", "", STYLE_MARK},
+    {"score", "95% interval", STYLE_PERCENT, SHOWN_INTERVAL},
+};
+
+struct layout {
+    struct axis rows, columns;
+    bool square; /* the columns are the opponents' values of the rows' key */
+};
+
+static bool are_alike(const struct key *first, const struct key *second)
+{
+    return first->kind == second->kind &&
+           (first->kind != KEY_PARAMETER || strcmp(first->parameter, second->parameter) == 0);
+}
+
+/* Agents stand by rating, and only the first so many get a place in the grid. */
+static void rank_agents(struct report *report, struct axis *axis)
+{
+    const struct ratings *ratings = report_ratings(report);
+    const int *ranking = report_ranking(report);
+    axis->count = ratings->count;
+    for (int place = 0; place < ratings->count; place++) {
+        int agent = ratings->items[ranking[place]].agent;
+        axis->place_of_entrant[agent] = place;
+        axis->labels[place] = report->selection.experiment->agents[agent].label;
+    }
+}
+
+static bool lay_out(struct layout *layout, struct report *report, struct error *error)
+{
+    const struct experiment *experiment = report->selection.experiment;
+    struct pivot pivot = report->pivot;
+    struct key rows;
+    struct key columns;
+    if (!key_parse(&rows, experiment, pivot.rows ? pivot.rows : "agent", error) ||
+        !key_parse(&columns, experiment, pivot.columns ? pivot.columns : "opponent", error))
+        return false;
+    /* A key that the rows already fix can only be meant for the opponent. */
+    if (rows.owner == OWNER_AGENT && columns.owner == OWNER_AGENT && !columns.owner_stated &&
+        (rows.kind == KEY_LABEL || are_alike(&rows, &columns)))
+        columns.owner = OWNER_OPPONENT;
+    layout->square =
+        rows.owner == OWNER_AGENT && columns.owner == OWNER_OPPONENT && are_alike(&rows, &columns);
+    layout->rows = axis_open(rows, experiment, &report->pool);
+    layout->columns = axis_open(columns, experiment, &report->pool);
+    if (report->most_rows && layout->square && rows.kind == KEY_LABEL) {
+        rank_agents(report, &layout->rows);
+        rank_agents(report, &layout->columns);
+    }
+    return true;
+}
+
+static struct duel_part part_for(const struct layout *layout, const struct selection *selection,
+                                 int index, bool reversed)
+{
+    const struct match *match = selection_match(selection, index);
+    struct subject subject = {{match->variant, match->agents[reversed], match->agents[!reversed]}};
+    return (struct duel_part){
+        {axis_place(&layout->rows, subject), axis_place(&layout->columns, subject)},
+        selection->rows[index],
+        reversed};
+}
+
+/* A square table gets only the cells above its diagonal, so that each comparison counts once. */
+static struct duels pool_cells(const struct layout *layout, struct report *report)
+{
+    const struct selection *selection = &report->selection;
+    bool by_games =
+        layout->rows.key.owner == OWNER_VARIANT && layout->columns.key.owner == OWNER_VARIANT;
+    struct duel_part *parts = memory_alloc(2 * (size_t)selection->count, sizeof *parts);
+    size_t count = 0;
+    for (int i = 0; i < selection->count; i++) {
+        if (!match_is_contest(selection_match(selection, i)))
+            continue;
+        struct duel_part of_a = part_for(layout, selection, i, false);
+        struct duel_part of_b = part_for(layout, selection, i, true);
+        /* Both sides in one cell would cancel out. */
+        bool apart = memcmp(of_a.parties, of_b.parties, sizeof of_a.parties) != 0;
+        if (layout->square && apart) {
+            parts[count++] = of_a.parties[0] < of_a.parties[1] ? of_a : of_b;
+        } else if (apart) {
+            parts[count++] = of_a;
+            parts[count++] = of_b;
+        } else if (by_games) {
+            parts[count++] = of_a;
+        }
+    }
+    struct duels duels = duels_from_parts(selection, parts, count, &report->pool);
+    free(parts);
+    return duels;
+}
+
+static struct row describe_cell(const struct layout *layout, const struct duel *duel, bool mirrored)
+{
+    struct outcomes outcomes = mirrored ? outcomes_reversed(&duel->outcomes) : duel->outcomes;
+    struct sample pairs = outcomes_pairs(&outcomes);
+    return (struct row){.row = layout->rows.labels[duel->parties[mirrored]],
+                        .column = layout->columns.labels[duel->parties[!mirrored]],
+                        .matches = duel->match_count,
+                        .trials = outcomes.trials,
+                        .wins = outcomes_count(&outcomes, 1),
+                        .draws = outcomes_count(&outcomes, 0),
+                        .losses = outcomes_count(&outcomes, -1),
+                        .win_share = (double)outcomes_count(&outcomes, 1) / (double)outcomes.trials,
+                        .score = outcomes_score(&outcomes),
+                        .elo = sample_elo(&pairs),
+                        .p_corrected = duel->corrected_p,
+                        .significant = duel_winner(duel) != 0};
+}
+
+static struct cell *fill_table(struct sheet *sheet, const struct layout *layout, struct duels duels,
+                               size_t most_rows)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < duels.count; i++)
+        if (!most_rows || (size_t)duels.items[i].parties[1] < most_rows)
+            duels.items[kept++] = duels.items[i];
+    size_t copies = layout->square ? 2 : 1;
+    sheet->table.row_count = copies * kept;
+    struct records records = records_open(&sheet->table, fields, COUNT_OF(fields));
+    struct cell *cells = pool_alloc(&sheet->table.pool, copies * kept, sizeof *cells);
+    for (size_t i = 0; i < copies * kept; i++) {
+        const struct duel *duel = &duels.items[i / copies];
+        bool mirrored = i % copies;
+        struct row row = describe_cell(layout, duel, mirrored);
+        records_store(&records, i, &row);
+        cells[i] = (struct cell){duel->parties[mirrored], duel->parties[!mirrored], 0,
+                                 row.significant != 0};
+    }
+    return cells;
+}
+
+static enum style style_of(const char *name)
+{
+    if (strncmp(name, "score", strlen("score")) == 0 || strcmp(name, "win_share") == 0)
+        return STYLE_PERCENT;
+    return strncmp(name, "elo", strlen("elo")) == 0 ? STYLE_ELO : STYLE_PLAIN;
+}
+
+static void add_title(struct sheet *sheet, struct report *report, const struct layout *layout,
+                      const struct column *values)
+{
+    enum key_owner rows = layout->rows.key.owner;
+    enum key_owner columns = layout->columns.key.owner;
+    const char *whose = "row against column";
+    if (rows == OWNER_VARIANT && columns == OWNER_VARIANT)
+        whose = "A, the agent listed first";
+    else if (rows == OWNER_VARIANT && columns == OWNER_OPPONENT)
+        whose = "the other agents against the column";
+    else if (rows != OWNER_AGENT || columns != OWNER_OPPONENT)
+        whose = "these agents against the others";
+    int variants = 0;
+    selection_by_variant(&report->selection, &report->pool, &variants);
+    bool pooled = variants > 1 && rows != OWNER_VARIANT && columns != OWNER_VARIANT;
+    const char *over = counted(variants, "variant", "variants", &report->pool);
+    sheet->title = pool_format(&sheet->table.pool, "%s: %s%s%s", values->description, whose,
+                               pooled ? ", over " : "", pooled ? over : "");
+}
+
+static bool build(struct report *report, struct sheet *sheet, struct error *error)
+{
+    struct layout layout;
+    if (!lay_out(&layout, report, error))
+        return false;
+    struct cell *cells = fill_table(sheet, &layout, pool_cells(&layout, report), report->most_rows);
+    const struct column *values =
+        sheet_find_value(sheet, report->pivot.value ? report->pivot.value : "score", error);
+    if (!values)
+        return false;
+    for (size_t i = 0; i < sheet->table.row_count; i++)
+        cells[i].value = column_number(values, i);
+    add_title(sheet, report, &layout, values);
+    struct grid grid = {.rows = &layout.rows,
+                        .columns = &layout.columns,
+                        .cells = cells,
+                        .cell_count = sheet->table.row_count,
+                        .style = style_of(values->name),
+                        .has_marks = true,
+                        .square = layout.square};
+    if (!sheet_set_grid(sheet, &grid))
+        sheet_show(sheet, listed, COUNT_OF(listed), 0);
+    sheet_note(sheet,
+               "* marks a significant difference (5%%, Holm-corrected). A draw scores half.");
+    return true;
+}
+
+const struct sheet_builder wins_builder = {"wins", NULL, build};

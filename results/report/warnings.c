@@ -1,0 +1,119 @@
+/* Each kind of warning names its first few matches, and counts the rest. */
+#include "results/report/printers.h"
+#include "results/report/sheet.h"
+#include "results/report/summary.h"
+#include "tourney/measures.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_NAMED = 3, FEWEST_TO_JUDGE = 6 };
+
+struct scene {
+    const struct experiment *experiment;
+    const char *path; /* quoted for a shell */
+    struct pool pool;
+};
+
+struct warning {
+    /* What is wrong with a match, or NULL. */
+    const char *(*find)(struct scene *scene, int row);
+    const char *advice;
+};
+
+static const char *find_repeats(struct scene *scene, int row)
+{
+    const struct match *match = &scene->experiment->matches[row];
+    int64_t trials = match->progress.outcomes.trials;
+    double share = match_distinct_share(match);
+    if (trials < FEWEST_TO_JUDGE || !(share < 0.5))
+        return NULL;
+    int seen = trials < FINGERPRINTED_TRIALS ? (int)trials : FINGERPRINTED_TRIALS;
+    return pool_format(&scene->pool, "most trials repeat each other (%.0f distinct in %s%d)",
+                       share * seen, seen < trials ? "the first " : "", seen);
+}
+
+static const char *find_forfeits(struct scene *scene, int row)
+{
+    const struct match *match = &scene->experiment->matches[row];
+    struct outcomes outcomes = match_outcomes(match);
+    const char *text = NULL;
+    for (int seat = 0; seat < match_players(match); seat++)
+        if (outcomes.forfeits[seat] > 0)
+            text = pool_format(&scene->pool, "%s%s%s forfeited %s", text ? text : "",
+                               text ? ", and " : "",
+                               scene->experiment->agents[match->agents[seat]].label,
+                               counted(outcomes.forfeits[seat], "trial", "trials", &scene->pool));
+    return text;
+}
+
+static const char *find_capped(struct scene *scene, int row)
+{
+    const struct match *match = &scene->experiment->matches[row];
+    const struct outcomes *outcomes = &match->progress.outcomes;
+    if (match_players(match) == 1 || 10 * outcomes->capped <= outcomes->trials)
+        return NULL;
+    return pool_format(&scene->pool, "%" PRId64 " of %s were capped", outcomes->capped,
+                       counted(outcomes->trials, "trial", "trials", &scene->pool));
+}
+
+static const char *find_failure(struct scene *scene, int row)
+{
+    const struct match *match = &scene->experiment->matches[row];
+    if (match_status(scene->experiment, match) != MATCH_FAILED)
+        return NULL;
+    return pool_format(&scene->pool,
+                       "trial %" PRId64
+                       " failed: %s; see marathon replay %s --match %d --trial %" PRId64,
+                       match->progress.failed_trial, match->progress.failure, scene->path, row,
+                       match->progress.failed_trial);
+}
+
+static const struct warning warnings[] = {
+    {find_repeats,
+     "Repeats say little about strength elsewhere in the game. Set opening_plies = 4, "
+     "say, for random openings."},
+    {find_capped, "A capped trial counts as a draw. Raise max_plies to play them out."},
+    {find_forfeits, "A forfeit counts as a loss. The column `end` of /trials says which they are."},
+    {find_failure, NULL},
+};
+
+static void warn(struct scene *scene, const struct warning *warning, FILE *out)
+{
+    const struct experiment *experiment = scene->experiment;
+    int count = 0;
+    for (int row = 0; row < experiment->match_count; row++) {
+        const char *finding = experiment->matches[row].active ? warning->find(scene, row) : NULL;
+        if (!finding || count++ >= MOST_NAMED)
+            continue;
+        char *match = match_describe(experiment, &experiment->matches[row]);
+        const char *line = pool_format(&scene->pool, "%s: %s", match, finding);
+        fprintf(out, "warning: %s\n", escape_for(FORMAT_TEXT, line, &scene->pool));
+        free(match);
+    }
+    if (count > MOST_NAMED)
+        fprintf(out, "warning: and likewise in %s\n",
+                counted(count - MOST_NAMED, "more match", "more matches", &scene->pool));
+    if (count > 0 && warning->advice)
+        fprintf(out, "  %s\n", warning->advice);
+}
+
+static const char *quote_for_shell(const char *path, struct pool *pool)
+{
+    if (!strpbrk(path, " \t\n!\"#$&'()*;<>?[\\]`{|}~"))
+        return path;
+    const char *quoted = "";
+    for (const char *at = path; *at; at++)
+        quoted = pool_format(pool, *at == '\'' ? "%s'\\'%c" : "%s%c", quoted, *at);
+    return pool_format(pool, "'%s'", quoted);
+}
+
+void report_warnings(const struct experiment *experiment, const char *path, FILE *out)
+{
+    struct scene scene = {.experiment = experiment};
+    scene.path = quote_for_shell(path ? path : "FILE", &scene.pool);
+    for (int i = 0; i < COUNT_OF(warnings); i++)
+        warn(&scene, &warnings[i], out);
+    pool_free(&scene.pool);
+}
