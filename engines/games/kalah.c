@@ -76,7 +76,7 @@ static double kalah_heuristic(const void *rules, const void *state)
         second = kalah_row_seeds(rules, &now->rows[1]);
     double points[2];
     kalah_score(rules, state, points);
-    double lead = points[0] - points[1] + (first - second) / 4.0 + kit_win_for((int)now->player);
+    double lead = points[0] - points[1] + (first - second) / 4.0 + 2 * kit_win_for((int)now->player);
     return kit_squash(lead / (2 + (first + second) / 6.0));
 }
 
