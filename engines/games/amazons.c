@@ -23,8 +23,8 @@ static void amazons_start(const void *rules, void *state)
         int opposite = size * size - 1 - squares[i];
         now->queens[0][i] = (uint8_t)squares[i];
         now->queens[1][AMAZONS_QUEENS - 1 - i] = (uint8_t)opposite;
-        amazons_flip(now->lines, &amazons->squares[squares[i]]);
-        amazons_flip(now->lines, &amazons->squares[opposite]);
+        amazons_flip(amazons, &now->lines, squares[i]);
+        amazons_flip(amazons, &now->lines, opposite);
     }
 }
 
@@ -33,7 +33,7 @@ static uint64_t amazons_hash(const void *rules, const void *state)
     (void)rules;
     const struct amazons_state *now = state;
     uint64_t words[5];
-    memcpy(words, now->lines, 4 * sizeof *words);
+    memcpy(words, now->lines.bits, 4 * sizeof *words);
     memcpy(words + 4, now->queens, sizeof *words);
     return bitset_hash(2 * now->shooter + now->mover, words, COUNT_OF(words));
 }
@@ -43,7 +43,7 @@ static void amazons_pieces(const void *rules, const void *state, struct piece *p
     const struct amazons *amazons = rules;
     const struct amazons_state *now = state;
     for (int row = 0; row < amazons->size; row++)
-        for (unsigned taken = now->lines[row]; taken; taken &= taken - 1)
+        for (unsigned taken = now->lines.bits[row]; taken; taken &= taken - 1)
             pieces[row * amazons->size + __builtin_ctz(taken)] = (struct piece){1, OWNER_NONE, "×"};
     for (int player = 0; player < 2; player++)
         for (int i = 0; i < AMAZONS_QUEENS; i++)
@@ -133,7 +133,7 @@ static double amazons_heuristic(const void *rules, const void *state)
     int size = amazons->size;
     uint32_t empty[AMAZONS_MAX_SIZE], reached[AMAZONS_MAX_SIZE] = {0}, open[AMAZONS_MAX_SIZE];
     for (int row = 0; row < size; row++)
-        open[row] = empty[row] = (((1U << size) - 1) ^ now->lines[row]) * BOTH_HALVES;
+        open[row] = empty[row] = (((1U << size) - 1) ^ now->lines.bits[row]) * BOTH_HALVES;
     for (int player = 0; player < 2; player++)
         for (int i = 0; i < AMAZONS_QUEENS; i++)
             reached[now->queens[player][i] / size] |=
@@ -173,6 +173,8 @@ static void build_square(struct amazons *amazons, int row, int column)
     struct amazons_square *square = &amazons->squares[index];
     for (int axis = 0; axis < AMAZONS_AXES; axis++) {
         square->lines[axis] = (uint8_t)(16 * axis + lines[axis] % 16);
+        square->names |= (uint64_t)lines[axis] << 16 * axis;
+        amazons->alone[index].bits[square->lines[axis]] = 1U << (axis == 1 ? row : column);
         for (int place = 0; place < 16; place++) {
             /* A place along a column is a row, and along any other line a column. */
             int to_column = axis == 1 ? column : place;

@@ -3,7 +3,7 @@
 #ifndef MARATHON_ENGINES_GAMES_BITSET_H
 #define MARATHON_ENGINES_GAMES_BITSET_H
 
-#include "engines/playout.h"
+#include "engines/games/stones/dice.h"
 
 #ifdef __BMI2__
 #include <immintrin.h>
@@ -47,9 +47,9 @@ PLAYOUT_INLINE uint64_t word_select(uint64_t word, uint32_t rank)
 }
 
 /* One of the set bits, each as likely, alone in its word. */
-PLAYOUT_INLINE uint64_t word_draw(uint64_t word, struct rng *rng)
+PLAYOUT_INLINE uint64_t word_draw(uint64_t word, uint64_t *dice)
 {
-    return word_select(word, rng_below(rng, (uint32_t)word_count(word)));
+    return word_select(word, dice_roll(dice, (uint32_t)word_count(word)));
 }
 
 /* Writes `base` plus the position of each set bit, lowest first, and returns the end of the list.
@@ -84,13 +84,13 @@ PLAYOUT_INLINE void bitset_flip(uint64_t *words, unsigned index)
 }
 
 /* The index of a member of a non-empty set, each as likely. */
-PLAYOUT_INLINE unsigned bitset_draw(const uint64_t *words, int count, struct rng *rng)
+PLAYOUT_INLINE unsigned bitset_draw(const uint64_t *words, int count, uint64_t *dice)
 {
     uint32_t total = 0;
 #pragma GCC unroll 4
     for (int i = 0; i < count; i++)
         total += (uint32_t)word_count(words[i]);
-    uint32_t ticket = rng_below(rng, total);
+    uint32_t ticket = dice_roll(dice, total);
     uint32_t below = 0, skipped = 0, chosen = 0;
     uint64_t word = words[0];
 #pragma GCC unroll 4

@@ -1,5 +1,5 @@
 /* Breakthrough: pawns step forward and capture diagonally. The first to reach the far row wins. */
-#include "engines/games/breakthrough/steps.h"
+#include "engines/games/breakthrough/lanes.h"
 
 struct breakthrough_options {
     int width, height;
@@ -178,6 +178,8 @@ static bool breakthrough_open(struct variant *variant, struct error *error)
     variant->steps =
         (struct game_steps){KIT_STEPS(breakthrough), .winning_move = breakthrough_winning_move};
     kit_tune(variant, KIT_TUNER(breakthrough));
+    if (game->width <= BREAKTHROUGH_LANE_SIDE && game->height <= BREAKTHROUGH_LANE_SIDE)
+        variant->steps.playouts = OCTETS_WIDEST(variant, breakthrough);
     variant->state_size = game->state_size;
     variant->max_moves = 2 * game->width * BREAKTHROUGH_WAYS;
     variant->move_range = 2 * BREAKTHROUGH_WAYS * 64 * game->words;

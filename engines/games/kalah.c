@@ -1,5 +1,5 @@
 /* Kalah: sow seeds round two rows of pits, and gather the most in your store. */
-#include "engines/games/kalah/steps.h"
+#include "engines/games/kalah/lanes.h"
 
 struct kalah_options {
     int pits, seeds;
@@ -76,7 +76,8 @@ static double kalah_heuristic(const void *rules, const void *state)
         second = kalah_row_seeds(rules, &now->rows[1]);
     double points[2];
     kalah_score(rules, state, points);
-    double lead = points[0] - points[1] + (first - second) / 4.0 + 2 * kit_win_for((int)now->player);
+    double lead =
+        points[0] - points[1] + (first - second) / 4.0 + 2 * kit_win_for((int)now->player);
     return kit_squash(lead / (2 + (first + second) / 6.0));
 }
 
@@ -128,7 +129,7 @@ static struct kalah_short_sowing shorten(struct kalah_sowing sowing, int pits, i
     struct kalah_short_sowing brief = {
         .own = sowing.own.words[0] - ((uint64_t)seeds << 8 * pit),
         .other = sowing.other.words[0],
-        .again = sowing.last == pits,
+        .passes = (int8_t) - (sowing.last != pits),
     };
     if (sowing.last < pits) {
         brief.last_shift = 8 * sowing.last;
@@ -154,6 +155,17 @@ static void build_sowings(struct kalah *kalah, struct pool *pool)
     }
     kalah->sowings = sowings;
     kalah->short_sowings = brief;
+}
+
+static void build_outcomes(struct kalah *kalah)
+{
+    int total = 2 * kalah->pits * kalah->seeds;
+    for (int seeds = 0; seeds <= total; seeds++) {
+        int lead = 2 * seeds - total;
+        kalah->outcomes[seeds] = (int8_t)kit_sign(lead - kalah->komi);
+        if (lead <= kalah->komi || lead <= -kalah->komi)
+            kalah->undecided = seeds;
+    }
 }
 
 static struct board build_board(int pits, struct pool *pool)
@@ -185,10 +197,13 @@ static bool kalah_open(struct variant *variant, struct error *error)
     *kalah = (struct kalah){.pits = pits, .seeds = options->seeds, .komi = options->komi};
     memset(kalah->pit_mask.holes, 0xff, (size_t)pits);
     build_sowings(kalah, &variant->pool);
+    build_outcomes(kalah);
 
     variant->rules = kalah;
     variant->steps = (struct game_steps){KIT_STEPS(kalah), .score = kalah_score};
     kit_tune(variant, KIT_TUNER(kalah));
+    if (kalah->short_sowings)
+        variant->steps.playouts = OCTETS_WIDEST(variant, kalah);
     variant->state_size = sizeof(struct kalah_state);
     variant->max_moves = pits;
     variant->score_scale = total / 2.0;

@@ -1,6 +1,6 @@
 /* Nine Men's Morris: place nine men, then slide them. Three in a line take one of the opponent's.
  */
-#include "engines/games/mill/steps.h"
+#include "engines/games/mill/lanes.h"
 
 #include <stdlib.h>
 
@@ -59,12 +59,6 @@ static uint64_t mill_hash(const void *rules, const void *state)
                      now->men[0] | (uint64_t)now->men[1] << MILL_POINTS | clock << 2 * MILL_POINTS);
 }
 
-static int men_in_hand(const struct mill_state *now, int player)
-{
-    int placed = (now->turn + now->removing + !player) / 2;
-    return placed < MILL_MEN ? MILL_MEN - placed : 0;
-}
-
 static void mill_print(const void *rules, const void *state, FILE *out)
 {
     const struct mill *mill = rules;
@@ -82,9 +76,8 @@ static void mill_print(const void *rules, const void *state, FILE *out)
     fputs("   a  b  c  d  e  f  g\n", out);
     for (int row = 6; row >= 0; row--)
         fprintf(out, "%2d %s\n", row + 1, picture[row]);
-    fprintf(out, "In hand: X %d, O %d. Turns: %d of %d%s\n", men_in_hand(now, 0),
-            men_in_hand(now, 1), now->turn, mill->turn_limit,
-            now->removing ? ". A mill is closed: take a man" : "");
+    fprintf(out, "In hand: X %d, O %d. Turns: %d of %d%s\n", mill_hand(now, 0), mill_hand(now, 1),
+            now->turn, mill->turn_limit, now->removing ? ". A mill is closed: take a man" : "");
     kit_print_status(mill_player(rules, state), now->outcome, "XO", out);
 }
 
@@ -108,7 +101,7 @@ static void mill_move_text(const void *rules, const void *state, move_t move,
 static double side_value(const struct mill *mill, const struct mill_state *now, int player)
 {
     uint32_t own = now->men[player], other = now->men[!player];
-    int hand = men_in_hand(now, player), threats = 0;
+    int hand = mill_hand(now, player), threats = 0;
     uint64_t open = mill_open_steps(mill, own, other);
     if (hand || mill_flies(mill, own)) {
         for (uint32_t empty = mill_empty(own, other); empty; empty &= empty - 1)
@@ -244,6 +237,7 @@ static bool mill_open(struct variant *variant, struct error *error)
     variant->rules = mill;
     variant->steps = (struct game_steps){KIT_STEPS(mill)};
     kit_tune(variant, KIT_TUNER(mill));
+    variant->steps.playouts = OCTETS_WIDEST(variant, mill);
     variant->state_size = sizeof(struct mill_state);
     variant->max_moves = 3 * (MILL_POINTS - 6);
     variant->move_range = 32 * MILL_REMOVAL + MILL_POINTS;

@@ -27,10 +27,17 @@ enum {
 struct amazons_square {
     uint64_t self;  /* its own bit in each line of its star */
     uint64_t walls; /* the bits of its star that are not on a line through it */
+    uint64_t names; /* of those lines, 16 bits each; unlike `lines`, they do not wrap round */
     uint8_t lines[AMAZONS_AXES];
 } __attribute__((aligned(32)));
 
+/* Squares that hold a queen or an arrow. The rows come first. */
+struct amazons_lines {
+    uint16_t bits[AMAZONS_AXES * 16];
+};
+
 struct amazons {
+    struct amazons_lines alone[AMAZONS_MAX_SQUARES]; /* each square by itself */
     struct amazons_square squares[AMAZONS_MAX_SQUARES];
     uint8_t targets[AMAZONS_MAX_SQUARES * 64]; /* by a queen's move */
     int size;
@@ -38,7 +45,7 @@ struct amazons {
 };
 
 struct amazons_state {
-    uint16_t lines[AMAZONS_AXES * 16]; /* queens and arrows; the rows come first */
+    struct amazons_lines lines;
     uint8_t queens[2][AMAZONS_QUEENS]; /* in rising order */
     uint8_t mover;                     /* the loser at the end */
     uint8_t shooter;                   /* the square of the queen that has just moved */
@@ -48,27 +55,31 @@ struct amazons_state {
 
 void amazons_tune_avx2(struct variant *variant);
 
-PLAYOUT_INLINE void amazons_flip(uint16_t *lines, const struct amazons_square *square)
+/* Whole vectors beat four small stores, which later loads would have to guess their way past. */
+PLAYOUT_INLINE void amazons_flip(const struct amazons *amazons, struct amazons_lines *lines,
+                                 unsigned square)
 {
+    typedef uint16_t axis_t __attribute__((vector_size(32), aligned(2)));
 #pragma GCC unroll 4
-    for (int axis = 0; axis < AMAZONS_AXES; axis++)
-        lines[square->lines[axis]] ^= (uint16_t)(square->self >> 16 * axis);
+    for (int first = 0; first < COUNT_OF(lines->bits); first += 16)
+        *(axis_t *)(lines->bits + first) ^= *(const axis_t *)(amazons->alone[square].bits + first);
 }
 
 /* What stands in the way on a square's star. */
-PLAYOUT_INLINE uint64_t amazons_star(const uint16_t *lines, const struct amazons_square *square)
+PLAYOUT_INLINE uint64_t amazons_star(const struct amazons_lines *lines,
+                                     const struct amazons_square *square)
 {
     uint64_t star = square->walls;
 #pragma GCC unroll 4
     for (int axis = 0; axis < AMAZONS_AXES; axis++)
-        star |= (uint64_t)lines[square->lines[axis]] << 16 * axis;
+        star |= (uint64_t)lines->bits[square->lines[axis]] << 16 * axis;
     return star;
 }
 
 /* The bits of its star that a queen or an arrow can reach from a square. */
-PLAYOUT_INLINE uint64_t amazons_reach(const uint16_t *lines, const struct amazons_square *square)
+PLAYOUT_INLINE uint64_t amazons_rays(uint64_t star, const struct amazons_square *square)
 {
-    uint64_t star = amazons_star(lines, square), below = square->self - AMAZONS_LINES_ONE;
+    uint64_t below = square->self - AMAZONS_LINES_ONE;
     /* Upward, a borrow runs to the first obstacle. Downward, obstacles cast shadows. */
     uint64_t up = (star - 2 * square->self) & ~star, shadow = star & below;
     shadow |= shadow >> 1 & 0x7fff * AMAZONS_LINES_ONE;
@@ -76,6 +87,12 @@ PLAYOUT_INLINE uint64_t amazons_reach(const uint16_t *lines, const struct amazon
     shadow |= shadow >> 4 & 0x0fff * AMAZONS_LINES_ONE;
     shadow |= shadow >> 8 & 0x00ff * AMAZONS_LINES_ONE;
     return up | (below & ~shadow);
+}
+
+PLAYOUT_INLINE uint64_t amazons_reach(const struct amazons_lines *lines,
+                                      const struct amazons_square *square)
+{
+    return amazons_rays(amazons_star(lines, square), square);
 }
 
 static inline int amazons_player(const void *rules, const void *state)
@@ -92,14 +109,14 @@ static inline int amazons_legal(const void *rules, const void *state, move_t *mo
     move_t *end = moves;
     if (now->shooter != AMAZONS_NO_SHOOTER) {
         const uint8_t *targets = amazons->targets + 64 * now->shooter;
-        uint64_t reach = amazons_reach(now->lines, &amazons->squares[now->shooter]);
+        uint64_t reach = amazons_reach(&now->lines, &amazons->squares[now->shooter]);
         for (; reach; reach &= reach - 1)
             *end++ = amazons->first_arrow + targets[__builtin_ctzll(reach)];
         return (int)(end - moves);
     }
     for (int i = 0; i < AMAZONS_QUEENS; i++) {
         int from = now->queens[now->mover][i];
-        end = word_list(amazons_reach(now->lines, &amazons->squares[from]), 64 * from, end);
+        end = word_list(amazons_reach(&now->lines, &amazons->squares[from]), 64 * from, end);
     }
     return (int)(end - moves);
 }
@@ -115,8 +132,8 @@ PLAYOUT_INLINE void amazons_move_queen(const struct amazons *amazons, struct ama
                                        move_t move)
 {
     uint8_t from = (uint8_t)(move / 64), to = amazons->targets[move];
-    amazons_flip(now->lines, &amazons->squares[from]);
-    amazons_flip(now->lines, &amazons->squares[to]);
+    amazons_flip(amazons, &now->lines, from);
+    amazons_flip(amazons, &now->lines, to);
     uint8_t *queens = now->queens[now->mover];
     for (int i = 0; i < AMAZONS_QUEENS; i++)
         queens[i] = queens[i] == from ? to : queens[i];
@@ -136,13 +153,13 @@ static inline int amazons_apply(const void *rules, void *state, move_t move)
         amazons_move_queen(amazons, now, move);
         return now->mover;
     }
-    amazons_flip(now->lines, &amazons->squares[move - amazons->first_arrow]);
+    amazons_flip(amazons, &now->lines, move - amazons->first_arrow);
     now->shooter = AMAZONS_NO_SHOOTER;
     now->mover ^= 1;
     for (int i = 0; i < AMAZONS_QUEENS; i++) {
         const struct amazons_square *square = &amazons->squares[now->queens[now->mover][i]];
         uint64_t beside = square->self << 1 | (square->self & ~AMAZONS_LINES_ONE) >> 1;
-        if (beside & ~amazons_star(now->lines, square))
+        if (beside & ~amazons_star(&now->lines, square))
             return now->mover;
     }
     now->over = true;
@@ -156,40 +173,51 @@ static inline int amazons_outcome(const void *rules, const void *state)
 }
 
 /* A queen can always shoot back to where it came from. */
-PLAYOUT_INLINE void amazons_random_arrow(const struct amazons *amazons, uint16_t *lines,
-                                         unsigned from, struct rng *rng)
+PLAYOUT_INLINE unsigned amazons_draw_arrow(const struct amazons *amazons, unsigned from,
+                                           uint64_t star, uint64_t *dice)
 {
-    int bit = __builtin_ctzll(word_draw(amazons_reach(lines, &amazons->squares[from]), rng));
-    amazons_flip(lines, &amazons->squares[amazons->targets[64 * from + bit]]);
+    uint64_t bit = word_draw(amazons_rays(star, &amazons->squares[from]), dice);
+    return amazons->targets[64 * from + __builtin_ctzll(bit)];
 }
 
-static inline int amazons_playout(const void *rules, const void *state, struct rng *shared)
+PLAYOUT_INLINE void amazons_shoot(const struct amazons *amazons, struct amazons_state *now,
+                                  unsigned from, uint64_t *dice)
+{
+    uint64_t star = amazons_star(&now->lines, &amazons->squares[from]);
+    amazons_flip(amazons, &now->lines, amazons_draw_arrow(amazons, from, star, dice));
+    now->mover ^= 1;
+}
+
+/* Where a playout starts: after a random arrow, if one is due. */
+PLAYOUT_INLINE struct amazons_state amazons_finish_turn(const struct amazons *amazons,
+                                                        const void *state, uint64_t *dice)
+{
+    struct amazons_state now = *(const struct amazons_state *)state;
+    if (now.shooter != AMAZONS_NO_SHOOTER)
+        amazons_shoot(amazons, &now, now.shooter, dice);
+    return now;
+}
+
+static inline int amazons_playout(const void *rules, const void *state, struct rng *rng)
 {
     const struct amazons *amazons = rules;
-    struct amazons_state now = *(const struct amazons_state *)state;
-    struct rng rng = *shared;
-    int mover = now.mover;
-    if (now.shooter != AMAZONS_NO_SHOOTER) {
-        amazons_random_arrow(amazons, now.lines, now.shooter, &rng);
-        mover ^= 1;
-    }
-    for (;; mover ^= 1) {
-        uint8_t *queens = now.queens[mover];
+    uint64_t dice = dice_seeded(rng_next(rng));
+    struct amazons_state now = amazons_finish_turn(amazons, state, &dice);
+    for (;;) {
+        uint8_t *queens = now.queens[now.mover];
         uint64_t reach[AMAZONS_QUEENS];
 #pragma GCC unroll 4
         for (int i = 0; i < AMAZONS_QUEENS; i++)
-            reach[i] = amazons_reach(now.lines, &amazons->squares[queens[i]]);
+            reach[i] = amazons_reach(&now.lines, &amazons->squares[queens[i]]);
         if (!(reach[0] | reach[1] | reach[2] | reach[3]))
-            break;
-        unsigned index = bitset_draw(reach, AMAZONS_QUEENS, &rng);
+            return -kit_win_for(now.mover);
+        unsigned index = bitset_draw(reach, AMAZONS_QUEENS, &dice);
         unsigned from = queens[index / 64], to = amazons->targets[64 * from + index % 64];
         queens[index / 64] = (uint8_t)to;
-        amazons_flip(now.lines, &amazons->squares[from]);
-        amazons_flip(now.lines, &amazons->squares[to]);
-        amazons_random_arrow(amazons, now.lines, to, &rng);
+        amazons_flip(amazons, &now.lines, from);
+        amazons_flip(amazons, &now.lines, to);
+        amazons_shoot(amazons, &now, to, &dice);
     }
-    *shared = rng;
-    return -kit_win_for(mover);
 }
 
 static inline void amazons_traced_playouts(const void *rules, const void *state,

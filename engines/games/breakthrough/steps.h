@@ -116,32 +116,54 @@ static inline int breakthrough_outcome(const void *rules, const void *state)
     return ((const struct breakthrough_state *)state)->outcome;
 }
 
+#ifdef __BMI2__
+/* The same draw and step on one word, for at most 64 moves. All three ways are tried at once; pdep
+ * gives nothing in the two that lack the move. */
+PLAYOUT_INLINE bool breakthrough_quick_step(const struct breakthrough *game, uint64_t *pawns,
+                                            int player, const uint64_t *targets, uint64_t *dice)
+{
+    int first = word_count(targets[0]), second = first + word_count(targets[1]);
+    uint64_t ticket = (uint64_t)1 << dice_roll(dice, second + word_count(targets[2]));
+    uint64_t left = _pdep_u64(ticket, targets[0]),
+             straight = _pdep_u64(ticket >> first, targets[1]);
+    uint64_t right = _pdep_u64(ticket >> second, targets[2]);
+    uint64_t to = left | straight | right, ahead = left << 1 | straight | right >> 1;
+    pawns[player] ^= to | (player ? ahead << game->width : ahead >> game->width);
+    pawns[!player] &= ~to;
+    return (to & game->goals[player][0]) || !pawns[!player];
+}
+#endif
+
 /* A player with pawns can always move: the foremost has a diagonal that no friend blocks. */
 PLAYOUT_INLINE bool breakthrough_random_step(const struct breakthrough *game, int words,
-                                             uint64_t *pawns, int player, struct rng *rng)
+                                             uint64_t *pawns, int player, uint64_t *dice)
 {
     uint64_t targets[BREAKTHROUGH_WAYS * BREAKTHROUGH_WORDS];
     breakthrough_targets(game, words, pawns, player, targets);
-    unsigned index = bitset_draw(targets, BREAKTHROUGH_WAYS * words, rng);
+#ifdef __BMI2__
+    if (words == 1 && 2 * game->width * BREAKTHROUGH_WAYS <= 64)
+        return breakthrough_quick_step(game, pawns, player, targets, dice);
+#endif
+    unsigned index = bitset_draw(targets, BREAKTHROUGH_WAYS * words, dice);
     return breakthrough_step(game, words, pawns, player, index);
 }
 
 PLAYOUT_INLINE int breakthrough_race(const struct breakthrough *game, int words,
-                                     const struct breakthrough_state *now, struct rng *shared)
+                                     const struct breakthrough_state *now, struct rng *rng)
 {
-    struct rng rng = *shared;
+    uint64_t dice = dice_seeded(rng_next(rng));
     uint64_t pawns[2 * BREAKTHROUGH_WORDS];
     for (int i = 0; i < 2 * words; i++)
         pawns[i] = now->pawns[i];
     int outcome =
-        now->player == 1 && breakthrough_random_step(game, words, pawns, 1, &rng) ? -1 : 0;
+        now->player == 1 && breakthrough_random_step(game, words, pawns, 1, &dice) ? -1 : 0;
     while (!outcome) {
-        if (breakthrough_random_step(game, words, pawns, 0, &rng))
+        if (breakthrough_random_step(game, words, pawns, 0, &dice))
             outcome = 1;
-        else if (breakthrough_random_step(game, words, pawns, 1, &rng))
+        else if (breakthrough_random_step(game, words, pawns, 1, &dice))
             outcome = -1;
     }
-    *shared = rng;
+
     return outcome;
 }
 

@@ -23,6 +23,7 @@ struct hex {
     bool swap;
     move_t swap_move;
     size_t state_size;
+uint32_t logs[HEX_MAX_MOVES + 1]; /* playout_log2 */
 };
 
 struct hex_state {
@@ -34,6 +35,10 @@ struct hex_state {
 };
 
 void hex_tune_avx2(struct variant *variant);
+
+/* The steps of advice.c. */
+double hex_heuristic(const void *rules, const void *state);
+bool hex_winning_move(const void *rules, const void *state, move_t *out);
 
 /* Who wins a full board follows from Schensted's reduction of the game of Y, with no search and no
  * branch. Black fills all below the board and White all to its right, which makes a triangle.
@@ -103,12 +108,13 @@ static inline bool hex_is_joined(const struct hex *hex, const uint64_t *stones, 
     return white_wins == (colour == HEX_WHITE);
 }
 
-/* A quick test that most positions fail: a chain has a stone in every line that it crosses. */
-static inline bool hex_may_be_joined(const struct hex *hex, const uint64_t *stones, int colour)
+/* How many of the lines that a chain must cross hold a stone, or all of them on a wide board. A
+ * quick test that most positions fail. */
+static inline int hex_lines_held(const struct hex *hex, const uint64_t *stones, int colour)
 {
     if (hex->stride > 16)
-        return true;
-    const uint64_t tops = 0x8000800080008000U;
+        return hex->size;
+const uint64_t tops = 0x8000800080008000U;
     uint64_t columns = 0;
     int rows = 0;
     for (int i = 0; i < hex->words; i++) {
@@ -116,8 +122,7 @@ static inline bool hex_may_be_joined(const struct hex *hex, const uint64_t *ston
         rows += word_count((((stones[i] & ~tops) + ~tops) | stones[i]) & tops);
     }
     columns |= columns >> 32;
-    return (colour == HEX_BLACK ? rows : word_count((uint16_t)(columns | columns >> 16))) ==
-           hex->size;
+    return colour == HEX_BLACK ? rows : word_count((uint16_t)(columns | columns >> 16));
 }
 
 static inline bool hex_may_swap(const struct hex *hex, const struct hex_state *now)
@@ -156,7 +161,7 @@ static inline int hex_apply(const void *rules, void *state, move_t move)
     int colour = now->count++ & 1;
     uint64_t *stones = now->stones + colour * hex->words;
     bitset_flip(stones, move);
-    if (now->count >= 2 * hex->size - 1 && hex_may_be_joined(hex, stones, colour))
+    if (now->count >= 2 * hex->size - 1 && hex_lines_held(hex, stones, colour) == hex->size)
         now->over = hex_is_joined(hex, stones, colour);
     return hex_player(rules, state);
 }
@@ -189,8 +194,9 @@ PLAYOUT_INLINE int hex_fill(const struct hex *hex, int words, const struct hex_s
 #pragma GCC unroll 10
     for (int i = 0; i < words; i++)
         drawn[i] ^= empty[i] & for_black;
+    uint64_t dice = dice_seeded(rng_next(&rng));
     for (int left = excess < 0 ? -excess : excess; left > 0; left--) {
-        unsigned cell = bitset_draw(drawn, words, &rng);
+        unsigned cell = bitset_draw(drawn, words, &dice);
 #pragma GCC unroll 10
         for (int i = 0; i < words; i++)
             drawn[i] ^= (uint64_t)(cell / 64 == (unsigned)i) << cell % 64;
@@ -202,7 +208,7 @@ PLAYOUT_INLINE int hex_fill(const struct hex *hex, int words, const struct hex_s
     /* A swap is one of as many moves as there are cells, and changes only who has which colour. */
     int swapped = now->swapped;
     if (hex->swap && now->count <= 1 && !swapped)
-        swapped = rng_below(&rng, (uint32_t)cells) == 0;
+        swapped = dice_roll(&dice, (uint32_t)cells) == 0;
     *shared = rng;
     return kit_win_for(hex_white_wins(hex, words, drawn) ^ swapped);
 }

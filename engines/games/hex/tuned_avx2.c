@@ -1,7 +1,8 @@
 /* The hot steps, compiled for AVX2 and BMI2. */
-#include "engines/games/hex/steps.h"
+#include "engines/games/hex/shuffle.h"
 
 void hex_tune_avx2(struct variant *variant)
 {
     KIT_TUNE(variant, hex);
+variant->steps.playouts = hex_playouts;
 }

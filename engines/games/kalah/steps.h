@@ -39,12 +39,14 @@ struct kalah_short_sowing {
     uint64_t own, other; /* to add; `own` also empties the pit */
     uint64_t opposite;   /* the byte of the pit that may be captured, or 0 */
     uint8_t last_shift, opposite_shift;
-    bool again;
+    int8_t passes; /* -1, or 0 for another move */
 };
 
 struct kalah {
     int pits, seeds;
     double komi;
+    int undecided;        /* a store with more seeds has won, so a playout can stop */
+    int8_t outcomes[256]; /* by the seeds that player 0 ends with */
     union kalah_row pit_mask;
     const struct kalah_sowing (*sowings)[KALAH_ROW]; /* by seeds and pit */
 
@@ -119,47 +121,46 @@ static inline int kalah_apply(const void *rules, void *state, move_t move)
     return (int)(now->player = PLAYER_NONE);
 }
 
-/* The outcome when player 0 ends with `seeds`. */
-static inline int kalah_outcome_of(const struct kalah *kalah, int seeds)
-{
-    return kit_sign(2 * (seeds - kalah->pits * kalah->seeds) - kalah->komi);
-}
-
 static inline int kalah_outcome(const void *rules, const void *state)
 {
     const struct kalah *kalah = rules;
     const struct kalah_state *now = state;
-    return kalah_outcome_of(kalah, now->rows[0].holes[kalah->pits]);
+    return kalah->outcomes[now->rows[0].holes[kalah->pits]];
 }
 
 PLAYOUT_INLINE int kalah_short_playout(const struct kalah *kalah, const struct kalah_state *now,
-                                       struct rng *shared)
+                                       struct rng *rng)
 {
-    struct rng rng = *shared;
+    uint64_t dice = dice_seeded(rng_next(rng));
     uint64_t player = (uint64_t)now->player, pits = kalah->pit_mask.words[0];
     uint64_t own = now->rows[player].words[0], other = now->rows[!player].words[0];
     uint64_t tops = pits & BYTES_TOP;
     int store_shift = 8 * kalah->pits;
+    uint64_t decisive = (uint64_t)(kalah->undecided + 1) << store_shift;
     do {
-        /* The top bit of each pit that has seeds; then the lowest bit of the one to sow. */
-        int shift = __builtin_ctzll(word_draw((own + ~BYTES_TOP) & tops, &rng)) - 7;
+        /* The top bit of each pit that has seeds; then that of the one to sow. */
+        unsigned top = (unsigned)__builtin_ctzll(word_draw((own + ~BYTES_TOP) & tops, &dice));
         const struct kalah_short_sowing *sowing =
-            &kalah->short_sowings[own >> shift & 0xff][shift / 8];
+            &kalah->short_sowings[(uint8_t)(own << 7 >> top)][top / 8];
         own += sowing->own;
         other += sowing->other;
         uint64_t prey = other & sowing->opposite;
-        if (((uint8_t)(own >> sowing->last_shift) == 1) & (prey != 0)) {
+        /* One test, since two would both be hard to predict. */
+        if (__builtin_expect((((uint8_t)(own >> sowing->last_shift) ^ 1) | (prey == 0)) == 0,
+                             false)) {
             other -= prey;
             own -= (uint64_t)1 << sowing->last_shift;
             own += ((prey >> sowing->opposite_shift) + 1) << store_shift;
         }
-        uint64_t passes = (uint64_t)sowing->again - 1, change = (own ^ other) & passes;
+        if (own >= decisive)
+            break;
+        uint64_t passes = (uint64_t)(int64_t)sowing->passes, change = (own ^ other) & passes;
         own ^= change;
         other ^= change;
         player ^= passes & 1;
     } while ((own & pits) && (other & pits));
-    *shared = rng;
-    return kalah_outcome_of(kalah, (int)((player ? other : own) * BYTES_ONE >> 56));
+
+    return kalah->outcomes[(player ? other : own) * BYTES_ONE >> 56];
 }
 
 static inline int kalah_playout(const void *rules, const void *state, struct rng *rng)

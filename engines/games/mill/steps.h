@@ -86,6 +86,12 @@ PLAYOUT_INLINE bool mill_flies(const struct mill *mill, uint32_t own)
     return mill->flying && word_count(own) == 3;
 }
 
+static inline int mill_hand(const struct mill_state *now, int player)
+{
+    int placed = (now->turn + now->removing + !player) / 2;
+    return placed < MILL_MEN ? MILL_MEN - placed : 0;
+}
+
 static inline int mill_player(const void *rules, const void *state)
 {
     (void)rules;
@@ -164,9 +170,9 @@ struct mill_run {
 };
 
 PLAYOUT_INLINE const struct mill_change *mill_draw_point(const struct mill *mill, uint32_t points,
-                                                         struct rng *rng)
+                                                         uint64_t *dice)
 {
-    return &mill->points[__builtin_ctzll(word_draw(points, rng))];
+    return &mill->points[__builtin_ctzll(word_draw(points, dice))];
 }
 
 PLAYOUT_INLINE void mill_run_change(struct mill_run *run, const struct mill_change *change)
@@ -178,32 +184,32 @@ PLAYOUT_INLINE void mill_run_change(struct mill_run *run, const struct mill_chan
 
 /* Passes the turn, and then takes a man of the new mover if `removes`. */
 PLAYOUT_INLINE void mill_run_pass(const struct mill *mill, struct mill_run *run, bool removes,
-                                  struct rng *rng)
+                                  uint64_t *dice)
 {
     *run = (struct mill_run){run->other, run->own, run->other_leaving, run->own_leaving,
                              run->entering_empty};
     if (__builtin_expect(removes, false))
-        mill_run_change(run, mill_draw_point(mill, mill_removable(run->own), rng));
+        mill_run_change(run, mill_draw_point(mill, mill_removable(run->own), dice));
 }
 
-static inline int mill_playout(const void *rules, const void *state, struct rng *shared)
+static inline int mill_playout(const void *rules, const void *state, struct rng *rng)
 {
     const struct mill *mill = rules;
     const struct mill_state *now = state;
-    struct rng rng = *shared;
+    uint64_t dice = dice_seeded(rng_next(rng));
     int turn = now->turn, limit = mill->turn_limit;
     uint32_t own = now->men[turn & 1], other = now->men[~turn & 1];
     struct mill_run run = {own, other, mill_steps_of(mill->leaving, own),
                            mill_steps_of(mill->leaving, other),
                            mill_steps_of(mill->entering, mill_empty(own, other))};
     if (now->removing) {
-        mill_run_pass(mill, &run, true, &rng);
+        mill_run_pass(mill, &run, true, &dice);
         turn++;
     }
     for (; turn < MILL_PLACING_TURNS && turn < limit; turn++) {
-        const struct mill_change *to = mill_draw_point(mill, mill_empty(run.own, run.other), &rng);
+        const struct mill_change *to = mill_draw_point(mill, mill_empty(run.own, run.other), &dice);
         mill_run_change(&run, to);
-        mill_run_pass(mill, &run, mill_closes(to, run.own), &rng);
+        mill_run_pass(mill, &run, mill_closes(to, run.own), &dice);
     }
     int outcome = 0;
     for (; turn >= MILL_PLACING_TURNS; turn++) {
@@ -214,15 +220,15 @@ static inline int mill_playout(const void *rules, const void *state, struct rng 
             break;
         const struct mill_change *change = NULL;
         if (mill_flies(mill, run.own)) {
-            change = mill_draw_point(mill, mill_empty(run.own, run.other), &rng);
-            mill_run_change(&run, mill_draw_point(mill, run.own, &rng));
+            change = mill_draw_point(mill, mill_empty(run.own, run.other), &dice);
+            mill_run_change(&run, mill_draw_point(mill, run.own, &dice));
         } else {
-            change = &mill->steps[__builtin_ctzll(word_draw(open, &rng))];
+            change = &mill->steps[__builtin_ctzll(word_draw(open, &dice))];
         }
         mill_run_change(&run, change);
-        mill_run_pass(mill, &run, mill_closes(change, run.own), &rng);
+        mill_run_pass(mill, &run, mill_closes(change, run.own), &dice);
     }
-    *shared = rng;
+
     return outcome;
 }
 
