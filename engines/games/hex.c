@@ -104,10 +104,13 @@ static bool hex_open(struct variant *variant, struct error *error)
         bitset_flip(hex->right_edge, (unsigned)(row * hex->stride + size - 1));
     }
 
-    for (int count = 1; count <= size * size; count++) hex->logs[count] = playout_log2((uint32_t)count);
+    for (int count = 1; count <= size * size; count++)
+        hex->logs[count] = playout_log2((uint32_t)count);
 
-variant->rules = hex;
-    variant->steps = (struct game_steps){KIT_STEPS(hex), .playouts = hex_playouts, .playout_extras = HEX_EXTRAS, .winning_move = hex_winning_move};
+    variant->rules = hex;
+    variant->steps =
+        (struct game_steps){KIT_STEPS(hex), .playouts = hex_playouts, .playout_extras = HEX_EXTRAS,
+                            .winning_move = hex_winning_move};
     kit_tune(variant, KIT_TUNER(hex));
     variant->state_size = hex->state_size;
     variant->max_moves = size * size;

@@ -68,17 +68,15 @@ static void kalah_score(const void *rules, const void *state, double points[2])
     points[1] = now->rows[1].holes[kalah->pits] + kalah->komi;
 }
 
-/* The lead in the stores and a quarter of that in the pits, against the seeds still in play. */
+/* The lead in the stores, and half a seed for the move, against the seeds still in play. */
 static double kalah_heuristic(const void *rules, const void *state)
 {
     const struct kalah_state *now = state;
-    int first = kalah_row_seeds(rules, &now->rows[0]),
-        second = kalah_row_seeds(rules, &now->rows[1]);
+    int in_play = kalah_row_seeds(rules, &now->rows[0]) + kalah_row_seeds(rules, &now->rows[1]);
     double points[2];
     kalah_score(rules, state, points);
-    double lead =
-        points[0] - points[1] + (first - second) / 4.0 + 2 * kit_win_for((int)now->player);
-    return kit_squash(lead / (2 + (first + second) / 6.0));
+    double lead = points[0] - points[1] + 0.5 * kit_win_for((int)now->player);
+    return kit_squash(lead / (2 + in_play / 6.0));
 }
 
 /* Sites go round the board in the order of sowing. */

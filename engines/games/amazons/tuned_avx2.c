@@ -115,5 +115,4 @@ void amazons_tune_avx2(struct variant *variant)
 {
     KIT_TUNE(variant, amazons);
     variant->steps.playout = vector_playout;
-    
 }

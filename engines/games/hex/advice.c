@@ -110,8 +110,8 @@ double hex_heuristic(const void *rules, const void *state)
     return kit_win_for(now->swapped) * kit_squash(lead / 6);
 }
 
-/* The cells that touch the top side or, from `side` = size + 1, the bottom: directly, or through own
- * stones. */
+/* The cells that touch the top side or, from `side` = size + 1, the bottom: directly, or through
+ * own stones. */
 static void touch_side(const struct view *view, int side, uint32_t *touching)
 {
     uint32_t reached[HEX_MAX_SIZE + 2] = {0}, chain[HEX_MAX_SIZE + 2] = {0};
@@ -137,7 +137,8 @@ bool hex_winning_move(const void *rules, const void *state, move_t *out)
         uint32_t wins = top[row + 1] & bottom[row + 1] & views[colour].empty[row + 1];
         if (wins) {
             int place = __builtin_ctz(wins);
-            *out = (move_t)(colour == HEX_BLACK ? row * hex->stride + place : place * hex->stride + row);
+            *out = (move_t)(colour == HEX_BLACK ? row * hex->stride + place
+                                                : place * hex->stride + row);
             return true;
         }
     }

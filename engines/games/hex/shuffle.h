@@ -50,7 +50,8 @@ PLAYOUT_INLINE int hex_shuffle_play(const struct hex *hex, int words, const stru
 }
 
 static inline void hex_shuffle_report(const struct hex *hex, const struct hex_shuffle *shuffle,
-                                      struct playout_end end, const struct playouts *batch, int index)
+                                      struct playout_end end, const struct playouts *batch,
+                                      int index)
 {
     for (int ply = 0; (batch->extras & PLAYOUT_BRANCHING) && ply < end.plies; ply++)
         end.logs += (uint64_t)hex->logs[shuffle->count - ply] << ply % 2 * 32;

@@ -23,7 +23,7 @@ struct hex {
     bool swap;
     move_t swap_move;
     size_t state_size;
-uint32_t logs[HEX_MAX_MOVES + 1]; /* playout_log2 */
+    uint32_t logs[HEX_MAX_MOVES + 1]; /* playout_log2 */
 };
 
 struct hex_state {
@@ -114,7 +114,7 @@ static inline int hex_lines_held(const struct hex *hex, const uint64_t *stones, 
 {
     if (hex->stride > 16)
         return hex->size;
-const uint64_t tops = 0x8000800080008000U;
+    const uint64_t tops = 0x8000800080008000U;
     uint64_t columns = 0;
     int rows = 0;
     for (int i = 0; i < hex->words; i++) {

@@ -4,5 +4,5 @@
 void hex_tune_avx2(struct variant *variant)
 {
     KIT_TUNE(variant, hex);
-variant->steps.playouts = hex_playouts;
+    variant->steps.playouts = hex_playouts;
 }

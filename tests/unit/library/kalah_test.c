@@ -183,7 +183,7 @@ TEST(too_many_seeds_are_refused)
 
 TEST(the_heuristic_beats_random_play)
 {
-    spec_check_heuristic("kalah", 200, 0.85);
+    spec_check_heuristic("kalah", 200, 0.9);
 }
 
 int main(void)
