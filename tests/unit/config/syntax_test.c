@@ -172,6 +172,25 @@ TEST(a_mangled_config_is_planned_or_refused_with_a_cause)
     assert_in_range(planned_count, 20, 1000);
 }
 
+TEST(the_examples_of_the_manual_are_planned)
+{
+    struct bytes manual = {0};
+    struct error error;
+    require_ok(file_read("docs/config.md", &manual, &error), error);
+    static const int match_counts[] = {9, 3, 4};
+    const char *at = bytes_text(&manual);
+    for (int i = 0; i < COUNT_OF(match_counts); i++) {
+        char *start = strstr(at, "```");
+        char *end = start ? strstr(start + 3, "```") : NULL;
+        require(end, "example %d is missing", i + 1);
+        *end = '\0';
+        assert_int_equal(planned_config(start + 3)->plan.match_count, match_counts[i]);
+        at = end + 3;
+    }
+    assert_null(strstr(at, "```"));
+    bytes_free(&manual);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +201,7 @@ int main(void)
         cmocka_unit_test(a_value_has_its_own_line_even_last_in_a_list),
         cmocka_unit_test(a_file_that_is_no_config_is_told_apart),
         cmocka_unit_test(a_mangled_config_is_planned_or_refused_with_a_cause),
+        cmocka_unit_test(the_examples_of_the_manual_are_planned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
