@@ -104,7 +104,7 @@ static int chomp_playout(const void *rules, const void *state, struct rng *rng)
                                       .apply = chomp_apply,
                                       .outcome = chomp_outcome};
     struct chomp_state copy = *(const struct chomp_state *)state;
-    move_t moves[STRIDE * STRIDE];
+    move_t moves[STRIDE * STRIDE] = {0};
     return playout_loop_run(loop, rules, &copy, moves, rng, NULL, 0);
 }
 

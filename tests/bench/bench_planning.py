@@ -7,7 +7,7 @@ from measure import PROGRAMS, Row, usage
 
 CONFIGS = {
     "100,000 variants": """
-        games = { game = "kalah"; seeds = [3, 4]; komi = { from = 0; to = 4.9999; step = 1e-4; }; };
+        games = { game = "reversi"; komi = { from = 0; to = 9.9999; step = 1e-4; }; };
         agents = ( "uct", "random" );""",
     "450 agents in a round robin (101,025 matches)": """
         games = "connect4";

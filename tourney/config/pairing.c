@@ -198,7 +198,7 @@ static bool add_listed(struct expansion *expansion, const struct node *pair, str
         return false;
     for (int a = ours.first; a >= 0; a = next_selected(expansion, ours, a)) {
         for (int b = theirs.first; b >= 0; b = next_selected(expansion, theirs, b)) {
-            uint64_t key = hash_join(hash_mix(a < b ? a : b), a < b ? b : a);
+            uint64_t key = pair_key((struct pair){{a, b}});
             if (!differ(expansion, a, b) && (*key_map_at(&expansion->seen, key))++ == 0)
                 add_pair(expansion, a, b);
         }

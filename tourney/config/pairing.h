@@ -34,6 +34,13 @@ struct pair {
     int agents[2];
 };
 
+/* The same for A against B as for B against A. */
+static inline uint64_t pair_key(struct pair pair)
+{
+    return hash_mix(hash_join(0, (uint64_t)pair.agents[0]) +
+                    hash_join(0, (uint64_t)pair.agents[1]));
+}
+
 struct pair_list {
     struct pair *pairs; /* released with free(), even after a failure */
     int count;

@@ -1,12 +1,24 @@
-/* The agents sit in a ring, in random order. Each plays its neighbours, which connects them all,
- * and those at some random distances, which keeps the paths between them short. */
+/* The agents sit in a ring, in the order of their hashes, and each plays its two neighbours. That
+ * connects them all. More rings, with other hashes, give the other opponents. A new agent only
+ * slips in between two others in each ring, so most matches outlive a change to the pool. */
 #include "tourney/config/random_pairs.h"
+
+#include "tourney/key_map.h"
 
 #include <stdlib.h>
 
 struct seat {
     uint64_t key;
     int agent;
+};
+
+/* Its vertices are the seats of the first ring, so nothing depends on the config's order. */
+struct graph {
+    struct seat *seats;
+    int count, opponents;
+    int *degrees;
+    struct pair_list edges;
+    struct key_map places; /* of each edge in `edges`, plus one */
 };
 
 static int compare_seats(const void *left, const void *right)
@@ -23,50 +35,136 @@ static int compare_pairs(const void *left, const void *right)
     return a[0] != b[0] ? a[0] - b[0] : a[1] - b[1];
 }
 
+static int *place_of(struct graph *graph, int a, int b)
+{
+    return key_map_at(&graph->places, pair_key((struct pair){{a, b}}));
+}
+
+static bool can_join(struct graph *graph, int a, int b)
+{
+    return a != b && *place_of(graph, a, b) == 0;
+}
+
+static bool wants_more(const struct graph *graph, int vertex)
+{
+    return graph->degrees[vertex] < graph->opponents;
+}
+
+static void put_edge(struct graph *graph, int index, int a, int b)
+{
+    graph->edges.pairs[index] = (struct pair){{a, b}};
+    *place_of(graph, a, b) = index + 1;
+    graph->degrees[a]++;
+    graph->degrees[b]++;
+}
+
+static void join(struct graph *graph, int a, int b)
+{
+    struct pair_list *edges = &graph->edges;
+    edges->pairs = memory_extend(edges->pairs, edges->count, sizeof *edges->pairs);
+    put_edge(graph, edges->count++, a, b);
+}
+
+/* Seats those who want more opponents in a ring. False if that gave none. */
+static bool add_ring(struct graph *graph, int round)
+{
+    struct seat *ring = memory_alloc((size_t)graph->count, sizeof *ring);
+    int size = 0;
+    for (int vertex = 0; vertex < graph->count; vertex++)
+        if (wants_more(graph, vertex))
+            ring[size++] = (struct seat){hash_join(graph->seats[vertex].key, round), vertex};
+    qsort(ring, (size_t)size, sizeof *ring, compare_seats);
+    int before = graph->edges.count;
+    for (int i = 0; i < size; i++) {
+        int a = ring[i].agent;
+        int b = ring[(i + 1) % size].agent;
+        if (wants_more(graph, a) && wants_more(graph, b) && can_join(graph, a, b))
+            join(graph, a, b);
+    }
+    free(ring);
+    return graph->edges.count > before;
+}
+
+/* Gives `a` and `b`, who cannot play each other again, one more opponent each: some edge x-y
+ * becomes a-x and b-y. The first ring stays, unless the graph is too dense to fall apart. */
+static bool split_edge(struct graph *graph, int a, int b)
+{
+    int kept = 2 * graph->opponents >= graph->count - 1 ? 0 : graph->count;
+    for (int x = 0; x < graph->count; x++) {
+        if (!can_join(graph, a, x))
+            continue;
+        for (int y = 0; y < graph->count; y++) {
+            int place = *place_of(graph, x, y);
+            if (place <= kept || !can_join(graph, b, y))
+                continue;
+            *place_of(graph, x, y) = 0;
+            graph->degrees[x]--;
+            graph->degrees[y]--;
+            put_edge(graph, place - 1, a, x);
+            join(graph, b, y);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Gives one more opponent to `a`. The vertices before it have enough. */
+static void complete(struct graph *graph, int a)
+{
+    int partner = graph->degrees[a] + 1 < graph->opponents ? a : -1;
+    for (int b = a + 1; b < graph->count; b++) {
+        if (wants_more(graph, b) && can_join(graph, a, b)) {
+            join(graph, a, b);
+            return;
+        }
+        partner = wants_more(graph, b) ? b : partner;
+    }
+    if (partner >= 0 && split_edge(graph, a, partner))
+        return;
+    int other = 0;
+    while (!can_join(graph, a, other))
+        other++;
+    join(graph, a, other);
+}
+
 static struct seat *seat_agents(const struct experiment *experiment)
 {
-    struct seat *ring = memory_alloc((size_t)experiment->agent_count, sizeof *ring);
-    uint64_t seed = hash_text((uint64_t)experiment->settings.seed, "ring");
-    for (int row = 0; row < experiment->agent_count; row++)
-        ring[row] = (struct seat){hash_text(seed, experiment->agents[row].recipe->identity), row};
-    qsort(ring, (size_t)experiment->agent_count, sizeof *ring, compare_seats);
-    return ring;
-}
-
-/* The distances from 1 to `limit` - 1: first 1, then the rest in random order. */
-static int *draw_distances(int64_t seed, int limit)
-{
-    struct rng rng = rng_seeded(hash_text((uint64_t)seed, "distances"));
-    int *distances = memory_alloc((size_t)limit, sizeof *distances);
-    distances[0] = 1;
-    for (int i = 1; i < limit - 1; i++) {
-        int other = 1 + (int)rng_below(&rng, (uint32_t)i);
-        distances[i] = distances[other];
-        distances[other] = i + 1;
+    struct seat *seats = memory_alloc((size_t)experiment->agent_count, sizeof *seats);
+    uint64_t seed = hash_text((uint64_t)experiment->settings.seed, "pairing");
+    for (int row = 0; row < experiment->agent_count; row++) {
+        const struct entrant *agent = &experiment->agents[row];
+        seats[row] = (struct seat){hash_text(seed, agent->recipe->identity), row};
     }
-    return distances;
-}
-
-static void add_pair(struct pair_list *list, int a, int b)
-{
-    list->pairs[list->count++] = (struct pair){{a < b ? a : b, a < b ? b : a}};
+    qsort(seats, (size_t)experiment->agent_count, sizeof *seats, compare_seats);
+    /* Agents that play alike would otherwise sit together in every ring. */
+    for (int i = 0, first = 0; i < experiment->agent_count; i++) {
+        first = seats[i].key == seats[first].key ? first : i;
+        seats[i].key = i > first ? hash_mix(seats[i].key + (uint64_t)(i - first)) : seats[i].key;
+    }
+    return seats;
 }
 
 struct pair_list random_pairs(const struct experiment *experiment, int opponents)
 {
     int count = experiment->agent_count;
-    int half = count / 2;
-    struct seat *ring = seat_agents(experiment);
-    int *distances = draw_distances(experiment->settings.seed, half);
-    struct pair_list list = {memory_alloc((size_t)count * opponents / 2 + 1, sizeof *list.pairs)};
-    for (int d = 0; d < opponents / 2; d++)
-        for (int i = 0; i < count; i++)
-            add_pair(&list, ring[i].agent, ring[(i + distances[d]) % count].agent);
-    /* An odd opponent sits across the ring. */
-    for (int i = 0; opponents % 2 && i + half < count; i++)
-        add_pair(&list, ring[i].agent, ring[i + half].agent);
+    struct graph graph = {seat_agents(experiment), count, opponents,
+                          memory_alloc((size_t)count, sizeof *graph.degrees)};
+    for (int vertex = 0; vertex < count; vertex++)
+        join(&graph, vertex, (vertex + 1) % count);
+    for (int round = 1; add_ring(&graph, round);)
+        round++;
+    for (int vertex = 0; vertex < count; vertex++)
+        while (wants_more(&graph, vertex))
+            complete(&graph, vertex);
+    struct pair_list list = graph.edges;
+    for (struct pair *pair = list.pairs; pair < list.pairs + list.count; pair++) {
+        int a = graph.seats[pair->agents[0]].agent;
+        int b = graph.seats[pair->agents[1]].agent;
+        *pair = (struct pair){{a < b ? a : b, a < b ? b : a}};
+    }
     qsort(list.pairs, (size_t)list.count, sizeof *list.pairs, compare_pairs);
-    free(distances);
-    free(ring);
+    key_map_free(&graph.places);
+    free(graph.degrees);
+    free(graph.seats);
     return list;
 }

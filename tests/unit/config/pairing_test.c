@@ -126,6 +126,20 @@ TEST(a_random_pairing_depends_on_the_seed_and_not_on_the_order)
     assert_int_not_equal(sum_of_ids(random_pool(2, 51, 5, false)), first);
 }
 
+TEST(a_random_pairing_keeps_most_matches_when_the_pool_grows)
+{
+    enum { MATCHES = 500 * 10 / 2 };
+    uint64_t ids[MATCHES];
+    const struct experiment *plan = random_pool(1, 500, 10, false);
+    for (int row = 0; row < MATCHES; row++)
+        ids[row] = plan->matches[row].id;
+    plan = random_pool(1, 505, 10, false);
+    int kept = 0;
+    for (int row = 0; row < MATCHES; row++)
+        kept += experiment_find_match(plan, ids[row]) >= 0;
+    assert_in_range(kept, MATCHES * 95 / 100, MATCHES);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -136,6 +150,7 @@ int main(void)
         cmocka_unit_test(a_pairing_that_cannot_work_is_refused),
         cmocka_unit_test(a_random_pairing_gives_each_its_opponents_in_one_connected_graph),
         cmocka_unit_test(a_random_pairing_depends_on_the_seed_and_not_on_the_order),
+        cmocka_unit_test(a_random_pairing_keeps_most_matches_when_the_pool_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
