@@ -32,26 +32,29 @@ static uint64_t tetris_hash(const void *rules, const void *state)
     return hash_bytes(0, state, sizeof(struct versus));
 }
 
+/* A chosen move counts as played, or all moves would look alike until the round is resolved. */
+static struct side side_after_choice(struct side side)
+{
+    if (side.chosen)
+        side.attack += streak_lock(&side.streak, &side.field, versus_placement(side.chosen)).attack;
+    return side;
+}
+
 static void tetris_score(const void *rules, const void *state, double points[2])
 {
     (void)rules;
     for (int player = 0; player < 2; player++)
-        points[player] = ((const struct versus *)state)->sides[player].attack;
+        points[player] = side_after_choice(((const struct versus *)state)->sides[player]).attack;
 }
 
-/* A move that is chosen counts as played, or the first mover's would all look alike. */
-static double side_trouble(const struct side *side)
+static double side_trouble(const struct side *before)
 {
-    struct field field = side->field;
-    struct streak streak = side->streak;
-    int attack = side->attack;
-    if (side->chosen)
-        attack += streak_lock(&streak, &field, versus_placement(side->chosen)).attack;
+    struct side side = side_after_choice(*before);
     int heights = 0;
     for (int x = 0; x < FIELD_WIDTH; x++)
-        heights += rows_height(field.columns[x]);
-    return 0.5 * heights + 3 * field_holes(&field) + 0.4 * field_bumpiness(&field) +
-           5 * (side->pending + side->rising) - attack;
+        heights += rows_height(side.field.columns[x]);
+    return 0.5 * heights + 3 * field_holes(&side.field) + 0.4 * field_bumpiness(&side.field) +
+           5 * (side.pending + side.rising) - side.attack;
 }
 
 static double tetris_heuristic(const void *rules, const void *state)
