@@ -1,0 +1,103 @@
+#include "apps/tspin/lines.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool member_is(const json_t *object, const char *key, const char *wanted)
+{
+    const char *text = member_text(object, key);
+    return text && strcmp(text, wanted) == 0;
+}
+
+static int put_dumped(const char *text, size_t size, void *out)
+{
+    bytes_put(out, text, size);
+    return 0;
+}
+
+void lines_put(struct bytes *out, const json_t *object)
+{
+    json_dump_callback(object, put_dumped, out, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    bytes_put(out, "\n", 1);
+}
+
+/* What a crash leaves of an appended line: its start, and perhaps blocks that were never written.
+ */
+static bool looks_torn(const char *line, size_t size, const json_error_t *fault)
+{
+    size_t written = strnlen(line, size);
+    if (written < size)
+        return written == 0 || line[0] == '{';
+    size_t valid = text_valid_prefix(line, size);
+    /* Jansson reports the end of the token at which it stopped. */
+    return line[0] == '{' && ((size_t)fault->position >= valid && valid + 4 > size);
+}
+
+static bool take_line(struct lines *lines, const char *line, size_t size, bool is_last, int number,
+                      struct error *error)
+{
+    size_t indent = strspn(line, " \t\r");
+    if (indent >= size)
+        return true;
+    json_error_t fault = {0};
+    bool is_fumen = line[indent] != '{' && memmem(line, size, "115", 3);
+    json_t *object = is_fumen ? json_pack("{s:s%}", "fumen", line, size)
+                              : json_loadb(line, size, JSON_REJECT_DUPLICATES, &fault);
+    if (json_is_object(object)) {
+        size_t count = json_array_size(lines->objects);
+        lines->numbers = memory_extend(lines->numbers, count, sizeof *lines->numbers);
+        lines->numbers[count] = number;
+        return json_array_append_new(lines->objects, object) == 0;
+    }
+    json_decref(object);
+    lines->torn_line = is_last && looks_torn(line, size, &fault) ? number : 0;
+    return lines->torn_line ||
+           error_set(error, "each line must hold one whole JSON object or fumen, in UTF-8%s%s",
+                     *fault.text ? ": " : "", fault.text);
+}
+
+bool lines_read(const char *path, struct lines *out, struct error *error)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    struct bytes content = {0};
+    *out = (struct lines){.objects = json_array()};
+    bool done = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &content, error);
+    const char *text = bytes_text(&content);
+    size_t at = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    out->whole_size = content.size;
+    for (int number = 1; done && at < content.size; number++) {
+        const char *end = memchr(text + at, '\n', content.size - at);
+        size_t size = end ? (size_t)(end - text) - at : content.size - at;
+        done = take_line(out, text + at, size, !end, number, error) ||
+               error_locate(error, path, number);
+        out->whole_size = out->torn_line ? at : content.size;
+        at += size + 1;
+    }
+    bytes_free(&content);
+    if (!done)
+        lines_free(out);
+    return done;
+}
+
+bool lines_read_whole(const char *path, struct lines *out, struct error *error)
+{
+    if (!lines_read(path, out, error))
+        return false;
+    if (!out->torn_line)
+        return true;
+    error_set(error, "the file ends in the middle of this line");
+    error_locate(error, path, out->torn_line);
+    lines_free(out);
+    return false;
+}
+
+void lines_free(struct lines *lines)
+{
+    json_decref(lines->objects);
+    free(lines->numbers);
+    *lines = (struct lines){0};
+}

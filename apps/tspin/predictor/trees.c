@@ -1,0 +1,108 @@
+#include "apps/tspin/predictor/trees.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <string.h>
+#include <xgboost/c_api.h>
+
+enum { TREE_COUNT = 100 };
+
+static bool succeeded(int status, struct error *error)
+{
+    if (status == 0)
+        return true;
+    const char *message = XGBGetLastError(); /* a stack trace follows its first line */
+    return error_fail(error, "XGBoost: %.*s", (int)strcspn(message, "\n"), message);
+}
+
+/* One thread: the data are tiny, and sums then have one order. */
+static bool matrix_create(const struct samples *samples, DMatrixHandle *out, struct error *error)
+{
+    return succeeded(XGDMatrixCreateFromMat_omp(samples->values, (bst_ulong)samples->count,
+                                                (bst_ulong)samples->width, NAN, out, 1),
+                     error);
+}
+
+static bool configure(BoosterHandle booster, const struct samples *samples, struct error *error)
+{
+    double sum = 0;
+    for (int i = 0; i < samples->count; i++)
+        sum += samples->ratings[i];
+    char mean[NUMBER_TEXT_SIZE];
+    const char *settings[][2] = {
+        {"objective", "reg:squarederror"},
+        {"tree_method", "exact"},
+        {"max_depth", "3"},
+        {"eta", "0.05"},
+        {"min_child_weight", "3"}, /* under squared error, each sample weighs 1 */
+        {"base_score", text_from_real(sum / samples->count, mean)},
+        {"nthread", "1"},
+        {"verbosity", "0"},
+    };
+    for (int i = 0; i < COUNT_OF(settings); i++)
+        if (!succeeded(XGBoosterSetParam(booster, settings[i][0], settings[i][1]), error))
+            return false;
+    return true;
+}
+
+bool trees_fit(struct trees *trees, const struct samples *samples, struct error *error)
+{
+    DMatrixHandle matrix = NULL;
+    trees_free(trees);
+    if (!matrix_create(samples, &matrix, error))
+        return false;
+    bst_ulong count = (bst_ulong)samples->count;
+    bool done = succeeded(XGDMatrixSetFloatInfo(matrix, "label", samples->ratings, count), error) &&
+                succeeded(XGBoosterCreate(&matrix, 1, &trees->booster), error) &&
+                configure(trees->booster, samples, error);
+    for (int i = 0; done && i < TREE_COUNT; i++)
+        done = succeeded(XGBoosterUpdateOneIter(trees->booster, i, matrix), error);
+    XGDMatrixFree(matrix);
+    if (!done)
+        trees_free(trees);
+    return done;
+}
+
+bool trees_predict(const struct trees *trees, const struct samples *samples, double *out,
+                   struct error *error)
+{
+    static const char plain[] = "{\"type\": 0, \"training\": false, \"iteration_begin\": 0, "
+                                "\"iteration_end\": 0, \"strict_shape\": false}";
+    DMatrixHandle matrix = NULL;
+    if (!matrix_create(samples, &matrix, error))
+        return false;
+    const bst_ulong *shape = NULL;
+    bst_ulong dimensions = 0;
+    const float *values = NULL;
+    bool done = succeeded(
+        XGBoosterPredictFromDMatrix(trees->booster, matrix, plain, &shape, &dimensions, &values),
+        error);
+    for (int i = 0; done && i < samples->count; i++)
+        out[i] = fmin(fmax(values[i], RATING_LOWEST), RATING_HIGHEST);
+    XGDMatrixFree(matrix);
+    return done;
+}
+
+json_t *trees_save(const struct trees *trees, struct error *error)
+{
+    bst_ulong size = 0;
+    const char *text = NULL;
+    int status = XGBoosterSaveModelToBuffer(trees->booster, "{\"format\": \"json\"}", &size, &text);
+    return succeeded(status, error) ? json_stringn(text, size) : NULL;
+}
+
+bool trees_load(struct trees *trees, const char *text, struct error *error)
+{
+    return succeeded(XGBoosterCreate(NULL, 0, &trees->booster), error) &&
+           succeeded(XGBoosterLoadModelFromBuffer(trees->booster, text, strlen(text)), error) &&
+           succeeded(XGBoosterSetParam(trees->booster, "nthread", "1"), error);
+}
+
+void trees_free(struct trees *trees)
+{
+    if (trees->booster)
+        XGBoosterFree(trees->booster);
+    trees->booster = NULL;
+}

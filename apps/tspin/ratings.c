@@ -1,0 +1,79 @@
+#include "apps/tspin/ratings.h"
+
+#include "apps/tspin/log.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+const char *target_name(enum target target)
+{
+    return target == TARGET_INTEREST ? "interest" : "difficulty";
+}
+
+static struct rated_problem *find_or_add(struct ratings *ratings, struct problem *problem)
+{
+    uint64_t key = problem_key(problem);
+    for (int i = 0; i < ratings->count; i++)
+        if (ratings->problems[i].key == key)
+            return &ratings->problems[i];
+    ratings->problems =
+        memory_extend(ratings->problems, (size_t)ratings->count, sizeof *ratings->problems);
+    struct rated_problem *rated = &ratings->problems[ratings->count++];
+    *rated = (struct rated_problem){.key = key, .features = features_by_solving(problem)};
+    return rated;
+}
+
+bool ratings_add(struct ratings *ratings, const json_t *record, struct error *error)
+{
+    double values[TARGET_COUNT];
+    for (int target = 0; target < TARGET_COUNT; target++) {
+        const json_t *value = json_object_get(record, target_name(target));
+        values[target] = json_number_value(value);
+        if (value && !json_is_null(value) &&
+            (values[target] < RATING_LOWEST || values[target] > RATING_HIGHEST))
+            return error_set(error, "\"%s\" must be a number from %d to %d, without quotes",
+                             target_name(target), RATING_LOWEST, RATING_HIGHEST);
+    }
+    if (values[TARGET_INTEREST] == 0 && values[TARGET_DIFFICULTY] == 0)
+        return true;
+    const json_t *inner = json_object_get(record, "problem");
+    struct problem problem = {.goal = GOAL_DOUBLE};
+    if (!problem_from_json(inner ? inner : record, &problem, error))
+        return false;
+    struct rated_problem *rated = find_or_add(ratings, &problem);
+    for (int target = 0; target < TARGET_COUNT; target++) {
+        rated->sums[target] += values[target];
+        rated->counts[target] += values[target] > 0;
+    }
+    return true;
+}
+
+bool ratings_read(struct ratings *ratings, const char *path, const char *player,
+                  struct error *error)
+{
+    struct lines lines;
+    bool done = log_read(path, &lines, error);
+    for (size_t i = 0; done && i < json_array_size(lines.objects); i++) {
+        const json_t *record = json_array_get(lines.objects, i);
+        bool is_rating = !member_text(record, "kind") || member_is(record, "kind", "rating");
+        if (is_rating && (!player || member_is(record, "player", player)))
+            done =
+                ratings_add(ratings, record, error) || error_locate(error, path, lines.numbers[i]);
+    }
+    lines_free(&lines);
+    return done;
+}
+
+int ratings_count(const struct ratings *ratings, enum target target)
+{
+    int count = 0;
+    for (int i = 0; i < ratings->count; i++)
+        count += ratings->problems[i].counts[target] > 0;
+    return count;
+}
+
+void ratings_free(struct ratings *ratings)
+{
+    free(ratings->problems);
+    *ratings = (struct ratings){0};
+}

@@ -1,0 +1,250 @@
+// The piece that the player moves. Keys move it as the game does, with kicks. A pointer carries it
+// anywhere, and it settles in the nearest place that the keys could also have reached.
+
+import { button, make, onKey } from "./common.js";
+
+/** @typedef {import("./common.js").Cell} Cell */
+/** @typedef {import("./common.js").Placement} Placement */
+/** @typedef {{facing: number, x: number, y: number}} Pose */
+
+const FACINGS = "0R2L";
+const SPAWN_X = 4;
+const SPAWN_Y = 19;
+
+/** Held keys repeat at a player's pace, not a typist's. In milliseconds. */
+const REPEAT_DELAY = 150;
+const REPEAT_INTERVAL = 30;
+
+/** @type {Record<string, Cell>} */
+const STEPS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowdown: [0, -1] };
+
+/**
+ * @param {Cell[]} cells
+ * @returns {Cell}
+ */
+function centreOf(cells) {
+  const [x, y] = cells.reduce((sum, cell) => [sum[0] + cell[0], sum[1] + cell[1]]);
+  return [x / cells.length, y / cells.length];
+}
+
+/**
+ * Equal for sets of cells that differ only by a shift.
+ * @param {Cell[]} cells
+ */
+function outlineOf(cells) {
+  const [centreX, centreY] = centreOf(cells);
+  return `${cells.map(([x, y]) => `${x - centreX}:${y - centreY}`).sort()}`;
+}
+
+/** @param {[string[], string][]} more Further keys, with what they do. */
+export function keyGuide(...more) {
+  /** @type {[string[], string][]} */
+  const lines = [
+    [["←", "→", "↓"], "move"],
+    [["↑", "X"], "turn right"],
+    [["Z"], "turn left"],
+    [["R"], "back to the top"],
+    [["Space"], "drop and confirm"],
+    ...more,
+  ];
+  return lines.map(([keys, meaning]) => [
+    make("span", ...keys.map((key) => make("kbd", key))),
+    make("span", meaning),
+  ]);
+}
+
+export class Hand {
+  /**
+   * @param {import("./common.js").Screen} screen
+   * @param {import("./well.js").Well} well
+   * @param {(placement: Placement) => void} onConfirm
+   */
+  constructor(screen, well, onConfirm) {
+    this.pieces = screen.pieces;
+    this.well = well;
+    this.onConfirm = onConfirm;
+    /** The piece's letter, or "" while there is none. */
+    this.piece = "";
+    /** @type {Placement[]} */
+    this.choices = [];
+    /** @type {Pose} */
+    this.pose = { facing: 0, x: 0, y: 0 };
+    /** @type {Cell | null} Where a pointer put it, unless keys have moved it since. */
+    this.target = null;
+    this.isDragged = false;
+    this.repeat = { key: "", timer: 0 };
+    this.listenToKeys(screen.signal);
+    this.listenToPointer();
+  }
+
+  /**
+   * @param {string} piece
+   * @param {Placement[]} choices Where it can come to rest.
+   */
+  take(piece, choices) {
+    this.piece = piece;
+    this.choices = choices.filter((choice) => choice.piece === piece);
+    this.well.canvas.classList.add("live");
+    this.lift();
+  }
+
+  release() {
+    this.piece = "";
+    this.isDragged = false;
+    this.well.canvas.classList.remove("live");
+  }
+
+  lift() {
+    if (!this.piece) return;
+    this.target = null;
+    this.pose = { facing: 0, x: SPAWN_X, y: Math.min(SPAWN_Y, this.well.shown - 3) };
+    if (!this.well.fits(this.cellsAt(this.pose))) this.pose.y++;
+    this.draw();
+  }
+
+  /**
+   * @param {Pose} pose
+   * @returns {Cell[]}
+   */
+  cellsAt({ facing, x, y }) {
+    return this.pieces[this.piece][facing].cells.map(([dx, dy]) => [x + dx, y + dy]);
+  }
+
+  /**
+   * The pose with this facing that has its centre at a point.
+   * @param {number} facing
+   * @param {Cell} point
+   */
+  poseAround(facing, [x, y]) {
+    const [dx, dy] = centreOf(this.pieces[this.piece][facing].cells);
+    return { facing, x: x - dx, y: y - dy };
+  }
+
+  landing() {
+    const pose = { ...this.pose };
+    while (this.well.fits(this.cellsAt({ ...pose, y: pose.y - 1 }))) pose.y--;
+    return pose;
+  }
+
+  draw() {
+    const { piece, target } = this;
+    const pose = this.isDragged && target ? this.poseAround(this.pose.facing, target) : this.pose;
+    this.well.draw({
+      piece: { piece, cells: this.cellsAt(pose) },
+      ghost: { piece, cells: this.cellsAt(this.landing()) },
+    });
+  }
+
+  /**
+   * Takes the first of the shifts that fits.
+   * @param {number} facing
+   * @param {Cell[]} shifts
+   */
+  move(facing, shifts) {
+    if (!this.piece) return;
+    const poses = shifts.map(([x, y]) => ({ facing, x: this.pose.x + x, y: this.pose.y + y }));
+    this.pose = poses.find((pose) => this.well.fits(this.cellsAt(pose))) ?? this.pose;
+    this.target = null;
+    this.draw();
+  }
+
+  /**
+   * @param {number} facing
+   * @param {Cell} target
+   */
+  settle(facing, target) {
+    const outline = outlineOf(this.pieces[this.piece][facing].cells);
+    /** @param {Cell} centre */
+    const distance = ([x, y]) => Math.hypot(3 * (x - target[0]), y - target[1]);
+    const [nearest] = this.choices
+      .filter((choice) => outlineOf(choice.cells) === outline)
+      .map((choice) => centreOf(choice.cells))
+      .sort((a, b) => distance(a) - distance(b));
+    if (nearest) this.pose = this.poseAround(facing, nearest);
+    this.target = target;
+    this.draw();
+  }
+
+  /** @param {"left" | "right"} way */
+  turn(way) {
+    if (!this.piece) return;
+    const facing = (this.pose.facing + (way === "right" ? 1 : 3)) % FACINGS.length;
+    if (this.target) this.settle(facing, this.target);
+    else this.move(facing, this.pieces[this.piece][this.pose.facing][way]);
+  }
+
+  confirm() {
+    if (!this.piece) return;
+    const pose = this.landing();
+    const cells = this.cellsAt(pose);
+    const placement = { ...pose, piece: this.piece, facing: FACINGS[pose.facing], cells };
+    this.release();
+    this.onConfirm(placement);
+  }
+
+  /** For those who use a pointer alone. */
+  buttons() {
+    return [
+      button("#turn-left", "↺ Turn", () => this.turn("left")),
+      button("#turn-right", "Turn ↻", () => this.turn("right")),
+      button("#confirm.primary", "Confirm", () => this.confirm()),
+    ];
+  }
+
+  /** @param {string} key Repeats from now on; "" for none. */
+  hold(key) {
+    clearTimeout(this.repeat.timer);
+    /** @param {number} wait */
+    const step = (wait) => {
+      this.move(this.pose.facing, [STEPS[key]]);
+      this.repeat.timer = setTimeout(step, wait, REPEAT_INTERVAL);
+    };
+    this.repeat.key = key;
+    if (key) step(REPEAT_DELAY);
+  }
+
+  /** @param {AbortSignal} signal */
+  listenToKeys(signal) {
+    /** @type {Record<string, () => void>} */
+    const actions = {
+      arrowup: () => this.turn("right"),
+      x: () => this.turn("right"),
+      z: () => this.turn("left"),
+      r: () => this.lift(),
+      " ": () => this.confirm(),
+      enter: () => this.confirm(),
+    };
+    for (const key of Object.keys(STEPS)) actions[key] = () => this.hold(key);
+    onKey(signal, (key, event) => {
+      if (!this.piece || !actions[key]) return key === " ";
+      if (!event.repeat) actions[key]();
+      return true;
+    });
+    /** @param {KeyboardEvent} event */
+    const letGo = (event) => event.key.toLowerCase() === this.repeat.key && this.hold("");
+    addEventListener("keyup", letGo, { signal });
+    addEventListener("blur", () => this.hold(""), { signal });
+    signal.addEventListener("abort", () => this.hold(""));
+  }
+
+  listenToPointer() {
+    const { canvas } = this.well;
+    canvas.addEventListener("pointerdown", (event) => {
+      if (!this.piece || event.button !== 0) return;
+      canvas.setPointerCapture(event.pointerId);
+      this.isDragged = true;
+      this.settle(this.pose.facing, this.well.locate(event));
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      if (this.isDragged) this.settle(this.pose.facing, this.well.locate(event));
+    });
+    canvas.addEventListener("lostpointercapture", () => {
+      this.isDragged = false;
+      if (this.piece) this.draw();
+    });
+    canvas.addEventListener("contextmenu", (event) => {
+      event.preventDefault();
+      this.turn("right");
+    });
+  }
+}
