@@ -83,17 +83,22 @@ PLAYOUT_INLINE void bitset_flip(uint64_t *words, unsigned index)
     words[index / 64] ^= (uint64_t)1 << index % 64;
 }
 
-/* The index of a member of a non-empty set, each as likely. */
-PLAYOUT_INLINE unsigned bitset_draw(const uint64_t *words, int count, uint64_t *dice)
+/* The word is known some cycles before the bit, so the two stay apart. */
+struct bit_place {
+    unsigned word, bit;
+};
+
+/* A member of a non-empty set, each as likely. */
+PLAYOUT_INLINE struct bit_place bitset_draw(const uint64_t *words, int count, uint64_t *dice)
 {
     uint32_t total = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 12
     for (int i = 0; i < count; i++)
         total += (uint32_t)word_count(words[i]);
     uint32_t ticket = dice_roll(dice, total);
     uint32_t below = 0, skipped = 0, chosen = 0;
     uint64_t word = words[0];
-#pragma GCC unroll 4
+#pragma GCC unroll 12
     for (int i = 1; i < count; i++) {
         /* Masks, since a branch here could not be predicted. */
         uint32_t size = (uint32_t)word_count(words[i - 1]);
@@ -103,7 +108,8 @@ PLAYOUT_INLINE unsigned bitset_draw(const uint64_t *words, int count, uint64_t *
         chosen -= passed;
         word ^= (words[i - 1] ^ words[i]) & passed;
     }
-    return chosen * 64 + (unsigned)__builtin_ctzll(word_select(word, ticket - skipped));
+    return (struct bit_place){chosen,
+                              (unsigned)__builtin_ctzll(word_select(word, ticket - skipped))};
 }
 
 PLAYOUT_INLINE uint64_t bitset_hash(uint64_t hash, const uint64_t *words, int count)

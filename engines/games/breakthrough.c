@@ -95,8 +95,7 @@ PLAYOUT_INLINE bool find_win(const struct breakthrough *game, int words,
 static bool breakthrough_winning_move(const void *rules, const void *state, move_t *out)
 {
     const struct breakthrough *game = rules;
-    return game->words == 1 ? find_win(game, 1, state, out)
-                            : find_win(game, BREAKTHROUGH_WORDS, state, out);
+    return BREAKTHROUGH_SIZED(find_win, game, state, out);
 }
 
 /* In pawns. One is worth more as it nears the goal, and on the home row, which it guards. */
@@ -169,7 +168,8 @@ static bool breakthrough_open(struct variant *variant, struct error *error)
     const struct breakthrough_options *options = variant->options;
     struct breakthrough *game = pool_alloc(&variant->pool, 1, sizeof *game);
     *game = (struct breakthrough){.width = options->width, .height = options->height};
-    game->words = game->width * game->height <= 64 ? 1 : BREAKTHROUGH_WORDS;
+    int squares = game->width * game->height;
+    game->words = squares <= 64 ? 1 : squares <= 128 ? 2 : BREAKTHROUGH_WORDS;
     game->state_size =
         offsetof(struct breakthrough_state, pawns) + sizeof(uint64_t) * 2 * game->words;
     build_tables(game);

@@ -53,6 +53,8 @@ static inline int nim_legal(const void *rules, const void *state, move_t *moves)
         for (int i = 0; i < most; i++)
             moves[count++] = (move_t)(heap * nim->take + i);
     }
+    if (count == 0)
+        __builtin_unreachable(); /* a running game has an object left */
     return count;
 }
 

@@ -211,9 +211,9 @@ static inline int amazons_playout(const void *rules, const void *state, struct r
             reach[i] = amazons_reach(&now.lines, &amazons->squares[queens[i]]);
         if (!(reach[0] | reach[1] | reach[2] | reach[3]))
             return -kit_win_for(now.mover);
-        unsigned index = bitset_draw(reach, AMAZONS_QUEENS, &dice);
-        unsigned from = queens[index / 64], to = amazons->targets[64 * from + index % 64];
-        queens[index / 64] = (uint8_t)to;
+        struct bit_place drawn = bitset_draw(reach, AMAZONS_QUEENS, &dice);
+        unsigned from = queens[drawn.word], to = amazons->targets[64 * from + drawn.bit];
+        queens[drawn.word] = (uint8_t)to;
         amazons_flip(amazons, &now.lines, from);
         amazons_flip(amazons, &now.lines, to);
         amazons_shoot(amazons, &now, to, &dice);

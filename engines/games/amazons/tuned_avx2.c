@@ -78,13 +78,14 @@ PLAYOUT_INLINE bool run_turn(const struct amazons *amazons, struct run *run)
     if (_mm256_testz_si256(all, all))
         return false;
     uint64_t reach[AMAZONS_QUEENS] = {all[0], all[1], all[2], all[3]};
-    unsigned index = bitset_draw(reach, AMAZONS_QUEENS, &run->dice), queen = index / 64;
-    unsigned from = own.squares >> 8 * queen & 0xff, to = amazons->targets[64 * from + index % 64];
+    struct bit_place drawn = bitset_draw(reach, AMAZONS_QUEENS, &run->dice);
+    unsigned from = own.squares >> 8 * drawn.word & 0xff,
+             to = amazons->targets[64 * from + drawn.bit];
 
     /* The lines are read before they change, so that the arrow need not wait for a store. */
     const struct amazons_square *left = &amazons->squares[from], *taken = &amazons->squares[to];
     uint64_t star = amazons_star(&run->lines, taken) ^ taken->self ^
-                    (left->self & (uint64_t)0xffff << (index & 48));
+                    (left->self & (uint64_t)0xffff << (drawn.bit & 48));
     unsigned arrow = amazons_draw_arrow(amazons, to, star, &run->dice);
     amazons_flip(amazons, &run->lines, from);
     amazons_flip(amazons, &run->lines, to);
@@ -92,7 +93,7 @@ PLAYOUT_INLINE bool run_turn(const struct amazons *amazons, struct run *run)
 
     side_flip(&own, left);
     side_flip(&own, taken);
-    side_set(amazons, &own, queen, to, star);
+    side_set(amazons, &own, drawn.word, to, star);
     side_flip(&own, &amazons->squares[arrow]);
     side_flip(&other, left);
     side_flip(&other, taken);

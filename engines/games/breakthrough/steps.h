@@ -1,6 +1,6 @@
 /* Breakthrough's state and hot steps, compiled in breakthrough.c and again in tuned_avx2.c.
  *
- * Squares are bits along the rows from a1, in one word or, beyond 64 squares, in four:
+ * Squares are bits along the rows from a1, in one, two or four words:
  *
  *     3 | 16 17 18 ...     player 1 moves down
  *     2 |  8  9 10 ...
@@ -37,6 +37,12 @@ struct breakthrough_state {
 };
 
 void breakthrough_tune_avx2(struct variant *variant);
+
+/* Calls an inline function with the number of words as a constant. */
+#define BREAKTHROUGH_SIZED(function, game, ...)            \
+    ((game)->words == 1   ? function(game, 1, __VA_ARGS__) \
+     : (game)->words == 2 ? function(game, 2, __VA_ARGS__) \
+                          : function(game, BREAKTHROUGH_WORDS, __VA_ARGS__))
 
 /* For each way in turn, the squares that `player` can move to. */
 PLAYOUT_INLINE void breakthrough_targets(const struct breakthrough *game, int words,
@@ -93,8 +99,7 @@ PLAYOUT_INLINE int breakthrough_list(const struct breakthrough *game, int words,
 static inline int breakthrough_legal(const void *rules, const void *state, move_t *moves)
 {
     const struct breakthrough *game = rules;
-    return game->words == 1 ? breakthrough_list(game, 1, state, moves)
-                            : breakthrough_list(game, BREAKTHROUGH_WORDS, state, moves);
+    return BREAKTHROUGH_SIZED(breakthrough_list, game, state, moves);
 }
 
 static inline int breakthrough_apply(const void *rules, void *state, move_t move)
@@ -103,9 +108,7 @@ static inline int breakthrough_apply(const void *rules, void *state, move_t move
     struct breakthrough_state *now = state;
     int player = now->player;
     unsigned index = move - player * BREAKTHROUGH_WAYS * 64 * game->words;
-    bool won = game->words == 1
-                   ? breakthrough_step(game, 1, now->pawns, player, index)
-                   : breakthrough_step(game, BREAKTHROUGH_WORDS, now->pawns, player, index);
+    bool won = BREAKTHROUGH_SIZED(breakthrough_step, game, now->pawns, player, index);
     now->outcome = won ? kit_win_for(player) : 0;
     return now->player = won ? PLAYER_NONE : !player;
 }
@@ -144,8 +147,8 @@ PLAYOUT_INLINE bool breakthrough_random_step(const struct breakthrough *game, in
     if (words == 1 && 2 * game->width * BREAKTHROUGH_WAYS <= 64)
         return breakthrough_quick_step(game, pawns, player, targets, dice);
 #endif
-    unsigned index = bitset_draw(targets, BREAKTHROUGH_WAYS * words, dice);
-    return breakthrough_step(game, words, pawns, player, index);
+    struct bit_place drawn = bitset_draw(targets, BREAKTHROUGH_WAYS * words, dice);
+    return breakthrough_step(game, words, pawns, player, 64 * drawn.word + drawn.bit);
 }
 
 PLAYOUT_INLINE int breakthrough_race(const struct breakthrough *game, int words,
@@ -170,8 +173,7 @@ PLAYOUT_INLINE int breakthrough_race(const struct breakthrough *game, int words,
 static inline int breakthrough_playout(const void *rules, const void *state, struct rng *rng)
 {
     const struct breakthrough *game = rules;
-    return game->words == 1 ? breakthrough_race(game, 1, state, rng)
-                            : breakthrough_race(game, BREAKTHROUGH_WORDS, state, rng);
+    return BREAKTHROUGH_SIZED(breakthrough_race, game, state, rng);
 }
 
 static inline void breakthrough_traced_playouts(const void *rules, const void *state,

@@ -196,10 +196,10 @@ PLAYOUT_INLINE int hex_fill(const struct hex *hex, int words, const struct hex_s
         drawn[i] ^= empty[i] & for_black;
     uint64_t dice = dice_seeded(rng_next(&rng));
     for (int left = excess < 0 ? -excess : excess; left > 0; left--) {
-        unsigned cell = bitset_draw(drawn, words, &dice);
+        struct bit_place cell = bitset_draw(drawn, words, &dice);
 #pragma GCC unroll 10
         for (int i = 0; i < words; i++)
-            drawn[i] ^= (uint64_t)(cell / 64 == (unsigned)i) << cell % 64;
+            drawn[i] ^= (uint64_t)(cell.word == (unsigned)i) << cell.bit;
     }
 #pragma GCC unroll 10
     for (int i = 0; i < words; i++)
