@@ -36,6 +36,11 @@ static bool check_input(const struct input *input, FILE *warnings, struct error 
     bool fine = model && rule_game_open(&variant, model, error);
     if (fine && variant.steps.player(variant.rules, variant_new_state(&variant, &variant.pool)) < 0)
         fine = reader_fail(&reader, model->rules[0].place, "no rule allows a first move");
+    if (fine && !model->orderless)
+        reader_warn(
+            &reader, model->rules[0].place,
+            "a condition overwrites a variable of `element` or `from`, or may read one that "
+            "another condition set, so moves are listed slowly and depend on their order");
     fine = fine && conformance_check_variant(&variant, 1, error);
     pool_free(&variant.pool);
     return fine;

@@ -1,9 +1,9 @@
 #include "engines/rules/display.h"
 
-#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_ROW = 200, MOST_ROWS = 200 };
+enum { MOST_COLUMNS = 100 };
 
 /* A piece is its type's letter, then its state if the type has several. */
 static void glyph_of(const struct display *display, const int32_t *cells, int element, char out[5])
@@ -42,25 +42,73 @@ void display_pieces(const struct display *display, const int32_t *cells, struct 
     }
 }
 
-static void print_row(const struct display *display, const int32_t *cells, long row, FILE *out)
+struct coordinate {
+    float value;
+    int site;
+};
+
+static int compare_coordinates(const void *first, const void *second)
+{
+    const struct coordinate *a = first;
+    const struct coordinate *b = second;
+    return (a->value > b->value) - (a->value < b->value);
+}
+
+static void align_axis(struct display *display, int axis, struct pool *pool)
+{
+    const struct site *sites = display->board.sites;
+    int count = display->board.site_count;
+    struct coordinate *sorted = pool_alloc(pool, count, sizeof *sorted);
+    for (int i = 0; i < count; i++)
+        sorted[i] = (struct coordinate){axis ? sites[i].y : sites[i].x, i};
+    qsort(sorted, count, sizeof *sorted, compare_coordinates);
+    display->lines[axis] = pool_alloc(pool, count, sizeof(int));
+    for (int i = 0, line = 0; i < count; i++) {
+        float gap = i ? sorted[i].value - sorted[i - 1].value : 0;
+        line += (gap > 0.2F) + (gap > 1.9F);
+        display->lines[axis][sorted[i].site] = line;
+        display->line_counts[axis] = line + 1;
+    }
+}
+
+void display_align(struct display *display, struct pool *pool)
 {
     const struct model *model = display->model;
-    char line[WIDEST_ROW + 8];
+    align_axis(display, 0, pool);
+    align_axis(display, 1, pool);
+    display->has_axes = display->board.site_count > 0;
+    for (int i = 0; i < display->board.site_count; i++) {
+        const char *name = display->board.sites[i].name;
+        display->has_axes &= name[0] == 'a' + display->lines[0][i] && display->line_counts[1] > 1 &&
+                             strtol(name + 1, NULL, 10) == 1 + display->lines[1][i];
+    }
+    /* They would mislead where moves are written with numbers. */
+    for (int i = 0; i < model->rule_count; i++)
+        display->has_axes &= !model->rules[i].text || !strchr(model->rules[i].text, '$') ||
+                             strchr(model->rules[i].text, '@');
+}
+
+static void print_row(const struct display *display, const int32_t *cells, int row, FILE *out)
+{
+    const struct model *model = display->model;
+    char line[3 * MOST_COLUMNS + 2];
     size_t end = 0;
     memset(line, ' ', sizeof line);
     for (int location = 1; location <= model->location_count; location++) {
-        if (display->sites[location] == SITE_NONE)
-            continue;
-        const struct site *site = &display->board.sites[display->sites[location]];
-        if (lroundf(site->y) != row || 3 * site->x >= WIDEST_ROW)
+        int site = display->sites[location];
+        if (site == SITE_NONE || display->lines[1][site] != row ||
+            display->lines[0][site] >= MOST_COLUMNS)
             continue;
         char glyph[5] = ".";
         if (cells[CELL_CONTENTS + location])
             glyph_of(display, cells, cells[CELL_CONTENTS + location], glyph);
-        size_t column = (size_t)lroundf(3 * site->x);
-        memcpy(line + column, glyph, strlen(glyph));
-        end = column + strlen(glyph) > end ? column + strlen(glyph) : end;
+        size_t column = 3 * (size_t)display->lines[0][site];
+        for (const char *at = glyph; *at; at++)
+            line[column++] = *at;
+        end = column > end ? column : end;
     }
+    if (display->has_axes)
+        fprintf(out, "%2d ", row + 1);
     fprintf(out, "%.*s\n", (int)end, line);
 }
 
@@ -85,10 +133,10 @@ static void print_legend(const struct display *display, const int32_t *cells, FI
 void display_print(const struct display *display, const int32_t *cells, FILE *out)
 {
     const struct model *model = display->model;
-    float bottom = -1;
-    for (int i = 0; i < display->board.site_count; i++)
-        bottom = fmaxf(bottom, display->board.sites[i].y);
-    for (long row = 0; row <= lroundf(fminf(bottom, MOST_ROWS)); row++)
+    for (int column = 0; display->has_axes && column < display->line_counts[0]; column++)
+        fprintf(out, "%s%c%s", column ? "  " : "   ", 'a' + column,
+                column + 1 < display->line_counts[0] ? "" : "\n");
+    for (int row = 0; row < display->line_counts[1]; row++)
         print_row(display, cells, row, out);
     print_legend(display, cells, out);
     for (int player = 0; model->has_scores && player < model->players; player++)

@@ -11,12 +11,18 @@ struct display {
     struct board board;
     int *sites;          /* by location; SITE_NONE if it is not relevant */
     const char **labels; /* by location: short, and distinct in any letter case */
-    int *owners;         /* by element: the one player whose rules move it, or 0 */
-    char (*glyphs)[2];   /* by element: stands for its type */
+    int *lines[2];       /* by site: its column and row in print */
+    int line_counts[2];
+    bool has_axes;     /* the columns are the letters of the labels, and the rows their numbers */
+    int *owners;       /* by element: the one player whose rules move it, or 0 */
+    char (*glyphs)[2]; /* by element: stands for its type */
 };
 
 /* In layout.c. */
 struct display display_open(const struct model *model, struct pool *pool);
+
+/* Sorts the sites into columns and rows, so that points that nearly line up are printed in line. */
+void display_align(struct display *display, struct pool *pool);
 
 void display_pieces(const struct display *display, const int32_t *cells, struct piece *pieces);
 void display_print(const struct display *display, const int32_t *cells, FILE *out);

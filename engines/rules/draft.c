@@ -157,10 +157,10 @@ static void own_variables(struct draft *draft)
     draft->effort -= count / 8;
 }
 
-/* Writes a variable through to the state, unless that takes text or items. */
+/* Writes a variable through to the state, unless its old or new value has text or items. */
 static void keep(struct draft *draft, int cell, struct known value)
 {
-    if (value.kind == KIND_MIXED || draft->model->has_sets)
+    if (value.kind == KIND_MIXED)
         draft_give_up(draft);
     if (value.kind == VALUE_NAME)
         draft_require(draft, OP_EQUAL, value, known_fixed(VALUE_NAME, draft->model->loose), false);

@@ -219,6 +219,7 @@ struct display display_open(const struct model *model, struct pool *pool)
     struct display display = {model, .labels = make_labels(model, pool)};
     make_board(&display, pool);
     make_glyphs(&display, pool);
+    display_align(&display, pool);
     display.owners = pool_alloc(pool, model->element_count + 1, sizeof(int));
     for (int element = 1; element <= model->element_count; element++)
         display.owners[element] = owner_by_rules(model, element);

@@ -82,7 +82,7 @@ int64_t model_most_moves(const struct model *model)
 {
     int64_t sums[2] = {1, 1};
     for (int i = 0; i < model->rule_count; i++)
-        for (int player = 1; player <= model->players; player++)
+        for (int player = 1; player <= COUNT_OF(sums); player++)
             if (rule_admits(&model->rules[i], player))
                 sums[player - 1] += most_moves_of_rule(model, &model->rules[i]);
     return sums[0] > sums[1] ? sums[0] : sums[1];

@@ -195,6 +195,17 @@ static bool place_elements(struct reader *reader, const struct placement *placem
     return true;
 }
 
+static void warn_of_relevance(struct reader *reader)
+{
+    struct entries entries = reader->sections[SECTION_LOCATION_TYPES];
+    for (int i = 0; i < entries.count; i++) {
+        const struct entry *entry = &entries.items[i];
+        if (entry_is(entry, "relevant") && strcasecmp(entry->value, "yes") != 0 &&
+            strcasecmp(entry->value, "no") != 0)
+            reader_warn(reader, entry->place, "\"%s\" counts as no; write yes or no", entry->value);
+    }
+}
+
 bool reader_read_pieces(struct reader *reader)
 {
     struct model *model = reader->model;
@@ -206,6 +217,7 @@ bool reader_read_pieces(struct reader *reader)
     model->locations = pool_extend(pool, NULL, 0, sizeof *model->locations);
     if (!read_players(reader))
         return false;
+    warn_of_relevance(reader);
     /* The elements come first, since they are the first symbols. */
     for (struct entries record = {0}; reader_next_record(reader, SECTION_ELEMENTS, &record);)
         if (!read_element_record(reader, record, placements))

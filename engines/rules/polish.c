@@ -29,9 +29,11 @@ static bool fuse(const struct instruction *first, struct instruction *second)
     bool loads = first->op == OP_LOAD || first->op == OP_LOOK_UP;
     if (first->op == OP_COPY && second->b == first->to) {
         second->b = first->a;
-    } else if (second->a != first->to) {
+        return true;
+    }
+    if (second->a != first->to)
         return false;
-    } else if (first->op == OP_COPY) {
+    if (first->op == OP_COPY) {
         second->a = first->a;
     } else if (second->op == OP_COPY) {
         int to = second->to;

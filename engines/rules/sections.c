@@ -142,6 +142,12 @@ static bool add_line(struct reader *reader, int *section, struct entry line)
                     line.value);
     if (length < 2 || strncmp(line.value, "//", 2) == 0)
         return true;
+    const char *comment = strstr(line.value, " //");
+    if (comment)
+        reader_warn(
+            reader,
+            (struct place){line.place.line, line.place.column + (int)(comment - line.value) + 1},
+            "this is read as part of the line; a comment needs a line of its own");
     if (line.value[0] != '[')
         return add_entry(reader, *section, line);
     *section = reader_section_of(line.value, length);

@@ -133,10 +133,11 @@ TEST(the_board_hooks_describe_reversi)
     FILE *out = fmemopen(text, sizeof text, "w");
     variant->steps.print(variant->rules, testing_position(variant, "a2"), out);
     fclose(out);
-    assert_string_equal(text, ".  .  .  .\n"
-                              "D1 D1 D1 .\n"
-                              ".  D1 D2 .\n"
-                              ".  .  .  .\n"
+    assert_string_equal(text, "   a  b  c  d\n"
+                              " 1 .  .  .  .\n"
+                              " 2 D1 D1 D1 .\n"
+                              " 3 .  D1 D2 .\n"
+                              " 4 .  .  .  .\n"
                               "D disc\n"
                               "black 4, white 1\n");
     variant_close(variant);
