@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-/* Expressions that one move or one listing may evaluate: about a tenth of a second. */
-enum { RUN_FUEL = 20 * 1000 * 1000 };
+/* Expressions that one move or condition may evaluate, and all the conditions of a position. A
+ * search may meet an endless loop in each of its playouts, so it must end soon. */
+enum { RUN_FUEL = 2 * 1000 * 1000, LISTING_FUEL = 50 * 1000 * 1000 };
 
 struct workspace {
     struct value variables[MODEL_MAX_VARIABLES];
@@ -80,7 +81,17 @@ struct listing {
     const int32_t *cells; /* before any condition changed them */
     uint32_t *moves;
     int count;
+    int fuel;
 };
+
+static bool try_rule(struct run *run, const struct node *test, struct listing *listing,
+                     struct value *out)
+{
+    int granted = run->fuel = listing->fuel < RUN_FUEL ? listing->fuel : RUN_FUEL;
+    bool done = run_evaluate(run, test, out);
+    listing->fuel -= granted - run->fuel;
+    return done;
+}
 
 static bool list_element(struct run *run, const struct rule *rule, int element,
                          struct listing *listing)
@@ -90,7 +101,7 @@ static bool list_element(struct run *run, const struct rule *rule, int element,
     struct value verdict;
     bind(run, VARIABLE_ELEMENT, element);
     bind(run, VARIABLE_FROM, model->locations[from].name);
-    if (!run_evaluate(run, rule->source, &verdict))
+    if (!try_rule(run, rule->source, listing, &verdict))
         return false;
     if (value_is(&verdict, false) || !rule_admits(rule, listing->cells[CELL_PLAYER]))
         return true;
@@ -99,7 +110,7 @@ static bool list_element(struct run *run, const struct rule *rule, int element,
         if (listing->cells[CELL_CONTENTS + to] || !model_matches(model, rule, VARIABLE_TO, name))
             continue;
         bind(run, VARIABLE_TO, name);
-        if (!run_evaluate(run, rule->target, &verdict))
+        if (!try_rule(run, rule->target, listing, &verdict))
             return false;
         uint32_t move = model_move(from, to);
         if (value_is(&verdict, true) &&
@@ -117,7 +128,7 @@ int interpret_listing(const struct model *model, const int32_t *cells, uint32_t 
     int32_t scratch[model->cell_count];
     struct workspace space;
     struct run run = run_start(model, memcpy(scratch, cells, sizeof scratch), &space, error);
-    struct listing listing = {cells, moves};
+    struct listing listing = {cells, moves, .fuel = LISTING_FUEL};
     for (const struct rule *rule = model->rules; rule < model->rules + model->rule_count; rule++)
         for (int element = 1; element <= model->element_count; element++)
             if (model_matches(model, rule, VARIABLE_ELEMENT, element) &&
