@@ -76,8 +76,11 @@ static struct verdict search_move(struct negamax *search, const struct frame *fr
                                   struct window window)
 {
     const struct variant *variant = search->variant;
-    if (++search->nodes > search->node_limit || !budget_spend(search->budget, 1))
+    if (search->nodes >= search->node_limit || !budget_spend(search->budget, 1)) {
         search->aborted = true;
+        return (struct verdict){0, false};
+    }
+    search->nodes++;
     int sign = search_sign(frame->player);
     struct frame next = {
         .state = frame->child,
@@ -90,7 +93,7 @@ static struct verdict search_move(struct negamax *search, const struct frame *fr
         return (struct verdict){sign * outcome * (VALUE_WIN - next.ply),
                                 next.player == PLAYER_NONE};
     }
-    if (next.depth == 0 || next.ply >= NEGAMAX_MAX_PLY || search->aborted)
+    if (next.depth == 0 || next.ply >= NEGAMAX_MAX_PLY)
         return (struct verdict){sign * estimate(search, next.state), false};
     bool turned = search_sign(next.player) != sign;
     next.window = turned ? (struct window){-window.beta, -window.alpha} : window;
