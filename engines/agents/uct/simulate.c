@@ -216,11 +216,21 @@ SIMULATE_INLINE struct result explore(struct uct *uct, bool plain)
             uct->nodes += place.visits == 0;
             return (struct result){roll_out(uct, place.player, plain), NO_PROOF};
         }
-        /* Chance may repeat a move before it has tried them all, and so may RAVE. */
-        if (place.player != PLAYER_CHANCE && (plain || !uct->tree.has_amaf))
+        /* Chance may repeat a move before it has tried them all, and so may RAVE. A sprout cannot
+         * note that it ended the game. */
+        bool whole = !plain && (uct->tree.has_amaf || uct->options->certain_ends);
+        if (place.player != PLAYER_CHANCE && !whole)
             return (struct result){sprout(uct, place, plain), NO_PROOF};
         *place.link = add_whole_family(uct, place.player);
     }
+}
+
+/* `uct->state` is still that of the path's last node, since playouts work on a copy. */
+static void stop_exploring_an_end(struct uct *uct)
+{
+    struct node last = uct->path[uct->depth - 1].node;
+    if (uct->variant->steps.player(uct->variant->rules, uct->state) == PLAYER_NONE)
+        last.quad->spread[last.lane] = 0;
 }
 
 SIMULATE_INLINE int64_t simulate(struct uct *uct, int64_t limit, bool plain)
@@ -236,6 +246,8 @@ SIMULATE_INLINE int64_t simulate(struct uct *uct, int64_t limit, bool plain)
         for (const struct uct_step *step = uct->path; step < uct->path + uct->depth; step++)
             node_visit(step->node, points_of(uct, step->player, result.points, plain), share);
         uct->root_visits++;
+        if (!plain && uct->options->certain_ends)
+            stop_exploring_an_end(uct);
         if (result.proof != NO_PROOF)
             uct_prove(uct, result.proof);
     } while (++done < limit && (plain || uct->root_proof == LINK_NONE) &&

@@ -18,6 +18,8 @@ static const struct param uct_params[] = {
     PARAM_INT(struct uct_options, leaf_playouts, 1, 1, UCT_MAX_LEAF_PLAYOUTS,
               "playouts from each new leaf, in one batch"),
     PARAM_BOOL(struct uct_options, prune, false, "keep the tree to the game's promising moves"),
+    PARAM_BOOL(struct uct_options, certain_ends, false,
+               "a move that ends the game gets no bonus for exploration, as in OpenSpiel"),
     PARAM_REAL(struct uct_options, rave_bias, 0.001, 0, 1000,
                "RAVE's weight is a half after about 1 / rave_bias visits"),
     PARAM_INT(struct uct_options, grave_visits, 50, 0, 1e9,
@@ -191,7 +193,7 @@ static bool uct_open(struct agent *agent, struct error *error)
     uct->options = options;
     uct->tree = (struct tree){.full_at = size - margin, .has_amaf = has_amaf};
     uct->plain = !has_amaf && !options->solver && !options->mast && !options->decisive &&
-                 !options->prune && options->leaf_playouts == 1;
+                 !options->prune && !options->certain_ends && options->leaf_playouts == 1;
     uct->state = variant_new_state(variant, &agent->pool);
     uct->scratch = variant_new_state(variant, &agent->pool);
     uct->root_state = variant_new_state(variant, &agent->pool);

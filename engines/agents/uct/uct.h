@@ -8,7 +8,7 @@ struct uct_options {
     int64_t playouts;
     double ms, c;
     int memory;
-    bool solver, reuse, rave, grave, mast, decisive, prune;
+    bool solver, reuse, rave, grave, mast, decisive, prune, certain_ends;
     int leaf_playouts, grave_visits;
     double rave_bias, mast_epsilon;
 };

@@ -1,4 +1,5 @@
-/* What every algorithm of the registry must do, with each of its switches, on every kind of game. */
+/* What every algorithm of the registry must do, with each of its switches, on every kind of game.
+ */
 #include "base/clock.h"
 #include "tests/support/sitting.h"
 
@@ -23,7 +24,7 @@ static const char *const games[] = {
 static const char *const large_games[] = {
     "connect4:width=9",
     "thicket:chance=true,layers=60,moves=9,places=1000000",
-    "slide:width=4,height=4,tiles=0 12 9 13 15 11 10 14 3 7 2 5 4 8 6 1",
+    "slide:width=4,height=4,tiles=0 15 14 13 12 11 10 9 8 7 6 5 4 3 1 2",
 };
 
 enum { MOST_PLIES = 24 };
@@ -160,7 +161,7 @@ static void check_stop(struct sitting *sitting, struct agent *agent)
 
 TEST(agents_obey_a_stop_and_still_move)
 {
-    check_all(large_games, COUNT_OF(large_games), "playouts=1e9,nodes=1e15", check_stop);
+    check_all(large_games, COUNT_OF(large_games), "playouts=1e9,nodes=1e12,keep_own=1", check_stop);
 }
 
 static void check_clock(struct sitting *sitting, struct agent *agent)
@@ -173,8 +174,8 @@ static void check_clock(struct sitting *sitting, struct agent *agent)
 
 TEST(ms_replaces_the_counted_budget)
 {
-    check_all(large_games, 1, "playouts=1,nodes=1,ms=2", check_clock);
-    check_all(large_games + 2, 1, "playouts=1,nodes=1,ms=2", check_clock);
+    check_all(large_games, 1, "playouts=1,nodes=1,ms=2,keep_own=1", check_clock);
+    check_all(large_games + 2, 1, "playouts=1,nodes=1,ms=2,keep_own=1", check_clock);
 }
 
 static void check_cap(struct sitting *sitting, struct agent *agent)

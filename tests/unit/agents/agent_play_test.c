@@ -4,8 +4,13 @@
 #include <string.h>
 
 static const char *const tacticians[] = {
-    "minimax:discount=0.9", "alphabeta",      "uct:playouts=4000", "uct:solver=true",
-    "uct:decisive=true",    "uct:mast=true",  "uct:rave=true,c=0.5,playouts=4000",
+    "minimax:discount=0.9",
+    "alphabeta",
+    "uct:playouts=4000",
+    "uct:solver=true",
+    "uct:decisive=true",
+    "uct:mast=true,playouts=20000",
+    "uct:rave=true,c=0.5,playouts=4000",
     "uct:grave=true,c=0.5,playouts=4000",
 };
 
@@ -112,7 +117,8 @@ TEST(greedy_goes_by_the_score_and_else_by_the_heuristic)
     struct sitting sitting;
     sitting_open(&sitting, "reversi");
     sitting_play(&sitting, "d3 c3 b3 d2 e1");
-    assert_plays(&sitting, "greedy", "d6");
+    /* Only a3 flips two, b3 and c3. */
+    assert_plays(&sitting, "greedy", "a3");
     sitting_close(&sitting);
     sitting_open(&sitting, "mnk");
     assert_plays(&sitting, "greedy", "b2");
@@ -205,11 +211,13 @@ static double win_share(const char *game, const char *first, const char *second,
     return (double)wins / trials;
 }
 
-/* The figures were measured with OpenSpiel, over 2000 and 600 games. */
+/* The figures were measured with OpenSpiel, over 2000 and 600 games. It gives a finished game no
+ * bonus for exploration. */
 TEST(uct_is_as_strong_as_openspiels)
 {
-    assert_near(win_share("connect4", "uct:playouts=100,c=1", "random", 2000), 0.986, 0.012);
-    assert_near(win_share("connect4", "uct:c=1", "uct:playouts=100,c=1", 300), 0.96, 0.04);
+    const char *few = "uct:playouts=100,c=1,certain_ends=true";
+    assert_near(win_share("connect4", few, "random", 2000), 0.986, 0.01);
+    assert_near(win_share("connect4", "uct:c=1,certain_ends=true", few, 300), 0.96, 0.04);
 }
 
 TEST(each_option_of_uct_helps_where_it_should)

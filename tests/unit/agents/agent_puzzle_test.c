@@ -103,10 +103,15 @@ TEST(the_hardest_eight_puzzle_takes_31_moves)
 TEST(idastar_stays_exact_when_its_memory_is_full)
 {
     struct sitting sitting;
-    sitting_open(&sitting, "slide:width=4,height=4,scramble=50");
-    while (sitting.table.player == PLAYER_CHANCE)
-        game_table_apply(&sitting.table, game_table_draw(&sitting.table, &sitting.rng));
-    assert_true(sitting_ask(&sitting, "idastar:nodes=0").nodes > 40000);
+    sitting_open(&sitting, "slide:width=4,height=4,scramble=44");
+    int64_t roomy = 0;
+    while (roomy < 100000) {
+        game_table_start(&sitting.table, NULL, NULL);
+        while (sitting.table.player == PLAYER_CHANCE)
+            game_table_apply(&sitting.table, game_table_draw(&sitting.table, &sitting.rng));
+        roomy = sitting_ask(&sitting, "idastar:nodes=0").nodes;
+    }
+    assert_true(sitting_ask(&sitting, "idastar:nodes=0,memory=1").nodes > roomy);
     assert_int_equal(solve(&sitting, "idastar:nodes=0,memory=1"), solve(&sitting, "astar:nodes=0"));
     sitting_close(&sitting);
 }

@@ -170,7 +170,6 @@ static void grow(struct search *search)
     }
 }
 
-
 static struct choice choose_naively(struct search *search, const void *state)
 {
     struct node *root = search->nodes;
@@ -204,7 +203,8 @@ struct gaps {
 static void gaps_add(struct gaps *gaps, struct choice ours, struct choice naive)
 {
     for (move_t i = 0; i <= MOST_MOVES; i++) {
-        double gap = i < MOST_MOVES ? (ours.move == i) - (naive.move == i) : ours.value - naive.value;
+        double gap =
+            i < MOST_MOVES ? (ours.move == i) - (naive.move == i) : ours.value - naive.value;
         gaps->sums[i] += gap;
         gaps->squares[i] += gap * gap;
     }

@@ -138,10 +138,10 @@ TEST(searches_take_the_expectation_over_chance)
 
 TEST(a_search_that_is_cut_short_proves_nothing_false)
 {
-    static const char *const budgets[] = {"minimax:heuristic=true,nodes", "alphabeta:nodes",
-                                          "alphabeta:prove=true,nodes", "uct:solver=true,playouts",
-                                          "uct:solver=true,prune=true,playouts",
-                                          "minimax_stochastic:nodes"};
+    static const char *const budgets[] = {
+        "minimax:heuristic=true,nodes",        "alphabeta:nodes",
+        "alphabeta:prove=true,nodes",          "uct:solver=true,playouts",
+        "uct:solver=true,prune=true,playouts", "minimax_stochastic:nodes"};
     int proofs = 0;
     for (int seed = 0; seed < 2 * GRAPHS; seed++) {
         struct sitting sitting;
