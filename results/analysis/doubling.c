@@ -38,8 +38,9 @@ static struct doubling fit_ladder(const struct ratings *ratings, const struct ru
                                   int count, struct pool *pool)
 {
     const struct strengths *fit = &ratings->groups[rungs[0].rating->group].fit;
-    struct doubling doubling = {
-        rungs[0].budget, pool_alloc(pool, (size_t)count, sizeof(int)), count, {0}};
+    struct doubling doubling = {.budget = rungs[0].budget,
+                                .agents = pool_alloc(pool, (size_t)count, sizeof(int)),
+                                .agent_count = count};
     double mean = 0;
     double spread = 0;
     double slope = 0;
@@ -52,6 +53,7 @@ static struct doubling fit_ladder(const struct ratings *ratings, const struct ru
     for (int i = 0; i < count; i++) {
         const struct rating *rating = rungs[i].rating;
         doubling.agents[i] = rating->agent;
+        doubling.by_prior |= rating->by_prior;
         weights[rating->member] = (rungs[i].doublings - mean) / spread;
         slope += weights[rating->member] * rating->elo.value;
     }

@@ -9,6 +9,7 @@ struct doubling {
     const char *budget; /* "playouts", "nodes" or "ms" */
     int *agents;        /* by rising budget */
     int agent_count;
+    bool by_prior;       /* some of their ratings are finite only by imaginary draws */
     struct estimate elo; /* the least-squares slope of their ratings over log2 of the budget */
 };
 

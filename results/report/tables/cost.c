@@ -29,9 +29,9 @@ static const struct field fields[] = {
 static const struct shown shown[] = {
     {"agent", "agent"},
     {"ms_per_move", "CPU a move", STYLE_MILLISECONDS},
-    {"elo", "Elo", STYLE_ELO},
     {"nodes_per_move", "nodes a move", STYLE_PLAIN, SHOWN_UNLESS_ZERO},
     {"playouts_per_move", "playouts a move", STYLE_PLAIN, SHOWN_UNLESS_ZERO},
+    {"elo", "Elo", STYLE_ELO},
 };
 
 enum { CHOICES, NODES, PLAYOUTS, WORK_KINDS };
@@ -102,10 +102,11 @@ static void note_doublings(struct sheet *sheet, struct report *report, struct do
         const struct doubling *doubling = &doublings.items[i];
         const struct entrant *least = &agents[doubling->agents[0]];
         const struct entrant *most = &agents[doubling->agents[doubling->agent_count - 1]];
-        sheet_note(sheet, "Each doubling of %s is worth %s Elo (%s), from %s to %s.",
+        sheet_note(sheet, "Each doubling of %s is worth %s Elo (%s), from %s to %s%s.",
                    doubling->budget, style_number(STYLE_ELO, doubling->elo.value, pool),
                    style_interval(STYLE_ELO, doubling->elo, pool), least->label,
-                   recipe_value(most->recipe, doubling->budget)->text);
+                   recipe_value(most->recipe, doubling->budget)->text,
+                   doubling->by_prior ? "; perfect scores make that a guess" : "");
     }
 }
 
@@ -136,7 +137,9 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
         records_store(&records, i, &row);
     }
     sheet_label_entrants(sheet, selection->experiment);
-    sheet_show(sheet, shown, COUNT_OF(shown), report->most_rows);
+    /* A summary has given the gap between two agents, and half of it here would puzzle. */
+    bool without_elo = report->most_rows && ratings->count == 2;
+    sheet_show(sheet, shown, COUNT_OF(shown) - without_elo, report->most_rows);
     sheet->title = "Cost";
     note_doublings(sheet, report, doublings);
     return true;

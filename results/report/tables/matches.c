@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { MOST_VARIANTS_ACROSS = 10000 };
+
 static const struct shown shown[] = {
     {"match", "match"},
     {"variant", "variant", STYLE_PLAIN, SHOWN_IF_VARIED},
@@ -136,7 +138,8 @@ static bool build_concepts(struct report *report, struct sheet *sheet, struct er
     sheet->table = concepts_table(&report->selection);
     int concept_count = sheet->table.column_count - 1;
     add_subjects(sheet, &report->selection);
-    show_by_variant(sheet, report, concept_count);
+    if (report->selection.experiment->variant_count <= MOST_VARIANTS_ACROSS)
+        show_by_variant(sheet, report, concept_count);
     sheet->title = "Concepts: means over each variant's matches";
     sheet_note(sheet, "--format csv gives a row for each match, and marathon list concepts says "
                       "what each concept is.");
