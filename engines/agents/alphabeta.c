@@ -61,7 +61,9 @@ static struct verdict deepen(struct agent *agent, const struct turn *turn)
     const struct alphabeta_options *options = agent->options;
     struct alphabeta *alphabeta = agent->data;
     struct negamax *search = &alphabeta->search;
-    bool dives = options->prove && options->depth == 0 && !agent->variant->has_chance;
+    /* A dive finds any win, and in a puzzle a series of those could go round in circles. */
+    bool dives = options->prove && options->depth == 0 && agent->variant->players == 2 &&
+                 !agent->variant->has_chance;
     int last_depth = options->depth ? options->depth : NEGAMAX_MAX_DEPTH;
     struct verdict best = {-VALUE_INFINITE, false};
     int64_t deepening_nodes = 0;

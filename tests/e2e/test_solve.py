@@ -99,7 +99,7 @@ def test_a_seed_draws_the_scramble():
     [
         (["connect4", "--moves", "4 9"], '"9"'),
         (["mnk", "--moves", "a1 b1 a2 b2 a3"], "the game is over"),
-        (["mnk", "--moves", "a1 b1 a2 b2 a3 c3"], "over"),
+        (["mnk", "--moves", "a1 b1 a2 b2 a3 c3"], "after the end"),
         (["mnk", "--agent", "bfs"], "two players"),
         (["mnk", "--agent", "alphabta"], 'did you mean "alphabeta"'),
         (["mnk", "--seed", "x"], "--seed"),
