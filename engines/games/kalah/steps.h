@@ -95,15 +95,32 @@ static inline int kalah_captured(const struct kalah *kalah, const struct kalah_s
     return other[opposite] + sowing->other.holes[opposite];
 }
 
-static inline int kalah_apply(const void *rules, void *state, move_t move)
+/* Sows from a pit of `own`, and captures. Returns -1 if the turn passes, or 0. A branch on the
+ * capture pays only in a playout, where the next draw waits for the rows. */
+PLAYOUT_INLINE int64_t kalah_short_sow(const struct kalah *kalah, uint64_t *own, uint64_t *other,
+                                       unsigned pit, uint8_t seeds, bool may_branch)
 {
-    const struct kalah *kalah = rules;
-    struct kalah_state *now = state;
+    const struct kalah_short_sowing *sowing = &kalah->short_sowings[seeds][pit];
+    *own += sowing->own;
+    *other += sowing->other;
+    uint64_t prey = *other & sowing->opposite;
+    uint64_t captures = (((uint8_t)(*own >> sowing->last_shift) ^ 1) | (prey == 0)) == 0;
+    if (!may_branch || __builtin_expect((long)captures, false)) {
+        prey &= -captures;
+        *other -= prey;
+        *own -= captures << sowing->last_shift;
+        *own += ((prey >> sowing->opposite_shift) + captures) << 8 * kalah->pits;
+    }
+    return sowing->passes;
+}
+
+static inline void kalah_long_sow(const struct kalah *kalah, struct kalah_state *now, move_t pit)
+{
     union kalah_row *own = &now->rows[now->player], *other = &now->rows[!now->player];
-    int pits = kalah->pits, captured = kalah_captured(kalah, now, move);
-    uint64_t seeds = own->holes[move];
-    const struct kalah_sowing *sowing = &kalah->sowings[seeds][move];
-    own->words[move / 8] -= seeds << move % 8 * 8;
+    int pits = kalah->pits, captured = kalah_captured(kalah, now, pit);
+    uint64_t seeds = own->holes[pit];
+    const struct kalah_sowing *sowing = &kalah->sowings[seeds][pit];
+    own->words[pit / 8] -= seeds << pit % 8 * 8;
     for (int i = 0; i < 2; i++) {
         own->words[i] += sowing->own.words[i];
         other->words[i] += sowing->other.words[i];
@@ -112,13 +129,39 @@ static inline int kalah_apply(const void *rules, void *state, move_t move)
         own->holes[pits] += captured + 1;
         own->holes[sowing->last] = other->holes[pits - 1 - sowing->last] = 0;
     }
-    if (kalah_row_seeds(kalah, own) && kalah_row_seeds(kalah, other))
-        return (int)(now->player ^= sowing->last != pits);
+    now->player ^= sowing->last != pits;
+}
+
+/* Ends the game if a row is empty. Returns the player. */
+static inline int kalah_settle(const struct kalah *kalah, struct kalah_state *now)
+{
+    if (kalah_row_seeds(kalah, &now->rows[0]) && kalah_row_seeds(kalah, &now->rows[1]))
+        return (int)now->player;
     for (int player = 0; player < 2; player++) {
-        now->rows[player].holes[pits] += kalah_row_seeds(kalah, &now->rows[player]);
-        memset(now->rows[player].holes, 0, (size_t)pits);
+        union kalah_row *row = &now->rows[player];
+        row->holes[kalah->pits] += kalah_row_seeds(kalah, row);
+        row->words[0] &= ~kalah->pit_mask.words[0];
+        row->words[1] &= ~kalah->pit_mask.words[1];
     }
     return (int)(now->player = PLAYER_NONE);
+}
+
+static inline int kalah_apply(const void *rules, void *state, move_t move)
+{
+    const struct kalah *kalah = rules;
+    struct kalah_state *now = state;
+    if (!kalah->short_sowings) {
+        kalah_long_sow(kalah, now, move);
+        return kalah_settle(kalah, now);
+    }
+    int64_t player = now->player;
+    uint64_t own = now->rows[player].words[0], other = now->rows[player ^ 1].words[0];
+    int64_t passes = kalah_short_sow(kalah, &own, &other, move, (uint8_t)(own >> 8 * move), false);
+    now->rows[player].words[0] = own;
+    now->rows[player ^ 1].words[0] = other;
+    now->player = player ^= passes & 1;
+    uint64_t pits = kalah->pit_mask.words[0];
+    return (own & pits) && (other & pits) ? (int)player : kalah_settle(kalah, now);
 }
 
 static inline int kalah_outcome(const void *rules, const void *state)
@@ -135,26 +178,16 @@ PLAYOUT_INLINE int kalah_short_playout(const struct kalah *kalah, const struct k
     uint64_t player = (uint64_t)now->player, pits = kalah->pit_mask.words[0];
     uint64_t own = now->rows[player].words[0], other = now->rows[!player].words[0];
     uint64_t tops = pits & BYTES_TOP;
-    int store_shift = 8 * kalah->pits;
-    uint64_t decisive = (uint64_t)(kalah->undecided + 1) << store_shift;
+
+    uint64_t decisive = (uint64_t)(kalah->undecided + 1) << 8 * kalah->pits;
     do {
         /* The top bit of each pit that has seeds; then that of the one to sow. */
         unsigned top = (unsigned)__builtin_ctzll(word_draw((own + ~BYTES_TOP) & tops, &dice));
-        const struct kalah_short_sowing *sowing =
-            &kalah->short_sowings[(uint8_t)(own << 7 >> top)][top / 8];
-        own += sowing->own;
-        other += sowing->other;
-        uint64_t prey = other & sowing->opposite;
-        /* One test, since two would both be hard to predict. */
-        if (__builtin_expect((((uint8_t)(own >> sowing->last_shift) ^ 1) | (prey == 0)) == 0,
-                             false)) {
-            other -= prey;
-            own -= (uint64_t)1 << sowing->last_shift;
-            own += ((prey >> sowing->opposite_shift) + 1) << store_shift;
-        }
+        uint64_t passes = (uint64_t)kalah_short_sow(kalah, &own, &other, top / 8,
+                                                    (uint8_t)(own << 7 >> top), true);
         if (own >= decisive)
             break;
-        uint64_t passes = (uint64_t)(int64_t)sowing->passes, change = (own ^ other) & passes;
+        uint64_t change = (own ^ other) & passes;
         own ^= change;
         other ^= change;
         player ^= passes & 1;
