@@ -110,6 +110,15 @@ char *pool_format(struct pool *pool, const char *format, ...)
     return kept;
 }
 
+void pool_absorb(struct pool *pool, struct pool *other)
+{
+    struct pool_block **end = &pool->newest;
+    while (*end)
+        end = &(*end)->older;
+    *end = other->newest;
+    other->newest = NULL;
+}
+
 void pool_free(struct pool *pool)
 {
     while (pool->newest) {

@@ -30,6 +30,9 @@ void *pool_alloc(struct pool *pool, size_t count, size_t size) NEVER_NULL;
 char *pool_text(struct pool *pool, const char *text) NEVER_NULL;
 char *pool_span(struct pool *pool, const char *text, size_t length) NEVER_NULL;
 char *pool_format(struct pool *pool, const char *format, ...) PRINTF_LIKE(2) NEVER_NULL;
+
+/* Takes over all that `other` holds, and empties it. */
+void pool_absorb(struct pool *pool, struct pool *other);
 void pool_free(struct pool *pool);
 
 #endif

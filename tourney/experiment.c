@@ -137,16 +137,13 @@ struct trial_range match_redo_range(const struct experiment *experiment, const s
     const struct progress *progress = &match->progress;
     int64_t played = progress->outcomes.trials;
     int64_t to_measure = experiment->settings.measured;
-    struct trial_range range = {played, played};
-    if (!match->active)
-        return range;
-    if (progress->measured_trials < played && progress->measured_trials < to_measure)
-        range = (struct trial_range){progress->measured_trials,
-                                     played < to_measure ? played : to_measure};
-    if (match_keep(experiment, match) != KEEP_SUMMARY && progress->kept_trials < played)
-        range = (struct trial_range){
-            range.first < progress->kept_trials ? range.first : progress->kept_trials, played};
-    return range;
+    if (to_measure > played)
+        to_measure = played;
+    if (match->active && progress->measured_trials < to_measure)
+        return (struct trial_range){progress->measured_trials, to_measure};
+    if (match->active && match_keep(experiment, match) != KEEP_SUMMARY)
+        return (struct trial_range){progress->kept_trials, played};
+    return (struct trial_range){played, played};
 }
 
 enum match_status match_status(const struct experiment *experiment, const struct match *match)

@@ -125,12 +125,12 @@ enum match_status { MATCH_UNFINISHED, MATCH_DONE, MATCH_FAILED };
 enum match_status match_status(const struct experiment *experiment, const struct match *match);
 const char *match_status_name(enum match_status status);
 
-/* The trials that were played and must be played again, to be measured or kept: from `first` up to
- * `limit`. Empty for a match that is not active. */
 struct trial_range {
     int64_t first, limit;
 };
 
+/* The next trials that must be played a second time: first those to measure, then those that lack a
+ * row. Empty for a match that is not active. */
 struct trial_range match_redo_range(const struct experiment *experiment, const struct match *match);
 
 /* What rows a match keeps. One that cannot be played again always keeps its moves. */

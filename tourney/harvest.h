@@ -21,7 +21,10 @@ struct harvest {
 
     /* For whoever holds it; not encoded. */
     struct harvest *next;
-    int64_t rows_origin; /* where its rows are, once `rows` is released */
+    struct rows_place { /* where the rows are, when they are not in `rows` */
+        int file;
+        int64_t offset, size;
+    } place;
 };
 
 /* An empty harvest for a task. */

@@ -1,0 +1,225 @@
+#include "results/store/groups.h"
+
+#include "base/text.h"
+#include "tourney/harvest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char hex_digits[] = "0123456789abcdef";
+
+static const char *to_hex(const void *data, size_t size, struct pool *pool)
+{
+    const uint8_t *bytes = data;
+    char *text = pool_alloc(pool, 2 * size + 1, 1);
+    for (size_t i = 0; i < size; i++) {
+        text[2 * i] = hex_digits[bytes[i] >> 4];
+        text[2 * i + 1] = hex_digits[bytes[i] & 15];
+    }
+    return text;
+}
+
+static bool from_hex(const char *text, struct bytes *out)
+{
+    for (; text[0]; text += 2) {
+        const char *high = strchr(hex_digits, text[0]);
+        const char *low = text[1] ? strchr(hex_digits, text[1]) : NULL;
+        if (!high || !low)
+            return false;
+        *bytes_extend(out, 1) = (uint8_t)((high - hex_digits) << 4 | (low - hex_digits));
+    }
+    return true;
+}
+
+static int compare_inputs(const void *a, const void *b)
+{
+    return strcmp((*(const struct input *const *)a)->sha256,
+                  (*(const struct input *const *)b)->sha256);
+}
+
+static bool is_used(const struct experiment *experiment, const char *sha256)
+{
+    for (int row = 0; row < experiment->match_count; row++) {
+        const struct match *match = &experiment->matches[row];
+        if (strstr(experiment->variants[match->variant].recipe->pinned, sha256))
+            return true;
+        for (int seat = 0; seat < match_players(match); seat++)
+            if (strstr(match->played[seat]->pinned, sha256))
+                return true;
+    }
+    return strcmp(experiment->settings.openings, sha256) == 0;
+}
+
+static void write_inputs(struct hdf *hdf, const struct store *store)
+{
+    struct table table = {0};
+    const struct input **used = pool_alloc(&table.pool, store->inputs.count, sizeof *used);
+    for (int i = 0; i < store->inputs.count; i++)
+        if (is_used(&store->experiment, store->inputs.items[i]->sha256))
+            used[table.row_count++] = store->inputs.items[i];
+    qsort(used, table.row_count, sizeof *used, compare_inputs);
+    const char **name = table_add_texts(&table, "name", "the file's name, as the config gave it");
+    const char **sha256 = table_add_texts(&table, "sha256", "hash of its bytes");
+    const char **content = table_add_texts(&table, "content", "its bytes, in that encoding");
+    const char **encoding = table_add_texts(&table, "encoding", "utf-8, or hex for any other file");
+    for (size_t row = 0; row < table.row_count; row++) {
+        const struct input *input = used[row];
+        bool is_text = text_valid_prefix(input->content, strlen(input->content)) == input->size;
+        name[row] = input->name;
+        sha256[row] = input->sha256;
+        content[row] = is_text ? input->content : to_hex(input->content, input->size, &table.pool);
+        encoding[row] = is_text ? "utf-8" : "hex";
+    }
+    hdf_write_table(hdf, "/inputs", &table);
+    table_free(&table);
+}
+
+static void read_inputs(struct hdf *hdf, struct store *store)
+{
+    struct table table = hdf_read_table(hdf, "/inputs", NULL);
+    const char *const *name = hdf_texts(hdf, &table, "name");
+    const char *const *sha256 = hdf_texts(hdf, &table, "sha256");
+    const char *const *content = hdf_texts(hdf, &table, "content");
+    const char *const *encoding = hdf_texts(hdf, &table, "encoding");
+    for (size_t row = 0; row < table.row_count; row++) {
+        struct bytes bytes = {0};
+        if (strcmp(encoding[row], "hex") == 0)
+            from_hex(content[row], &bytes);
+        else
+            bytes_put(&bytes, content[row], strlen(content[row]));
+        const struct input *input = inputs_add(&store->inputs, name[row], bytes.data, bytes.size);
+        if (strcmp(input->sha256, sha256[row]) != 0)
+            hdf_reject(hdf, "/inputs/content");
+        bytes_free(&bytes);
+    }
+    table_free(&table);
+}
+
+static void write_launches(struct hdf *hdf, const struct store *store)
+{
+    struct table table = {.row_count = (size_t)store->launch_count};
+    const char **started =
+        table_add_texts(&table, "started", "when a launch began to play, in UTC");
+    const char **hosts = table_add_texts(&table, "hosts", "its hosts, each with its workers");
+    const char **version =
+        table_add_texts(&table, "version", "the version of Marathon that played");
+    int64_t *ranks = table_add_integers(&table, "ranks", "its ranks, the master included");
+    for (int row = 0; row < store->launch_count; row++) {
+        started[row] = store->launches[row].started;
+        hosts[row] = store->launches[row].hosts;
+        version[row] = store->launches[row].version;
+        ranks[row] = store->launches[row].ranks;
+    }
+    hdf_write_table(hdf, "/run", &table);
+    hdf_set_integer(hdf, "/run", "shard", store->shard.number);
+    hdf_set_integer(hdf, "/run", "shards", store->shard.count);
+    table_free(&table);
+}
+
+static void read_launches(struct hdf *hdf, struct store *store)
+{
+    struct table table = hdf_read_table(hdf, "/run", NULL);
+    const char *const *started = hdf_texts(hdf, &table, "started");
+    const char *const *hosts = hdf_texts(hdf, &table, "hosts");
+    const char *const *version = hdf_texts(hdf, &table, "version");
+    const int64_t *ranks = hdf_integers(hdf, &table, "ranks");
+    for (size_t row = 0; row < table.row_count; row++)
+        store_add_launch(
+            store, (struct launch_record){started[row], hosts[row], version[row], (int)ranks[row]});
+    store->shard.number = (int)hdf_integer(hdf, "/run", "shard");
+    store->shard.count = (int)hdf_integer(hdf, "/run", "shards");
+    table_free(&table);
+}
+
+static void write_plugins(struct hdf *hdf, const struct store *store)
+{
+    struct table table = {.row_count = (size_t)store->plugin_count};
+    const char **path = table_add_texts(&table, "path", "where the plugin was");
+    const char **sha256 = table_add_texts(&table, "sha256", "hash of its bytes");
+    for (int row = 0; row < store->plugin_count; row++) {
+        path[row] = store->plugins[row].path;
+        sha256[row] = store->plugins[row].sha256;
+    }
+    hdf_write_table(hdf, "/run/plugins", &table);
+    table_free(&table);
+}
+
+static void read_plugins(struct hdf *hdf, struct store *store)
+{
+    struct table table = hdf_read_table(hdf, "/run/plugins", NULL);
+    const char *const *path = hdf_texts(hdf, &table, "path");
+    const char *const *sha256 = hdf_texts(hdf, &table, "sha256");
+    for (size_t row = 0; row < table.row_count; row++)
+        store_add_plugin(store, (struct plugin_file){path[row], sha256[row]});
+    table_free(&table);
+}
+
+static void write_waiting(struct hdf *hdf, const struct experiment *experiment)
+{
+    struct table table = {0};
+    for (int match = 0; match < experiment->match_count; match++)
+        for (struct harvest *at = experiment->matches[match].progress.waiting; at; at = at->next)
+            table.row_count++;
+    int64_t *matches = table_add_integers(&table, "match", "row of /matches");
+    int64_t *first = table_add_integers(&table, "first",
+                                        "first trial of a batch that finished "
+                                        "ahead of an earlier one");
+    int64_t *count = table_add_integers(&table, "trials", "its trials, which are not counted yet");
+    const char **record = table_add_texts(&table, "record", "its journal record, in hex");
+    size_t row = 0;
+    for (int match = 0; match < experiment->match_count; match++) {
+        for (struct harvest *at = experiment->matches[match].progress.waiting; at; at = at->next) {
+            struct bytes bytes = {0};
+            harvest_put(&bytes, at);
+            matches[row] = match;
+            first[row] = at->first;
+            count[row] = at->count;
+            record[row++] = to_hex(bytes.data, bytes.size, &table.pool);
+            bytes_free(&bytes);
+        }
+    }
+    hdf_write_table(hdf, "/run/waiting", &table);
+    table_free(&table);
+}
+
+static void read_waiting(struct hdf *hdf, struct experiment *experiment)
+{
+    struct table table = hdf_read_table(hdf, "/run/waiting", NULL);
+    const char *const *record = hdf_texts(hdf, &table, "record");
+    for (size_t row = table.row_count; row-- > 0;) {
+        struct bytes bytes = {0};
+        struct harvest *harvest = memory_alloc(1, sizeof *harvest);
+        struct reader rows;
+        bool is_hex = from_hex(record[row], &bytes);
+        struct reader reader = reader_over(&bytes);
+        int match = is_hex && harvest_take(&reader, harvest, &rows)
+                        ? experiment_find_match(experiment, harvest->id)
+                        : -1;
+        if (match >= 0) {
+            bytes_put(&harvest->rows, rows.at, rows.left);
+            harvest->next = experiment->matches[match].progress.waiting;
+            experiment->matches[match].progress.waiting = harvest;
+        } else {
+            harvest_free_list(&harvest);
+            hdf_reject(hdf, "/run/waiting");
+        }
+        bytes_free(&bytes);
+    }
+    table_free(&table);
+}
+
+void attachments_write(struct hdf *hdf, const struct store *store)
+{
+    write_inputs(hdf, store);
+    write_launches(hdf, store);
+    write_plugins(hdf, store);
+    write_waiting(hdf, &store->experiment);
+}
+
+void attachments_read(struct hdf *hdf, struct store *store)
+{
+    read_inputs(hdf, store);
+    read_launches(hdf, store);
+    read_plugins(hdf, store);
+    read_waiting(hdf, &store->experiment);
+}

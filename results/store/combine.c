@@ -1,0 +1,165 @@
+#include "results/store/combine.h"
+
+#include "results/store/groups.h"
+#include "results/store/rows.h"
+#include "tourney/adopt.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Takes over all but the experiment, whose matches have been moved already. */
+static void absorb(struct store *store, struct store *other, const bool *taken)
+{
+    int count = other->experiment.match_count;
+    int *new_rows = memory_alloc(count, sizeof *new_rows);
+    for (int row = 0; row < count; row++) {
+        uint64_t id = other->experiment.matches[row].id;
+        new_rows[row] = !taken || taken[row] ? experiment_find_match(&store->experiment, id) : -1;
+    }
+    row_sources_absorb(store->sources, other->sources, new_rows, count);
+    other->sources = NULL;
+    free(new_rows);
+    store_add_inputs(store, &other->inputs);
+    for (int i = 0; i < other->launch_count; i++)
+        store_add_launch(store, other->launches[i]);
+}
+
+static bool is_related(const struct experiment *plan, const struct experiment *stored)
+{
+    for (int row = 0; row < stored->match_count; row++)
+        if (experiment_find_match(plan, stored->matches[row].id) >= 0)
+            return true;
+    return strcmp(plan->name, stored->name) == 0;
+}
+
+static bool is_same_match(const struct match *planned, const struct match *stored)
+{
+    for (int seat = 0; seat < match_players(planned); seat++)
+        if (!stored->played[seat] ||
+            strcmp(planned->played[seat]->pinned, stored->played[seat]->pinned) != 0)
+            return false;
+    return planned->id == stored->id && planned->target == stored->target && stored->active &&
+           !stored->progress.failure;
+}
+
+static bool has_same_plugins(const struct store *store, const struct store *old)
+{
+    for (int i = 0; i < store->plugin_count && i < old->plugin_count; i++)
+        if (strcmp(store->plugins[i].path, old->plugins[i].path) != 0)
+            return false;
+    return store->plugin_count == old->plugin_count;
+}
+
+static bool is_current(const struct store *store, const struct store *old)
+{
+    const struct experiment *plan = &store->experiment;
+    const struct experiment *stored = &old->experiment;
+    char *settings[] = {settings_to_text(&plan->settings), settings_to_text(&stored->settings)};
+    bool same = !old->has_journal && strcmp(settings[0], settings[1]) == 0 &&
+                strcmp(plan->config, stored->config) == 0 &&
+                strcmp(plan->name, stored->name) == 0 && store->shard.number == old->shard.number &&
+                store->shard.count == old->shard.count &&
+                plan->match_count <= stored->match_count && has_same_plugins(store, old);
+    free(settings[0]);
+    free(settings[1]);
+    for (int row = 0; same && row < stored->match_count; row++) {
+        const struct match *match = &stored->matches[row];
+        same = row >= plan->match_count
+                   ? !match->active
+                   : is_same_match(&plan->matches[row], match) &&
+                         match->progress.referee_key == referee_key(&plan->settings.referee);
+    }
+    return same;
+}
+
+/* Offers the waiting harvests again, since the settings that they were played under may be gone. */
+static void review_waiting(struct store *store)
+{
+    struct intake intake = store_intake(store);
+    for (int row = 0; row < store->experiment.match_count; row++) {
+        struct match *match = &store->experiment.matches[row];
+        struct harvest *list = match->active ? match->progress.waiting : NULL;
+        if (list)
+            match->progress.waiting = NULL;
+        for (struct harvest *at = list; at; at = at->next) {
+            struct harvest moved = *at;
+            *at = (struct harvest){.next = at->next};
+            intake_add(intake, &moved);
+        }
+        harvest_free_list(&list);
+    }
+}
+
+static bool load_alike(struct store *old, const struct experiment *plan,
+                       const struct resumption *resumption, struct error *error)
+{
+    const char *path = resumption->path;
+    if (!store_load(old, path, resumption->notices, error))
+        return error_append(error, "; choose another output with -o, or replace it with --fresh");
+    if (!is_related(plan, &old->experiment))
+        return error_set(error,
+                         "%s holds another experiment, \"%s\"; choose another output with "
+                         "-o, or replace it with --fresh",
+                         path, old->experiment.name);
+    if (!experiment_check_alike(plan, &old->experiment, error))
+        return error_set(error,
+                         "%s cannot go on: %s, and unlike results are never mixed. Undo "
+                         "the change, choose another output with -o, or start again with "
+                         "--fresh",
+                         path, error->message);
+    return store_fetch_waiting(old, error);
+}
+
+bool store_resume(struct store *store, const struct registry *registry,
+                  struct resumption *resumption, struct error *error)
+{
+    store_add_inputs(store, &registry->inputs);
+    for (int i = 0; i < registry->plugin_count; i++)
+        store_add_plugin(store, registry->plugins[i]);
+    struct stat status;
+    const char *path = resumption->path;
+    bool exists = path && stat(path, &status) == 0 && status.st_size > 0;
+    struct store old;
+    if (!exists)
+        store_open(&old);
+    bool usable = !exists || load_alike(&old, &store->experiment, resumption, error);
+    if (usable) {
+        resumption->is_current = exists && is_current(store, &old);
+        experiment_adopt(&store->experiment, &old.experiment, resumption->notices);
+        absorb(store, &old, NULL);
+        review_waiting(store);
+        if (store->tuning.column_count == 0) {
+            store->tuning = old.tuning;
+            old.tuning = (struct table){0};
+        }
+    }
+    store_close(&old);
+    /* A journal that has lost its file still holds finished trials. */
+    return usable &&
+           (exists || !path || store_count_journal(store, path, resumption->notices, error));
+}
+
+bool store_merge(struct store *merged, struct store *other, struct error *error)
+{
+    struct settings *settings = &merged->experiment.settings;
+    const struct settings *others = &other->experiment.settings;
+    if (!experiment_check_alike(&merged->experiment, &other->experiment, error))
+        return false;
+    if (referee_key(&settings->referee) != referee_key(&others->referee))
+        return error_set(error, "its trials were measured by another referee");
+    if (!store_fetch_waiting(merged, error) || !store_fetch_waiting(other, error))
+        return false;
+    /* The lesser demands, so that no match that was done becomes unfinished. */
+    if (others->measured < settings->measured)
+        settings->measured = others->measured;
+    if (others->keep < settings->keep)
+        settings->keep = others->keep;
+    bool *taken = memory_alloc(other->experiment.match_count, sizeof *taken);
+    experiment_merge(&merged->experiment, &other->experiment, taken);
+    absorb(merged, other, taken);
+    free(taken);
+    for (int i = 0; i < other->plugin_count; i++)
+        store_add_plugin(merged, other->plugins[i]);
+    return true;
+}

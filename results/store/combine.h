@@ -1,0 +1,21 @@
+/* Joins stored results with a new plan, or with each other. Nothing here writes a file. */
+#ifndef MARATHON_RESULTS_STORE_COMBINE_H
+#define MARATHON_RESULTS_STORE_COMBINE_H
+
+#include "results/store/store.h"
+
+struct resumption {
+    const char *path; /* NULL to begin afresh */
+    FILE *notices;
+    bool is_current; /* set: the file holds exactly what the store now does */
+};
+
+/* `store` holds a plan and its shard. Adds what the registry has for it, and all that is stored at
+ * the path. Refuses a file of another experiment, or one whose results are unlike the plan's. */
+bool store_resume(struct store *store, const struct registry *registry,
+                  struct resumption *resumption, struct error *error);
+
+/* Moves `other` into `merged`, counting shared trials once. Close `other` afterwards. */
+bool store_merge(struct store *merged, struct store *other, struct error *error);
+
+#endif

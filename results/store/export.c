@@ -1,0 +1,123 @@
+#include "base/file.h"
+#include "base/version.h"
+#include "results/analysis/tables.h"
+#include "results/store/groups.h"
+#include "results/store/journal.h"
+#include "results/store/rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void write_attributes(struct hdf *hdf, const struct store *store)
+{
+    const struct experiment *experiment = &store->experiment;
+    struct standing standing = intake_standing(experiment, store->shard);
+    char *settings = settings_to_text(&experiment->settings);
+    hdf_set_integer(hdf, "/", "format_version", FILE_FORMAT);
+    hdf_set_text(hdf, "/", "marathon_version", MARATHON_VERSION);
+    hdf_set_text(hdf, "/", "name", experiment->name);
+    hdf_set_integer(hdf, "/", "seed", experiment->settings.seed);
+    hdf_set_text(hdf, "/", "config", experiment->config);
+    hdf_set_text(hdf, "/", "settings", settings);
+    hdf_set_integer(hdf, "/", "complete",
+                    standing.matches[MATCH_UNFINISHED] + standing.matches[MATCH_FAILED] == 0);
+    free(settings);
+}
+
+static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
+{
+    static const struct {
+        const char *group;
+        struct table (*build)(const struct experiment *experiment);
+    } groups[] = {
+        {"/matches", analysis_matches},
+        {"/concepts", analysis_concepts},
+        {"/ratings", analysis_ratings},
+        {"/ratings_overall", analysis_ratings_overall},
+    };
+    for (int i = 0; i < COUNT_OF(groups) && !hdf->failed; i++) {
+        struct table table = groups[i].build(experiment);
+        hdf_write_table(hdf, groups[i].group, &table);
+        table_free(&table);
+    }
+}
+
+bool store_fetch_waiting(struct store *store, struct error *error)
+{
+    for (int row = 0; row < store->experiment.match_count; row++)
+        for (struct harvest *at = store->experiment.matches[row].progress.waiting; at;
+             at = at->next)
+            if (!row_sources_fetch(store->sources, at))
+                return error_fail(error, "a record of the journal can no longer be read");
+    return true;
+}
+
+static bool write_file(struct store *store, const char *temporary, const char *path,
+                       struct error *error)
+{
+    const struct experiment *experiment = &store->experiment;
+    struct hdf hdf;
+    hdf_create(&hdf, temporary);
+    write_attributes(&hdf, store);
+    entrants_write(&hdf, experiment);
+    write_analysis(&hdf, experiment);
+    attachments_write(&hdf, store);
+    progress_write(&hdf, experiment);
+    tallies_write(&hdf, experiment);
+    if (store->tuning.column_count > 0)
+        hdf_write_table(&hdf, "/tuning", &store->tuning);
+    bool rows_read = trials_write(&hdf, experiment, store->sources);
+    if (!hdf_close(&hdf))
+        return error_fail(error, "cannot write %s: %s", path, strerror(hdf.cause));
+    return rows_read || error_fail(error, "cannot write %s: stored trials are damaged", path);
+}
+
+static char *temporary_path(const char *path)
+{
+    return memory_format("%s.export", path);
+}
+
+void store_remove_temporary(const char *path)
+{
+    char *temporary = temporary_path(path);
+    unlink(temporary);
+    free(temporary);
+}
+
+static bool replace_file(struct store *store, const char *path, struct error *error)
+{
+    char *temporary = temporary_path(path);
+    struct stat old;
+    unlink(temporary);
+    bool written = store_fetch_waiting(store, error) && write_file(store, temporary, path, error);
+    if (written && stat(path, &old) == 0)
+        chmod(temporary, old.st_mode & 0777);
+    bool replaced = written && file_publish(temporary, path, error);
+    if (!replaced)
+        unlink(temporary);
+    free(temporary);
+    return replaced;
+}
+
+bool store_save(struct store *store, const char *path, struct error *error)
+{
+    if (!replace_file(store, path, error))
+        return false;
+    journal_remove(path, JOURNAL_CLOSED);
+    journal_remove(path, JOURNAL_OPEN);
+    store->has_journal = false;
+    return true;
+}
+
+bool store_refresh(const char *path, FILE *notices, struct error *error)
+{
+    struct store store;
+    bool refreshed = store_load_parts(&store, path, JOURNAL_CLOSED + 1, notices, error) &&
+                     replace_file(&store, path, error);
+    if (refreshed)
+        journal_remove(path, JOURNAL_CLOSED);
+    store_close(&store);
+    return refreshed;
+}

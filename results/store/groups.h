@@ -1,0 +1,37 @@
+/* The groups of a results file that hold an experiment itself, each written and read back in one
+ * source file. They are read in the order below. Failures are noted in the struct hdf. */
+#ifndef MARATHON_RESULTS_STORE_GROUPS_H
+#define MARATHON_RESULTS_STORE_GROUPS_H
+
+#include "results/store/hdf.h"
+#include "results/store/store.h"
+
+enum { FILE_FORMAT = 1 };
+
+/* /variants and /agents. */
+void entrants_write(struct hdf *hdf, const struct experiment *experiment);
+void entrants_read(struct hdf *hdf, struct experiment *experiment);
+
+/* /progress and /run/matches, which with a few columns of /matches give back each match. */
+void progress_write(struct hdf *hdf, const struct experiment *experiment);
+void progress_read(struct hdf *hdf, struct experiment *experiment);
+
+/* /measures and /tallies. */
+void tallies_write(struct hdf *hdf, const struct experiment *experiment);
+void tallies_read(struct hdf *hdf, struct experiment *experiment);
+
+/* /inputs, and /run with its plugins and waiting batches. Those hold their rows when written. */
+void attachments_write(struct hdf *hdf, const struct store *store);
+void attachments_read(struct hdf *hdf, struct store *store);
+
+/* Counts into the store's experiment, and notes where the rows lie. */
+struct intake store_intake(struct store *store);
+
+/* Like store_load, with only the oldest `part_count` parts of the journal. */
+bool store_load_parts(struct store *store, const char *path, int part_count, FILE *notices,
+                      struct error *error);
+
+/* Reads the rows of all waiting harvests into them. */
+bool store_fetch_waiting(struct store *store, struct error *error);
+
+#endif

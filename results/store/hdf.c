@@ -1,0 +1,102 @@
+#include "results/store/hdf.h"
+
+#include <errno.h>
+#include <libdeflate.h>
+#include <stdio.h>
+
+hid_t hdf_check(struct hdf *hdf, hid_t result)
+{
+    if (result < 0 && !hdf->failed) {
+        hdf->failed = true;
+        hdf->cause = errno ? errno : EIO;
+    }
+    return result;
+}
+
+bool hdf_reject(struct hdf *hdf, const char *what)
+{
+    if (!hdf->missing[0])
+        snprintf(hdf->missing, sizeof hdf->missing, "%s", what);
+    hdf->failed = true;
+    return false;
+}
+
+static hid_t access_list_open(void)
+{
+    /* The library's own clean-up at exit crashes on a file that a full disk kept from closing. */
+    H5dont_atexit();
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    hid_t list = H5Pcreate(H5P_FILE_ACCESS);
+#if H5_VERSION_GE(1, 10, 7)
+    H5Pset_file_locking(list, false, true);
+#endif
+    H5Pset_libver_bounds(list, H5F_LIBVER_EARLIEST, H5F_LIBVER_V110);
+    return list;
+}
+
+bool hdf_create(struct hdf *hdf, const char *path)
+{
+    hid_t list = access_list_open();
+    *hdf = (struct hdf){.compressor = libdeflate_alloc_compressor(1)};
+    errno = 0;
+    hdf->file = hdf_check(hdf, H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, list));
+    H5Pclose(list);
+    return !hdf->failed;
+}
+
+bool hdf_open(struct hdf *hdf, const char *path)
+{
+    hid_t list = access_list_open();
+    *hdf = (struct hdf){0};
+    hdf->file = hdf_check(hdf, H5Fopen(path, H5F_ACC_RDONLY, list));
+    H5Pclose(list);
+    return !hdf->failed;
+}
+
+bool hdf_close(struct hdf *hdf)
+{
+    if (hdf->file > 0)
+        hdf_check(hdf, H5Fclose(hdf->file));
+    libdeflate_free_compressor(hdf->compressor);
+    hdf->file = 0;
+    hdf->compressor = NULL;
+    return !hdf->failed;
+}
+
+bool hdf_has(struct hdf *hdf, const char *path)
+{
+    return H5Lexists(hdf->file, path, H5P_DEFAULT) > 0;
+}
+
+hid_t hdf_type_open(enum hdf_type type)
+{
+    const hid_t models[] = {H5T_NATIVE_INT8,   H5T_NATIVE_INT32,  H5T_NATIVE_INT64,
+                            H5T_NATIVE_UINT64, H5T_NATIVE_DOUBLE, H5T_C_S1};
+    hid_t copy = H5Tcopy(models[type]);
+    if (type == HDF_TEXT) {
+        H5Tset_size(copy, H5T_VARIABLE);
+        H5Tset_cset(copy, H5T_CSET_UTF8);
+    }
+    return copy;
+}
+
+size_t hdf_type_size(enum hdf_type type)
+{
+    static const size_t sizes[] = {1, 4, 8, 8, sizeof(double), sizeof(char *)};
+    return sizes[type];
+}
+
+struct hdf_slice hdf_slice_open(hid_t dataset, size_t first, size_t count)
+{
+    hsize_t start = first;
+    hsize_t rows = count;
+    struct hdf_slice slice = {H5Screate_simple(1, &rows, NULL), H5Dget_space(dataset)};
+    H5Sselect_hyperslab(slice.in_file, H5S_SELECT_SET, &start, NULL, &rows, NULL);
+    return slice;
+}
+
+void hdf_slice_close(struct hdf_slice slice)
+{
+    H5Sclose(slice.in_memory);
+    H5Sclose(slice.in_file);
+}

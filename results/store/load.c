@@ -1,0 +1,178 @@
+#include "results/store/groups.h"
+#include "results/store/journal.h"
+#include "results/store/rows.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool read_groups(struct hdf *hdf, struct store *store, const char *path, struct error *error)
+{
+    struct experiment *experiment = &store->experiment;
+    int64_t format = hdf_integer(hdf, "/", "format_version");
+    const char *version = hdf_text(hdf, "/", "marathon_version", &experiment->pool);
+    if (hdf->failed)
+        return error_set(error, "%s is an HDF5 file, but not one of Marathon's", path);
+    if (format > FILE_FORMAT)
+        return error_set(error,
+                         "%s is of format %" PRId64 ", from Marathon %s; this version reads "
+                         "formats up to %d",
+                         path, format, version, FILE_FORMAT);
+    experiment->name = hdf_text(hdf, "/", "name", &experiment->pool);
+    experiment->config = hdf_text(hdf, "/", "config", &experiment->pool);
+    if (!settings_from_text(&experiment->settings,
+                            hdf_text(hdf, "/", "settings", &experiment->pool), error))
+        hdf_reject(hdf, "settings");
+    entrants_read(hdf, experiment);
+    progress_read(hdf, experiment);
+    tallies_read(hdf, experiment);
+    attachments_read(hdf, store);
+    if (hdf_has(hdf, "/tuning"))
+        store->tuning = hdf_read_table(hdf, "/tuning", NULL);
+    return !hdf->failed || error_set(error, "%s is damaged: %s cannot be read", path, hdf->missing);
+}
+
+static bool read_file(struct store *store, const char *path, struct error *error)
+{
+    struct hdf hdf;
+    if (access(path, R_OK) != 0)
+        return error_set(error, "cannot read %s: %s", path, strerror(errno));
+    if (!hdf_open(&hdf, path))
+        return error_set(error, "%s is not a results file, or is damaged", path);
+    bool read = read_groups(&hdf, store, path, error);
+    int file = row_sources_add_file(store->sources, hdf);
+    int64_t row = 0;
+    for (int match = 0; match < store->experiment.match_count; match++) {
+        row_sources_add_stored(store->sources, file, &store->experiment.matches[match], match, row);
+        row += store->experiment.matches[match].progress.kept_trials;
+    }
+    return read;
+}
+
+/* One part of the journal, being counted. */
+struct part {
+    struct journal_reader reader;
+    int source;
+    int64_t foreign_trials;
+};
+
+static void count_harvest(struct store *store, struct part *part)
+{
+    struct harvest harvest;
+    struct reader rows;
+    if (!harvest_take(&part->reader.body, &harvest, &rows))
+        return;
+    int64_t size = (int64_t)rows.left;
+    int64_t trials = harvest.count;
+    harvest.place = (struct rows_place){part->source, part->reader.end_offset - size, size};
+    struct intake intake = store_intake(store);
+    if (intake_add(intake, &harvest) == INTAKE_FOREIGN)
+        part->foreign_trials += trials;
+}
+
+static void count_launch(struct store *store, struct reader *body)
+{
+    struct launch_record launch = {.started = reader_text(body)};
+    launch.hosts = reader_text(body);
+    launch.version = reader_text(body);
+    launch.ranks = (int)reader_integer(body);
+    store_add_launch(store, launch);
+}
+
+static void print_drops(const struct part *part, const char *path, FILE *notices)
+{
+    const struct journal_reader *reader = &part->reader;
+    if (reader->dropped_places == 1 && reader->is_torn)
+        fprintf(notices, "%s: dropped a torn last record of %" PRId64 " bytes", path,
+                reader->dropped_bytes);
+    else if (reader->dropped_places > 0)
+        fprintf(notices, "%s: dropped %" PRId64 " damaged bytes in %d place%s, from byte %" PRId64,
+                path, reader->dropped_bytes, reader->dropped_places,
+                reader->dropped_places == 1 ? "" : "s", reader->first_drop);
+    if (reader->dropped_places > 0)
+        fputs("; the good records are kept, and a run plays the missing trials again\n", notices);
+    if (part->foreign_trials > 0)
+        fprintf(notices, "%s: dropped %" PRId64 " trials that were played under other settings\n",
+                path, part->foreign_trials);
+}
+
+static bool count_part(struct store *store, struct part *part, const char *path, FILE *notices,
+                       struct error *error)
+{
+    struct journal_reader *reader = &part->reader;
+    bool is_known = true;
+    while (is_known && journal_reader_next(reader)) {
+        if (reader->kind == RECORD_HARVEST)
+            count_harvest(store, part);
+        else if (reader->kind == RECORD_LAUNCH)
+            count_launch(store, &reader->body);
+        else if (reader->kind == RECORD_FORMAT)
+            is_known = reader->body.left > 0 && reader->body.at[0] <= JOURNAL_FORMAT;
+    }
+    journal_reader_finish(reader);
+    if (notices)
+        print_drops(part, path, notices);
+    return is_known || error_set(error, "%s was written by a later version of Marathon", path);
+}
+
+/* A running master moves records from the open part to the closed one, and from there to the file.
+ * Opening them in that order misses none. */
+static bool open_parts(struct store *store, const char *path, struct part *parts, int count,
+                       struct error *error)
+{
+    for (int i = count - 1; i >= 0; i--) {
+        parts[i] = (struct part){0};
+        bool opened = journal_reader_open(&parts[i].reader, path, (enum journal_part)i, error);
+        parts[i].source = row_sources_add_journal(store->sources, parts[i].reader.descriptor);
+        store->has_journal |= parts[i].reader.descriptor >= 0;
+        if (!opened)
+            return false;
+    }
+    return true;
+}
+
+static bool count_parts(struct store *store, const char *path, struct part *parts, int count,
+                        FILE *notices, struct error *error)
+{
+    bool counted = true;
+    for (int i = 0; i < count && counted; i++) {
+        char *name = journal_path(path, (enum journal_part)i);
+        counted = count_part(store, &parts[i], name, notices, error);
+        free(name);
+    }
+    return counted;
+}
+
+bool store_count_journal(struct store *store, const char *path, FILE *notices, struct error *error)
+{
+    struct part parts[JOURNAL_PARTS];
+    return open_parts(store, path, parts, JOURNAL_PARTS, error) &&
+           count_parts(store, path, parts, JOURNAL_PARTS, notices, error);
+}
+
+bool store_load_parts(struct store *store, const char *path, int part_count, FILE *notices,
+                      struct error *error)
+{
+    struct part parts[JOURNAL_PARTS];
+    char *real_path = store_resolve_path(path);
+    store_open(store);
+    bool loaded = open_parts(store, real_path, parts, part_count, error) &&
+                  read_file(store, path, error) &&
+                  count_parts(store, real_path, parts, part_count, notices, error);
+    free(real_path);
+    return loaded;
+}
+
+bool store_load(struct store *store, const char *path, FILE *notices, struct error *error)
+{
+    return store_load_parts(store, path, JOURNAL_PARTS, notices, error);
+}
+
+char *store_resolve_path(const char *path)
+{
+    char first;
+    char *target = readlink(path, &first, 1) > 0 ? realpath(path, NULL) : NULL;
+    return target ? target : memory_text(path);
+}

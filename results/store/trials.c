@@ -1,0 +1,83 @@
+#include "results/store/rows.h"
+
+const struct hdf_field trial_fields[TRIAL_FIELDS] = {
+    [FIELD_MATCH] = {"match", HDF_INT32, "row of /matches"},
+    [FIELD_TRIAL] = {"trial", HDF_INT64, "number in its match, from 0; 2k and 2k + 1 are a pair"},
+    [FIELD_FIRST] = {"first", HDF_INT8, "who moved first: 0 is A, 1 is B"},
+    [FIELD_RESULT] = {"result", HDF_INT8, "1: A won, or solved the puzzle; 0: a draw; -1: B won"},
+    [FIELD_END] = {"end", HDF_INT8,
+                   "0: by the rules; 1: capped; 2: resigned; a forfeit by 3: an illegal move, 4: a "
+                   "timeout, 5: a crash, 6: a protocol error"},
+    [FIELD_LENGTH] = {"length", HDF_INT32, "moves, without those of chance"},
+    [FIELD_SWINGS] = {"swings", HDF_INT32, "times that the lead changed hands; -1 if not measured"},
+    [FIELD_POINTS_A] = {"points_a", HDF_REAL, "A's final score, in a game that keeps one"},
+    [FIELD_POINTS_B] = {"points_b", HDF_REAL, "B's final score, in a game that keeps one"},
+    [FIELD_MOVES] = {"moves", HDF_TEXT, "the moves, chance's included, where they are kept"},
+    [FIELD_REASON] = {"reason", HDF_TEXT, "why the trial was forfeited"},
+};
+
+static const char *block_text(struct hdf_writer *writer, const char *text)
+{
+    return text && *text ? pool_text(&writer->texts, text) : "";
+}
+
+static void put_row(struct hdf_writer *writer, const struct match *match, int match_row,
+                    int64_t trial, const struct trial_row *row)
+{
+    const struct progress *progress = &match->progress;
+    const union hdf_values *values = writer->values;
+    size_t at = writer->used;
+    int side_a = match->side_a;
+    values[FIELD_MATCH].int32[at] = match_row;
+    values[FIELD_TRIAL].int64[at] = trial;
+    values[FIELD_FIRST].int8[at] = (int8_t)(match_players(match) == 2 && (trial & 1) != side_a);
+    values[FIELD_RESULT].int8[at] = (int8_t)(side_a ? -row->result : row->result);
+    values[FIELD_END].int8[at] = (int8_t)row->end;
+    values[FIELD_LENGTH].int32[at] = row->length;
+    values[FIELD_SWINGS].int32[at] = trial < progress->measured_trials ? row->swings : -1;
+    values[FIELD_POINTS_A].real[at] = row->points[side_a];
+    values[FIELD_POINTS_B].real[at] = row->points[!side_a];
+    if (writer->field_count > FIELD_MOVES)
+        values[FIELD_MOVES].text[at] =
+            block_text(writer, progress->keep == KEEP_MOVES ? row->moves : NULL);
+    if (writer->field_count > FIELD_REASON)
+        values[FIELD_REASON].text[at] = block_text(writer, row->reason);
+    hdf_writer_next(writer);
+}
+
+static bool put_match(struct hdf_writer *writer, const struct match *match, int match_row,
+                      struct row_sources *sources)
+{
+    int64_t count = match->progress.kept_trials;
+    struct row_walk walk = row_walk_open(sources, match_row, (struct trial_range){0, count});
+    struct trial_row row;
+    int64_t trial = 0;
+    for (; trial < count && !writer->hdf->failed && row_walk_next(&walk, &row); trial++)
+        put_row(writer, match, match_row, trial, &row);
+    row_walk_close(&walk);
+    return trial == count || writer->hdf->failed;
+}
+
+bool trials_write(struct hdf *hdf, const struct experiment *experiment, struct row_sources *sources)
+{
+    size_t total = 0;
+    int field_count = 0;
+    for (int row = 0; row < experiment->match_count; row++) {
+        const struct progress *progress = &experiment->matches[row].progress;
+        int needed = progress->keep == KEEP_MOVES ? FIELD_MOVES + 1 : FIELD_MOVES;
+        if (progress->outcomes.forfeits[0] + progress->outcomes.forfeits[1] > 0)
+            needed = FIELD_REASON + 1;
+        if (progress->keep != KEEP_SUMMARY && needed > field_count)
+            field_count = needed;
+        total += (size_t)progress->kept_trials;
+    }
+    if (field_count == 0)
+        return true;
+    struct hdf_writer writer;
+    hdf_writer_open(&writer, hdf, "/trials", trial_fields, field_count, total);
+    bool readable = true;
+    for (int row = 0; row < experiment->match_count && readable; row++)
+        readable = put_match(&writer, &experiment->matches[row], row, sources);
+    hdf_writer_close(&writer);
+    return readable;
+}

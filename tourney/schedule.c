@@ -1,0 +1,346 @@
+#include "tourney/schedule.h"
+
+#include "tourney/backlog.h"
+#include "tourney/intake.h"
+#include "tourney/queue.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    ORDERS_HELD = 2,
+    MAX_BATCHES_IN_ORDER = 512,
+    MAX_TRIALS_IN_BATCH = 1 << 20,
+    GROWTH = 32, /* a batch is at most this many times the trials that its cost was measured on */
+    ROUNDS = 50, /* a match is played in at least so many steps, unless they would be very short */
+};
+
+static const double shortest_batch = 0.005; /* seconds; below this, bookkeeping would show */
+static const double longest_queue = 2; /* seconds of work behind which a second order may wait */
+static const double sticky_lead = 0.1; /* how far ahead of the others a sticky job may get */
+static const double orders_per_second = 2000; /* that the master is asked to serve */
+
+struct job {
+    struct job_plan plan;
+    struct backlog backlog;
+    double timed_trials, timed_seconds; /* older batches weigh less */
+    bool needed;
+};
+
+struct worker {
+    int host;
+    struct order orders[ORDERS_HELD];
+    int order_count;
+    int last_job;
+    struct demand held;
+    bool lost;
+};
+
+struct schedule {
+    const struct settings *settings;
+    struct job *jobs;
+    int job_count, jobs_needed;
+    struct queue ready; /* jobs with trials to hand out, by how far along they are */
+    struct worker *workers;
+    struct occupancy *hosts;
+    int worker_count;
+    double order_seconds;
+    double usual_cost; /* of a trial, in the first batch of recent jobs */
+    double timed_seconds_left, untimed_trials_left;
+};
+
+struct schedule *schedule_open(const struct settings *settings, const int *hosts, int worker_count)
+{
+    struct schedule *schedule = memory_alloc(1, sizeof *schedule);
+    schedule->settings = settings;
+    schedule->worker_count = worker_count;
+    schedule->workers = memory_alloc(worker_count, sizeof *schedule->workers);
+    schedule->hosts = memory_alloc(worker_count, sizeof *schedule->hosts);
+    schedule->order_seconds = fmax(0.2, worker_count / orders_per_second);
+    schedule->usual_cost = schedule->order_seconds;
+    for (int i = 0; i < worker_count; i++) {
+        schedule->workers[i] = (struct worker){.host = hosts[i], .last_job = -1};
+        schedule->hosts[hosts[i]].cores++;
+    }
+    return schedule;
+}
+
+void schedule_close(struct schedule *schedule)
+{
+    if (!schedule)
+        return;
+    for (int i = 0; i < schedule->job_count; i++)
+        backlog_free(&schedule->jobs[i].backlog);
+    for (int i = 0; i < schedule->worker_count; i++) {
+        for (int held = 0; held < schedule->workers[i].order_count; held++)
+            free(schedule->workers[i].orders[held].batches);
+        occupancy_free(&schedule->hosts[i]);
+    }
+    queue_free(&schedule->ready);
+    free(schedule->jobs);
+    free(schedule->workers);
+    free(schedule->hosts);
+    free(schedule);
+}
+
+static double job_cost(const struct schedule *schedule, const struct job *job)
+{
+    if (job->timed_trials == 0)
+        return schedule->usual_cost;
+    return fmax(job->timed_seconds / job->timed_trials, 1e-8);
+}
+
+/* Bounds the batches that wait, finished, for a slow one before them. */
+static struct span next_trials(const struct schedule *schedule, const struct job *job)
+{
+    return backlog_peek(&job->backlog, 64 + 16 * schedule->worker_count);
+}
+
+static double share_handed_out(const struct job *job, struct span next)
+{
+    return (double)next.first / (double)job->plan.target;
+}
+
+static void count_work_left(struct schedule *schedule, const struct job *job, double sign)
+{
+    double trials = fmax(0, (double)(job->backlog.limit - job->backlog.frontier));
+    if (job->timed_trials > 0)
+        schedule->timed_seconds_left += sign * trials * job_cost(schedule, job);
+    else
+        schedule->untimed_trials_left += sign * trials;
+}
+
+/* Every change to a job stands between these two, which keep the totals and the queue right. */
+static struct job *begin_change(struct schedule *schedule, int number)
+{
+    struct job *job = &schedule->jobs[number];
+    count_work_left(schedule, job, -1);
+    schedule->jobs_needed -= job->needed;
+    return job;
+}
+
+static void end_change(struct schedule *schedule, int number)
+{
+    struct job *job = &schedule->jobs[number];
+    const struct backlog *backlog = &job->backlog;
+    count_work_left(schedule, job, 1);
+    job->needed = (backlog->oldest ? backlog->oldest->first : backlog->frontier) < backlog->limit;
+    schedule->jobs_needed += job->needed;
+    struct span next = next_trials(schedule, job);
+    if (next.count > 0)
+        queue_set(&schedule->ready, number, share_handed_out(job, next));
+    else
+        queue_remove(&schedule->ready, number);
+}
+
+int schedule_add(struct schedule *schedule, struct job_plan plan)
+{
+    schedule->jobs = memory_extend(schedule->jobs, schedule->job_count, sizeof *schedule->jobs);
+    plan.demand.cores = plan.demand.cores > 1 ? plan.demand.cores : 1;
+    schedule->jobs[schedule->job_count] = (struct job){
+        .plan = plan, .timed_trials = plan.cost_of_trial > 0, .timed_seconds = plan.cost_of_trial};
+    return schedule->job_count++;
+}
+
+void schedule_aim(struct schedule *schedule, int job, struct trial_range wanted)
+{
+    backlog_aim(&begin_change(schedule, job)->backlog, wanted.first, wanted.limit);
+    end_change(schedule, job);
+}
+
+void schedule_skip(struct schedule *schedule, int job, struct trial_range finished)
+{
+    backlog_skip(&begin_change(schedule, job)->backlog, finished.first,
+                 finished.limit - finished.first);
+    end_change(schedule, job);
+}
+
+double schedule_seconds_left(const struct schedule *schedule)
+{
+    return fmax(0, schedule->timed_seconds_left +
+                       schedule->untimed_trials_left * schedule->usual_cost);
+}
+
+static void hold(struct schedule *schedule, struct worker *worker, struct demand demand)
+{
+    occupancy_release(&schedule->hosts[worker->host], &worker->held);
+    worker->held = demand;
+    occupancy_take(&schedule->hosts[worker->host], &worker->held);
+}
+
+/* The job that is least far along, of those whose engines have room on the host. */
+static int first_with_room(struct schedule *schedule, const struct occupancy *host)
+{
+    struct queue *ready = &schedule->ready;
+    int *passed = NULL;
+    int passed_count = 0;
+    int chosen = queue_first(ready);
+    for (; chosen >= 0 && !occupancy_has_engines(host, &schedule->jobs[chosen].plan.demand);
+         chosen = queue_first(ready)) {
+        passed = memory_extend(passed, passed_count, sizeof *passed);
+        passed[passed_count++] = chosen;
+        queue_remove(ready, chosen);
+    }
+    for (int i = 0; i < passed_count; i++) {
+        const struct job *job = &schedule->jobs[passed[i]];
+        queue_set(ready, passed[i], share_handed_out(job, next_trials(schedule, job)));
+    }
+    free(passed);
+    return chosen;
+}
+
+static bool stays_with_last_job(const struct schedule *schedule, const struct worker *worker)
+{
+    if (worker->last_job < 0 || !schedule->jobs[worker->last_job].plan.sticky)
+        return false;
+    const struct job *job = &schedule->jobs[worker->last_job];
+    struct span next = next_trials(schedule, job);
+    if (next.count == 0)
+        return false;
+    const struct job *first = &schedule->jobs[queue_first(&schedule->ready)];
+    return share_handed_out(job, next) <=
+           share_handed_out(first, next_trials(schedule, first)) + sticky_lead;
+}
+
+/* The job for a worker's next batch, or -1. */
+static int choose_job(struct schedule *schedule, const struct worker *worker, bool is_idle)
+{
+    if (stays_with_last_job(schedule, worker))
+        return is_idle || !demand_is_special(&worker->held) ? worker->last_job : -1;
+    if (demand_is_special(&worker->held))
+        return -1; /* its engines count until it has closed them */
+    const struct occupancy *host = &schedule->hosts[worker->host];
+    int chosen = first_with_room(schedule, host);
+    if (chosen < 0)
+        return -1;
+    /* A job that needs several cores is not passed over: workers wait until they are free. */
+    const struct demand *demand = &schedule->jobs[chosen].plan.demand;
+    if (!is_idle)
+        return demand_is_special(demand) ? -1 : chosen;
+    return occupancy_has_cores(host, demand) ? chosen : -1;
+}
+
+static int64_t batch_size(const struct schedule *schedule, const struct job *job, struct span next,
+                          double seconds)
+{
+    double cost = job_cost(schedule, job);
+    double step = fmax((double)job->plan.target / ROUNDS, shortest_batch / cost);
+    double trusted = job->timed_trials > 0 ? GROWTH * job->timed_trials : 2;
+    int64_t count = (int64_t)fmax(
+        1, fmin(fmin(seconds / cost, step), fmin(trusted, (double)MAX_TRIALS_IN_BATCH)));
+    int64_t to_boundary = intake_boundary(schedule->settings, next.first) - next.first;
+    if (count > 2)
+        count -= (next.first + count) % 2;
+    if (count > next.count)
+        count = next.count;
+    return count < to_boundary ? count : to_boundary;
+}
+
+static void add_batch(struct schedule *schedule, struct order *order, int number, double seconds)
+{
+    struct job *job = begin_change(schedule, number);
+    struct span next = next_trials(schedule, job);
+    int64_t count = batch_size(schedule, job, next, seconds);
+    order->batches = memory_extend(order->batches, order->count, sizeof *order->batches);
+    order->batches[order->count++] =
+        (struct batch){number, next.first, count, backlog_lease(&job->backlog, next.first, count)};
+    order->seconds += (double)count * job_cost(schedule, job);
+    end_change(schedule, number);
+}
+
+/* A later batch must not be stranded behind a long one while other workers run out of work. */
+static bool may_follow(const struct schedule *schedule, double seconds_ahead, const struct job *job)
+{
+    double seconds = seconds_ahead + job_cost(schedule, job);
+    return seconds < fmax(longest_queue, 2 * schedule->order_seconds) &&
+           schedule_seconds_left(schedule) > seconds_ahead * (schedule->worker_count - 1);
+}
+
+const struct order *schedule_lease(struct schedule *schedule, int number)
+{
+    struct worker *worker = &schedule->workers[number];
+    if (worker->lost || worker->order_count == ORDERS_HELD)
+        return NULL;
+    double queued = worker->order_count ? worker->orders[0].seconds : 0;
+    /* Orders shrink toward the end, so that all workers finish together. */
+    double share = schedule_seconds_left(schedule) / (2.0 * schedule->worker_count);
+    double seconds = fmin(schedule->order_seconds, fmax(share, shortest_batch));
+    struct order order = {0};
+    while (order.count < MAX_BATCHES_IN_ORDER && order.seconds < 0.8 * seconds) {
+        bool is_idle = worker->order_count == 0 && order.count == 0;
+        int chosen = choose_job(schedule, worker, is_idle);
+        if (chosen < 0 ||
+            (!is_idle && !may_follow(schedule, queued + order.seconds, &schedule->jobs[chosen])))
+            break;
+        hold(schedule, worker, schedule->jobs[chosen].plan.demand);
+        worker->last_job = chosen;
+        add_batch(schedule, &order, chosen, seconds - order.seconds);
+    }
+    if (order.count == 0) {
+        bool has_engines = worker->last_job >= 0 && (schedule->jobs[worker->last_job].plan.sticky ||
+                                                     demand_is_special(&worker->held));
+        if (worker->order_count > 0 || !has_engines)
+            return NULL;
+        worker->last_job = -1;
+        order.seconds = INFINITY; /* so that nothing is queued behind it */
+    }
+    worker->orders[worker->order_count] = order;
+    return &worker->orders[worker->order_count++];
+}
+
+int schedule_orders_held(const struct schedule *schedule, int worker)
+{
+    return schedule->workers[worker].order_count;
+}
+
+const struct order *schedule_oldest_order(const struct schedule *schedule, int worker)
+{
+    return schedule->workers[worker].order_count ? &schedule->workers[worker].orders[0] : NULL;
+}
+
+static void settle(struct schedule *schedule, const struct batch *batch, struct batch_result result)
+{
+    struct job *job = begin_change(schedule, batch->job);
+    if (result.finished > 0) {
+        if (job->timed_trials == 0)
+            schedule->usual_cost =
+                fmax(0.5 * (schedule->usual_cost + result.seconds / (double)result.finished), 1e-8);
+        job->timed_trials = job->timed_trials / 2 + (double)result.finished;
+        job->timed_seconds = job->timed_seconds / 2 + result.seconds;
+    }
+    backlog_settle(&job->backlog, batch->span, result.finished);
+    end_change(schedule, batch->job);
+}
+
+void schedule_finish(struct schedule *schedule, int number, const struct batch_result *results)
+{
+    struct worker *worker = &schedule->workers[number];
+    struct order order = worker->orders[0];
+    worker->orders[0] = worker->orders[1];
+    worker->order_count--;
+    for (int i = 0; i < order.count; i++)
+        settle(schedule, &order.batches[i], results ? results[i] : (struct batch_result){0});
+    free(order.batches);
+    if (worker->order_count == 0 && (order.count == 0 || !demand_is_special(&worker->held)))
+        hold(schedule, worker, (struct demand){0});
+}
+
+void schedule_lose(struct schedule *schedule, int number)
+{
+    struct worker *worker = &schedule->workers[number];
+    while (worker->order_count > 0)
+        schedule_finish(schedule, number, NULL);
+    hold(schedule, worker, (struct demand){0});
+    schedule->hosts[worker->host].cores -= !worker->lost;
+    worker->lost = true;
+}
+
+bool schedule_is_done(const struct schedule *schedule)
+{
+    return schedule->jobs_needed == 0;
+}
+
+double schedule_order_seconds(const struct schedule *schedule)
+{
+    return schedule->order_seconds;
+}
