@@ -1,0 +1,171 @@
+#include "results/replay.h"
+
+#include "base/text.h"
+#include "cli/command.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static const struct flag replay_flags[] = {
+    {"--match", "M", "a row of /matches, from 0, or a match's id (default 0)"},
+    {"--trial", "T", "the trial's number, from 0 (default 0)"},
+    {"--brief", NULL, "leave out all boards but the last"},
+};
+
+struct showing {
+    const struct replay *replay;
+    const char *names[2]; /* by player */
+    bool brief;
+};
+
+static bool find_match(struct call *call, const struct experiment *experiment, int *row)
+{
+    const char *text = call_text(call, "--match");
+    int64_t number = 0;
+    if (!text || text_to_integer(text, &number)) {
+        *row = (int)number;
+        return (number >= 0 && number < experiment->match_count) ||
+               error_set(&call->error, "%s has no match %" PRId64 "; its matches are 0 to %d",
+                         call->operands[0], number, experiment->match_count - 1);
+    }
+    for (*row = 0; *row < experiment->match_count; ++*row) {
+        char id[MATCH_ID_TEXT_SIZE];
+        if (strcasecmp(match_id_text(&experiment->matches[*row], id), text) == 0)
+            return true;
+    }
+    return error_set(&call->error,
+                     "%s has no match with the id \"%s\"; `marathon report %s --table matches` "
+                     "lists them",
+                     call->operands[0], text, call->operands[0]);
+}
+
+static void print_standing(const struct showing *showing, const struct replay_step *step)
+{
+    const struct variant *variant = showing->replay->variant;
+    if (variant->steps.score && step->state) {
+        double points[2] = {0, 0};
+        variant->steps.score(variant->rules, step->state, points);
+        printf("   score %g", points[0]);
+        if (variant->players == 2)
+            printf(" to %g", points[1]);
+    }
+    if (isnan(step->value))
+        return;
+    printf("   value %+.2f   lead: %s%s", step->value,
+           step->leader == PLAYER_NONE ? "none" : showing->names[step->leader],
+           step->swing ? "   SWING" : "");
+}
+
+static void print_steps(const struct showing *showing)
+{
+    const struct replay *replay = showing->replay;
+    int ply = 0;
+    for (int i = 0; i < replay->step_count; i++) {
+        const struct replay_step *step = &replay->steps[i];
+        if (i == 0)
+            printf("\nStart");
+        else if (step->player == PLAYER_CHANCE)
+            printf("Chance gives %s", step->text);
+        else
+            printf("%d. %s plays %s", ++ply, showing->names[step->player], step->text);
+        print_standing(showing, step);
+        printf("\n");
+        bool last_board = i + 1 == replay->step_count || !step[1].state;
+        if (step->state && (last_board || !showing->brief)) {
+            replay->variant->steps.print(replay->variant->rules, step->state, stdout);
+            printf("\n");
+        }
+    }
+    printf("Moves:");
+    for (int i = 1; i < replay->step_count; i++)
+        printf(" %s", replay->steps[i].text);
+    printf("\n");
+}
+
+static void print_result(const struct showing *showing)
+{
+    const struct replay *replay = showing->replay;
+    if (replay->failure) {
+        printf("Failed: %s\n", replay->failure);
+        return;
+    }
+    if (replay->variant->players == 1)
+        printf("Result: %s", replay->outcome > 0 ? "solved" : "ended");
+    else if (replay->outcome == 0)
+        printf("Result: a draw");
+    else
+        printf("Result: %s wins", showing->names[replay->outcome < 0]);
+    printf(" after %d move%s", replay->length, replay->length == 1 ? "" : "s");
+    if (replay->end == END_CAPPED)
+        printf(", at the ply cap");
+    else if (replay->end == END_RESIGNED)
+        printf(", by resignation");
+    else if (replay->end != END_RULES)
+        printf(", by forfeit (%s%s%s)", trial_end_name(replay->end), replay->reason ? ": " : "",
+               replay->reason ? replay->reason : "");
+    if (replay->swings >= 0)
+        printf(", with %d swing%s", replay->swings, replay->swings == 1 ? "" : "s");
+    printf("\n");
+}
+
+static void show(struct replay *replay, struct replay_request request, bool brief)
+{
+    const struct experiment *experiment = &request.store->experiment;
+    const struct match *match = &experiment->matches[request.match];
+    struct showing showing = {.replay = replay, .names = {"", ""}, .brief = brief};
+    for (int player = 0; player < match_players(match); player++) {
+        int agent = player ^ replay->first;
+        const char *label = experiment->agents[match->agents[agent]].label;
+        showing.names[player] = match->agents[0] == match->agents[1]
+                                    ? pool_format(&replay->pool, "%s (%c)", label, "AB"[agent])
+                                    : label;
+    }
+    char id[MATCH_ID_TEXT_SIZE];
+    char *description = match_describe(experiment, match);
+    printf("Match %d (%s), trial %" PRId64 ": %s\n", request.match, match_id_text(match, id),
+           request.trial, description);
+    free(description);
+    if (match_players(match) == 2)
+        printf("%s moves first%s.\n", showing.names[0],
+               replay->failure ? "" : "; values are from its side, from -1 to 1");
+    print_steps(&showing);
+    print_result(&showing);
+}
+
+static int replay_run(struct call *call)
+{
+    struct store store = {0};
+    struct replay replay = {0};
+    struct replay_request request = {.store = &store, .registry = call->registry};
+    if (!call_integer(call, "--trial", 0, MAX_TRIALS, &request.trial))
+        return call_fail(call);
+    bool done = store_load(&store, call->operands[0], stderr, &call->error) &&
+                find_match(call, &store.experiment, &request.match) &&
+                store_load_plugins(&store, call->registry, &call->error);
+    if (done) {
+        store_share_inputs(&store, call->registry);
+        done = replay_open(&replay, request, &call->error);
+    }
+    if (done)
+        show(&replay, request, call_text(call, "--brief"));
+    replay_close(&replay);
+    store_close(&store);
+    return done ? EXIT_DONE : call_fail(call);
+}
+
+const struct command replay_command = {
+    .name = "replay",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "show a trial of a results file, with its boards and the lead move by move",
+    .details =
+        "It needs nothing but the file. A trial whose moves were not kept is played again,\n"
+        "with the same result. A failed trial shows its moves up to the failure, and the cause.",
+    .example = "marathon replay marathon.h5 --match 3 --trial 17",
+    COMMAND_FLAGS(replay_flags),
+    .uses_engines = true,
+    .run = replay_run,
+};
