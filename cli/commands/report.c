@@ -1,0 +1,99 @@
+#include "results/report/report.h"
+
+#include "cli/command.h"
+#include "results/report/summary.h"
+#include "results/store/store.h"
+
+static const struct flag flags[] = {
+    {"--table", "NAME", "wins, matches, variants, concepts, ratings, ratings_overall or cost"},
+    {"--rows", "KEY", "lay the table out as a grid, with a row for each value of KEY"},
+    {"--columns", "KEY", "and a column for each value of this one"},
+    {"--value", "COLUMN", "what the grid shows, such as elo or gr_swing"},
+    {"--where", "KEY=VALUE", "only these matches; may be repeated"},
+    {"--format", PAGE_FORMAT_NAMES, "text by default; csv and json hold every column and digit"},
+};
+
+static struct text_list list_conditions(const struct call *call, struct pool *pool)
+{
+    const char **items = pool_alloc(pool, (size_t)call->given_count + 1, sizeof *items);
+    int count = 0;
+    while ((items[count] = call_nth_text(call, "--where", count)))
+        count++;
+    return (struct text_list){count, items};
+}
+
+static const char *usual_table(const struct report *report)
+{
+    bool all_self_play = true;
+    for (int i = 0; i < report->selection.count; i++) {
+        const struct match *match = selection_match(&report->selection, i);
+        if (match_players(match) == 2 && !match_is_self_play(match))
+            return "wins";
+        all_self_play &= match_is_self_play(match);
+    }
+    return all_self_play ? "variants" : "matches";
+}
+
+static bool print_report(struct call *call, struct report *report)
+{
+    struct page page = page_open(stdout);
+    page.format = page_format_named(call_text(call, "--format"));
+    const char *name = call_text(call, "--table");
+    struct pivot pivot = {call_text(call, "--rows"), call_text(call, "--columns"),
+                          call_text(call, "--value")};
+    if (!name && !pivot.rows && !pivot.columns && !pivot.value && page_is_for_people(&page)) {
+        report_overview(report, &page);
+        return true;
+    }
+    report->pivot = pivot;
+    struct sheet sheet = {0};
+    bool built = report_build(report, name ? name : usual_table(report), &sheet, &call->error);
+    if (built)
+        sheet_print(&sheet, &page);
+    sheet_free(&sheet);
+    return built;
+}
+
+static bool report_on(struct call *call, const struct experiment *experiment)
+{
+    struct report report = report_open(experiment);
+    int inactive = experiment->match_count - report.selection.count;
+    bool done = selection_filter(&report.selection, list_conditions(call, &report.pool),
+                                 &report.pool, &call->error) &&
+                print_report(call, &report);
+    if (done) {
+        fflush(stdout);
+        report_warnings(experiment, call->operands[0], stderr);
+    }
+    if (done && inactive)
+        fprintf(stderr, "Left out: %s that the config no longer names.\n",
+                counted(inactive, "match", "matches", &report.pool));
+    report_close(&report);
+    return done;
+}
+
+static int run(struct call *call)
+{
+    struct store store = {0};
+    bool done = store_load(&store, call->operands[0], stderr, &call->error) &&
+                report_on(call, &store.experiment);
+    store_close(&store);
+    return done ? EXIT_DONE : call_fail(call);
+}
+
+const struct command report_command = {
+    .name = "report",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "say who won, or print one table of a results file",
+    .details = "The file may be that of a run that is still going.\n"
+               "A KEY is a parameter of the games or agents, or one of the words variant, game,\n"
+               "agent, name, algorithm and opponent. Put game., agent. or opponent. before a\n"
+               "parameter to say whose it is. --where also takes status and verdict.",
+    .example = "marathon report budgets.h5\n"
+               "marathon report budgets.h5 --table ratings --where game=hex\n"
+               "marathon report budgets.h5 --rows playouts --columns width --format csv",
+    COMMAND_FLAGS(flags),
+    .run = run,
+};
