@@ -25,16 +25,13 @@ void lines_put(struct bytes *out, const json_t *object)
     bytes_put(out, "\n", 1);
 }
 
-/* What a crash leaves of an appended line: its start, and perhaps blocks that were never written.
- */
+/* Whether the line is the start of an object, so that all it lacks is its end. */
 static bool looks_torn(const char *line, size_t size, const json_error_t *fault)
 {
-    size_t written = strnlen(line, size);
-    if (written < size)
-        return written == 0 || line[0] == '{';
+    /* Jansson reports the end of the token at which it stopped, and the cut may split a character.
+     */
     size_t valid = text_valid_prefix(line, size);
-    /* Jansson reports the end of the token at which it stopped. */
-    return line[0] == '{' && ((size_t)fault->position >= valid && valid + 4 > size);
+    return line[0] == '{' && (size_t)fault->position >= valid && valid + 4 > size;
 }
 
 static bool take_line(struct lines *lines, const char *line, size_t size, bool is_last, int number,
@@ -44,7 +41,8 @@ static bool take_line(struct lines *lines, const char *line, size_t size, bool i
     if (indent >= size)
         return true;
     json_error_t fault = {0};
-    bool is_fumen = line[indent] != '{' && memmem(line, size, "115", 3);
+    bool is_fumen =
+        line[indent] != '{' && (memchr(line, '@', size) || memmem(line, size, "%40", 3));
     json_t *object = is_fumen ? json_pack("{s:s%}", "fumen", line, size)
                               : json_loadb(line, size, JSON_REJECT_DUPLICATES, &fault);
     if (json_is_object(object)) {
@@ -67,7 +65,14 @@ bool lines_read(const char *path, struct lines *out, struct error *error)
     *out = (struct lines){.objects = json_array()};
     bool done = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &content, error);
     const char *text = bytes_text(&content);
+    if (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0) {
+        error_set(error, "the file is in UTF-16; save it as UTF-8");
+        done = error_locate(error, path, 0);
+    }
     size_t at = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    /* After a crash, blocks that never reached the disk read as zeros. */
+    while (content.size > 0 && text[content.size - 1] == '\0')
+        content.size--;
     out->whole_size = content.size;
     for (int number = 1; done && at < content.size; number++) {
         const char *end = memchr(text + at, '\n', content.size - at);

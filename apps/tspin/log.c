@@ -51,7 +51,7 @@ static bool mend(const struct log *log, const struct lines *lines, struct error 
 {
     off_t size = (off_t)lines->whole_size;
     char last = '\n';
-    if ((lines->torn_line && ftruncate(log->descriptor, size) != 0) ||
+    if ((lseek(log->descriptor, 0, SEEK_END) > size && ftruncate(log->descriptor, size) != 0) ||
         (size > 0 && pread(log->descriptor, &last, 1, size - 1) != 1) ||
         (last != '\n' && !file_write_all(log->descriptor, "\n", 1)))
         return fail_to_write(log, error);

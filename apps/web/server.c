@@ -1,6 +1,7 @@
 #include "apps/web/server.h"
 
 #include "base/bytes.h"
+#include "base/clock.h"
 #include "base/memory.h"
 
 #include <civetweb.h>
@@ -189,6 +190,24 @@ static void run_jobs(struct server *server, const sigset_t *signals)
     }
 }
 
+static void *knock(void *port)
+{
+    char message[128];
+    clock_sleep(0.02);
+    mg_close_connection(mg_connect_client("127.0.0.1", *(int *)port, 0, message, sizeof message));
+    return NULL;
+}
+
+/* The library's listener sleeps for two seconds at a time, unless a connection wakes it. */
+static void stop_listening(struct mg_context *context, int port)
+{
+    pthread_t knocker;
+    bool knocks = pthread_create(&knocker, NULL, knock, &port) == 0;
+    mg_stop(context);
+    if (knocks)
+        pthread_join(knocker, NULL);
+}
+
 static bool listen_and_serve(struct server *server, const sigset_t *signals, struct error *error)
 {
     char address[32];
@@ -207,7 +226,7 @@ static bool listen_and_serve(struct server *server, const sigset_t *signals, str
     fflush(stdout);
     fputs("Open that address in a browser. Ctrl-C stops the server.\n", stderr);
     run_jobs(server, signals);
-    mg_stop(context);
+    stop_listening(context, port.port);
     return true;
 }
 

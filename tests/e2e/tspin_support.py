@@ -39,6 +39,11 @@ def logged(kind):
     return [record for record in objects(LOG.read_text()) if record["kind"] == kind]
 
 
+def likes_the_middle(problem):
+    """A synthetic taste, from 2 for a slot by the wall to 5."""
+    return 1 + problem["features"]["slot_margin"]
+
+
 def synthetic_log(player, problems, taste):
     return [
         {"version": 1, "kind": "rating", "player": player, "interest": taste(p), "problem": p}

@@ -1,0 +1,159 @@
+"""The trainer's server, spoken to as its page does. All ratings here are synthetic."""
+
+import time
+from statistics import mean
+from urllib.parse import urlsplit
+
+import pytest
+from harness import marathon
+from tspin_support import ANSWER, EXAMPLE, LOG, generate, likes_the_middle, logged, need_companion, objects, synthetic_log, trainer, write_lines
+
+
+def skip_all(act):
+    shown = []
+    while not (problem := act("next")).get("done"):
+        shown.append(problem)
+        act("give_up")
+    return shown
+
+
+def logged_features():
+    write_lines("seen.jsonl", [record["problem"] for record in logged("attempt")])
+    return [p["features"] for p in objects(marathon("tspin", "features", "seen.jsonl").stdout)]
+
+
+def test_the_modes_are_the_papers():
+    with trainer() as server:
+        modes = [(m["name"], m["count"], m["limit"]) for m in server.call("hello")["modes"]]
+    assert modes == [("rating", 50, None), ("test", 15, 30), ("training", 75, 20)]
+
+
+def test_an_attempt_survives_a_kill_and_a_torn_line():
+    with trainer("--problems", write_lines("one.jsonl", [EXAMPLE])) as server:
+        act = server.open(mode="rating")
+        assert "solution" not in act("next")
+        act("place", placement=ANSWER[1], status=400)
+        act("place", placement={**ANSWER[0], "y": 5}, status=400)
+        act("rate", interest=3, status=400)
+        act("place", placement=ANSWER[0])
+        assert act("place", placement=ANSWER[1])["result"] == "solved"
+        server.process.kill()
+        server.process.wait()
+    LOG.write_text(LOG.read_text() + '{"version":1,"kind":"attempt","pla')
+    with trainer("--count", 1) as server:
+        assert "another trainer" in marathon("tspin", "train", code=2).stderr
+        skip_all(server.open(mode="rating"))
+        (total,) = server.call("progress", player="Tester")["modes"]
+    assert (total["solved"], total["attempts"]) == (1, 2)
+    first = logged("attempt")[0]
+    assert first["version"] == 1 and [at["piece"] for at in first["placements"]] == ["L", "S"]
+
+
+def test_any_valid_solution_counts():
+    problem = next(p for p in generate("--count", 50) if p["solutions"] > 1)
+    other = objects(marathon("tspin", "features", write_lines("a.jsonl", [{**problem, "solution": None}])).stdout)[0]
+    assert other["solution"] != problem["solution"]
+    with trainer("--problems", write_lines("one.jsonl", [problem])) as server:
+        act = server.open(mode="training")
+        act("next")
+        replies = [act("place", placement=at) for at in other["solution"]]
+    assert replies[-1]["result"] == "solved" and replies[-1]["answer"][:2] == problem["solution"]
+
+
+def test_a_test_keeps_its_answers_and_its_clock():
+    with trainer("--seconds", 0.5) as server:
+        act = server.open(mode="test")
+        problem = act("next")
+        act("answer", status=400)
+        time.sleep(0.8)
+        assert act("place", placement=problem["choices"][0]) == {"result": "timeout", "seconds": 0.5}
+        act("answer", status=400)
+
+
+def test_players_get_the_same_problems_in_orders_of_their_own():
+    with trainer("--count", 9) as server:
+        for mode in ("test", "rating"):
+            one, two = ([p["field"] for p in skip_all(server.open(name, mode=mode))] for name in "AB")
+            assert one != two and sorted(one) == sorted(two)
+        act = server.open("A", mode="rating")
+        rated = act("next")["field"]
+        act("answer")
+        act("rate", interest=6, status=400)
+        act("rate", interest=2, difficulty=5)
+        act("rate", interest=2, status=400)
+        again = [p["field"] for p in skip_all(server.open("A", mode="rating"))]
+    assert rated in one and rated not in again and len(again) == 9
+
+
+def test_training_picks_what_each_player_is_predicted_to_enjoy():
+    need_companion()
+    problems = generate("--count", 40)
+    records = synthetic_log("fan", problems, likes_the_middle)
+    write_lines(LOG, records + synthetic_log("foe", problems, lambda p: 7 - likes_the_middle(p)))
+    marathon("tspin", "fit", "--player", "fan", "-o", "fan.json")
+    with trainer("--count", 10, "--model", "fan.json") as server:
+        for name, picker in [("fan", "player"), ("foe", "player"), ("newcomer", "group")]:
+            assert {p["picked_by"] for p in skip_all(server.open(name, mode="training"))} == {picker}
+    margins = [features["slot_margin"] for features in logged_features()]  # 2.5 by chance
+    assert mean(margins[:10]) > 3.5 and mean(margins[10:20]) < 1.5 and mean(margins[20:]) > 3.5
+
+
+def test_progress_has_the_intervals_of_scipy():
+    stats = pytest.importorskip("scipy.stats")
+    times = [3.0, 4.5, 8.0, 5.5, 6.0, 12.0, 7.5]
+    base = {"version": 1, "player": "Tester", "kind": "attempt", "set": "a", "mode": "test"}
+    records = [{**base, "result": "solved", "seconds": seconds} for seconds in times]
+    records += [{**base, "result": "timeout", "seconds": 30}] * 3 + [{**base, "player": "Other"}]
+    records += [{**base, "kind": "game", "level": "easy", "result": "won", "tspins": 3, "seconds": 90}] * 2
+    write_lines(LOG, records)
+    with trainer() as server:
+        progress = server.call("progress", player="Tester")
+    (total,), (level,) = progress["modes"], progress["levels"]
+    wilson = stats.binomtest(7, 10).proportion_ci(method="wilson")
+    assert (total["share"]["low"], total["share"]["high"]) == pytest.approx(wilson, abs=1e-4)
+    student = stats.t.interval(0.95, 6, mean(times), stats.sem(times))
+    assert (total["seconds"]["low"], total["seconds"]["high"]) == pytest.approx(student, abs=0.01)
+    rate = level["tspins_per_minute"]
+    assert rate["value"] == 2
+    for limit in (rate["low"], rate["high"]):
+        assert abs(6 - 3 * limit) / (3 * limit) ** 0.5 == pytest.approx(1.96, abs=1e-3)
+
+
+def test_a_match_reports_moves_that_rebuild_both_fields():
+    with trainer() as server:
+        act = server.open(level="medium")
+        state, fields, risen = act("next"), [[], []], 0
+        while "summary" not in state:
+            choice = min(state["choices"], key=lambda at: sum(y for _, y in at["cells"]))
+            state = act("place", placement=choice, held=choice["piece"] != state["sides"][0]["queue"][0])
+            for rows, move, side in zip(fields, state["round"], state["sides"]):
+                rows += [set() for _ in range(4)]
+                for x, y in move["placement"]["cells"]:
+                    rows[y].add(x)
+                rows[:] = [set(range(10)) - {x} for x in move["holes"][::-1]] + [r for r in rows if 0 < len(r) < 10]
+                assert ["".join(".#"[x in row] for x in range(10)) for row in rows[::-1]] == side["field"]
+                risen += len(move["holes"])
+        assert risen > 0 and state["wins"] == [0, 1]
+        act("place", placement=choice, status=400)
+        act("next")
+        assert act("give_up")["summary"]["match_result"] == "lost"
+        act("next", status=400)
+    assert [game["number"] for game in logged("game")] == [1, 2]
+
+
+def test_the_server_answers_only_its_own_page():
+    with trainer() as server:
+        port = urlsplit(server.url).port
+        assert server.request("GET", "/", Host=f"localhost:{port}")[0] == 200
+        assert server.request("GET", "/", Host="example.org")[0] == 403
+        assert server.request("GET", "/", Host="localhost.example.org")[0] == 403
+        assert server.request("POST", "/api/hello", "{}", Origin=server.url.rstrip("/"))[0] == 200
+        assert server.request("POST", "/api/hello", "{}", Origin="http://example.org")[0] == 403
+        assert server.request("POST", "/api/hello", "{}", **{"Content-Type": "text/plain"})[0] == 415
+        assert server.request("POST", "/api/hello", "[")[0] == 400
+        assert server.request("GET", f"/{LOG}")[0] == 404
+        server.call("act", ticket="", action="next", status=400)
+        server.call("open", player="", mode="test", status=400)
+        server.call("open", player="A", mode="test", steps=5, status=400)
+        busy = marathon("tspin", "train", "--port", port, "--log", "other.jsonl", code=1)
+        assert "choose another --port" in busy.stderr
