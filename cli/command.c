@@ -1,7 +1,9 @@
 #include "cli/command.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "engines/plugin_loader.h"
+#include "mpi/launcher.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -212,6 +214,11 @@ bool call_real(struct call *call, const char *flag, double min, double max, doub
 
 int call_fail(const struct call *call)
 {
-    fprintf(stderr, "%s%s\n", call->error.located ? "" : "marathon: ", call->error.message);
+    /* Every task meets the same bad input, and the first reports it. A launcher ends the job at the
+     * first exit, so the others leave that to it. */
+    if (call->error.bad_input && launcher_is_follower())
+        clock_sleep(2);
+    else
+        fprintf(stderr, "%s%s\n", call->error.located ? "" : "marathon: ", call->error.message);
     return call->error.bad_input ? EXIT_BAD_INPUT : EXIT_FAILED;
 }

@@ -53,6 +53,10 @@ $(BUILD)/obj/%.o: %.c mk/build.mk | $(BUILD)/libraries-found
 	$(Q)$(COMPILE) $(call cpu_flags,$<) -MMD -MP -c $< -o $@
 	@sed -n 's|^EMBED_TEXT(.*"\(.*\)");|$@: \1\n\1:|p' $< >>$(@:.o=.d)
 
+# Another MPI's mpirun may come first on the PATH.
+$(BUILD)/obj/mpi/job.o: INCLUDES += \
+	-DBUILT_WITH_MPIRUN='"$(dir $(shell command -v $(MPICC)))mpirun"'
+
 $(CORE): $(CORE_OBJECTS)
 	@rm -f $@
 	$(Q)$(AR) qcs $@ $^

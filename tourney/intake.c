@@ -192,8 +192,11 @@ struct standing intake_match_standing(const struct experiment *experiment,
         redo.limit = played;
     standing.trials_to_redo = redo.limit - redo.first;
     standing.trials_to_play = match->target > played ? match->target - played : 0;
-    for (const struct harvest *harvest = progress->waiting; harvest; harvest = harvest->next)
-        *(harvest->redo ? &standing.trials_to_redo : &standing.trials_to_play) -= harvest->count;
+    for (const struct harvest *harvest = progress->waiting; harvest; harvest = harvest->next) {
+        standing.trials_to_redo -= harvest->redo ? harvest->count : 0;
+        standing.trials_waiting += harvest->redo ? 0 : harvest->count;
+    }
+    standing.trials_to_play -= standing.trials_waiting;
     return standing;
 }
 
@@ -207,6 +210,7 @@ struct standing intake_standing(const struct experiment *experiment, struct shar
         for (int status = 0; status < COUNT_OF(part.matches); status++)
             total.matches[status] += part.matches[status];
         total.trials_counted += part.trials_counted;
+        total.trials_waiting += part.trials_waiting;
         total.trials_to_play += part.trials_to_play;
         total.trials_to_redo += part.trials_to_redo;
     }

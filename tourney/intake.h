@@ -43,6 +43,7 @@ bool shard_holds(struct shard shard, const struct experiment *experiment, int ro
 struct standing {
     int matches[3];         /* by status */
     int64_t trials_counted; /* in all its matches */
+    int64_t trials_waiting; /* finished, ahead of a prefix */
     int64_t trials_to_play; /* at most: a stop rule may save some */
     int64_t trials_to_redo;
 };

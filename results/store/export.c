@@ -5,6 +5,7 @@
 #include "results/store/journal.h"
 #include "results/store/rows.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -84,6 +85,20 @@ void store_remove_temporary(const char *path)
     char *temporary = temporary_path(path);
     unlink(temporary);
     free(temporary);
+}
+
+bool store_check_output(const char *path, struct error *error)
+{
+    struct stat status;
+    if (!*path)
+        return error_set(error, "the output has no name");
+    if (stat(path, &status) != 0)
+        return true;
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "cannot write %s: it is %s", path,
+                         S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
+    return access(path, W_OK) == 0 ||
+           error_set(error, "cannot write %s: %s", path, strerror(errno));
 }
 
 static bool replace_file(struct store *store, const char *path, struct error *error)

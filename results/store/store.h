@@ -66,6 +66,9 @@ bool store_refresh(const char *path, FILE *notices, struct error *error);
  * real file, and an export replaces that. Release it with free(). */
 char *store_resolve_path(const char *path);
 
+/* Fails for a folder, a device or a read-only file, none of which an export may replace. */
+bool store_check_output(const char *path, struct error *error);
+
 /* Removes what an export that was killed has left. */
 void store_remove_temporary(const char *path);
 

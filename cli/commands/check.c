@@ -1,0 +1,178 @@
+#include "engines/rules/check.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/playing.h"
+#include "engines/conformance.h"
+#include "engines/plugin_check.h"
+#include "results/store/combine.h"
+#include "tourney/estimate.h"
+#include "tourney/plan.h"
+#include "tourney/probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MATCHES_LISTED = 40, VARIANTS_CHECKED = 8 };
+
+static const double seconds_to_estimate = 2;
+
+static bool check_variant(struct call *call, const char *pinned)
+{
+    struct variant *variant = variant_open_pinned(call->registry, pinned, &call->error);
+    bool conforms = variant && conformance_check_variant(variant, 1, &call->error);
+    variant_close(variant);
+    return conforms;
+}
+
+/* Built-in games are checked by the project's tests, and a user's are checked here. */
+static bool check_own_games(struct call *call, const struct experiment *plan)
+{
+    for (int row = 0, checked = 0; row < plan->variant_count && checked < VARIANTS_CHECKED; row++) {
+        const struct recipe *recipe = plan->variants[row].recipe;
+        const struct registry_entry *entry =
+            registry_find(call->registry, ENGINE_GAME, recipe->name, &call->error);
+        if (entry && !entry->origin && strcmp(recipe->name, "rules") != 0)
+            continue;
+        if (!check_variant(call, recipe->pinned))
+            return false;
+        checked++;
+    }
+    return true;
+}
+
+static void list_open_matches(const struct store *store, int most)
+{
+    const struct experiment *experiment = &store->experiment;
+    int listed = 0;
+    for (int row = 0; row < experiment->match_count; row++) {
+        const struct match *match = &experiment->matches[row];
+        struct standing standing = intake_match_standing(experiment, match);
+        if (!shard_holds(store->shard, experiment, row) || !standing.matches[MATCH_UNFINISHED] ||
+            listed++ >= most)
+            continue;
+        char count[NUMBER_TEXT_SIZE];
+        char *name = match_describe(experiment, match);
+        printf("  %s: %s trials", name, text_from_count(standing.trials_to_play, count));
+        if (standing.trials_to_redo > 0)
+            printf(", and %s to replay", text_from_count(standing.trials_to_redo, count));
+        putchar('\n');
+        free(name);
+    }
+    if (listed > most)
+        printf("  and %d more; --all lists them\n", listed - most);
+}
+
+static void print_work(const struct store *store, const char *output, int most)
+{
+    struct standing standing = intake_standing(&store->experiment, store->shard);
+    int open = standing.matches[MATCH_UNFINISHED];
+    char trials[NUMBER_TEXT_SIZE];
+    if (standing.trials_counted > 0)
+        printf("%s holds %s of its trials.\n", output,
+               text_from_count(standing.trials_counted, trials));
+    if (open == 0) {
+        puts("Nothing is left to play.");
+        return;
+    }
+    printf("To play: %s%s trials of %d match%s",
+           store->experiment.settings.stop.kind == STOP_NEVER ? "" : "at most ",
+           text_from_count(standing.trials_to_play, trials), open, open == 1 ? "" : "es");
+    if (standing.trials_to_redo > 0)
+        printf(", and %s to replay", text_from_count(standing.trials_to_redo, trials));
+    puts(".");
+    list_open_matches(store, most);
+}
+
+static bool print_cost(struct call *call, const struct store *store)
+{
+    struct cost cost;
+    char time[NUMBER_TEXT_SIZE];
+    if (!experiment_estimate(&store->experiment, store->shard, call->registry, seconds_to_estimate,
+                             &cost, &call->error))
+        return false;
+    if (cost.matches_sampled == 0)
+        return true;
+    printf("Estimate: %s %.3g core-hours (%s on one core), and a file of about %.*f MB.\n",
+           cost.is_lower_bound ? "more than" : "about", cost.cpu_seconds / 3600,
+           text_from_seconds(cost.cpu_seconds, time), cost.file_bytes < 10e6,
+           cost.file_bytes / 1e6);
+    if (cost.is_lower_bound)
+        puts("Some trials were too long to time here; marathon run --for 5m shows the time left.");
+    return true;
+}
+
+static bool check_config(struct call *call, const char *path)
+{
+    struct store store;
+    const char *output = NULL;
+    store_open(&store);
+    const struct experiment *plan = &store.experiment;
+    bool valid = playing_output(call, path, &output) && playing_shard(call, &store.shard) &&
+                 plan_from_config(&store.experiment, (struct planner){call->registry, stderr}, path,
+                                  &call->error) &&
+                 check_own_games(call, plan) && store_check_output(output, &call->error);
+    if (valid)
+        printf("%s: %d variant%s, %d agent%s, %d match%s.\n", path, plan->variant_count,
+               plan->variant_count == 1 ? "" : "s", plan->agent_count,
+               plan->agent_count == 1 ? "" : "s", plan->match_count,
+               plan->match_count == 1 ? "" : "es");
+    /* The default output may be an old file that has nothing to do with this check. */
+    struct resumption resumption = {.path = call_text(call, "--output"), .notices = stdout};
+    valid = valid && store_resume(&store, call->registry, &resumption, &call->error) &&
+            experiment_probe(plan, call->registry, &call->error);
+    if (valid)
+        print_work(&store, output, call_text(call, "--all") ? ANY_NUMBER : MATCHES_LISTED);
+    valid = valid && print_cost(call, &store);
+    store_close(&store);
+    return valid;
+}
+
+static bool check_rule_file(struct call *call, const char *path)
+{
+    struct spec spec = {.pool = &call->registry->pool, .name = "rules"};
+    struct recipe recipe;
+    struct recipe_source source = {.registry = call->registry, .kind = ENGINE_GAME};
+    bool valid = rules_check(path, stderr, &call->error) &&
+                 spec_set(&spec, "file", path, &call->error) &&
+                 recipe_resolve(&recipe, spec.pool, source, &spec, &call->error) &&
+                 check_variant(call, recipe.pinned);
+    if (valid)
+        printf("%s: the rules compile, and pass the conformance checks.\n", path);
+    return valid;
+}
+
+static int run(struct call *call)
+{
+    const char *path = call->operands[0];
+    struct bytes content = {0};
+    bool valid = file_read(path, &content, &call->error);
+    const char *text = bytes_text(&content);
+    if (valid && strncmp(text, "\177ELF", 4) == 0)
+        valid = plugin_check(call->registry, path, stdout, &call->error);
+    else if (valid && rules_recognise(text, content.size))
+        valid = check_rule_file(call, path);
+    else if (valid)
+        valid = check_config(call, path);
+    bytes_free(&content);
+    fflush(stdout);
+    return valid ? EXIT_DONE : call_fail(call);
+}
+
+static const struct flag flags[] = {
+    {"--output", "FILE", "a results file to go on from; it is only read", "-o"},
+    SHARD_FLAG,
+    {"--all", NULL, "list every match that would be played"},
+};
+
+const struct command check_command = {
+    .name = "check",
+    .operands = "CONFIG",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "check a config, and say what it would play and cost",
+    .details = "Given a rule file or a plugin instead, it checks the games in that.",
+    .example = "marathon check budgets.cfg -o budgets.h5\nmarathon check my-game.rules",
+    COMMAND_FLAGS(flags),
+    .uses_engines = true,
+    .run = run,
+};

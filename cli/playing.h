@@ -1,0 +1,37 @@
+/* What the commands that play an experiment share. */
+#ifndef MARATHON_CLI_PLAYING_H
+#define MARATHON_CLI_PLAYING_H
+
+#include "cli/command.h"
+#include "mpi/run.h"
+
+/* For a command's table of flags. */
+/* clang-format off */
+#define PLAYING_FLAGS \
+    {"--workers", "N", "ranks that play; one on each core by default, and 0 plays in this process"}, \
+    {"--hosts", "FILE", "play on the machines that this file names, reached by ssh"}, \
+    {"--for", "TIME", "stop after this long, as in 90s, 15m or 8h, and exit with 85"}, \
+    {"--patience", "TIME", "how long a worker may be silent before it counts as lost (20s)"}, \
+    {"--fresh", NULL, "replace the output, whatever it holds"}, \
+    {"--quiet", NULL, "show no progress", "-q"}
+#define CONFIG_OUTPUT_FLAG \
+    {"--output", "FILE", "the results file; the config's name with .h5 by default", "-o"}
+#define SHARD_FLAG {"--shard", "K/N", "only part K, from 1, of N parts of the matches"}
+/* clang-format on */
+
+/* --output, or else the config's stem with .h5, in the registry's pool. Fails if that is the
+ * config. */
+bool playing_output(struct call *call, const char *config, const char **output);
+
+/* Reads --shard. */
+bool playing_shard(struct call *call, struct shard *shard);
+
+/* Opens a run by the flags, with `output` NULL for a temporary one. A worker then only serves; in
+ * any other process `play` is called. Returns the exit code. */
+int playing_run(struct call *call, const char *output, int (*play)(struct call *, struct run *));
+
+/* Prints the warnings and where the results are, and returns the exit code that their state gives.
+ */
+int playing_finish(const struct run *run, const struct store *store);
+
+#endif

@@ -1,0 +1,15 @@
+/* One launch of mpirun, watched from outside MPI until it has ended and nothing of it is left. */
+#ifndef MARATHON_MPI_JOB_H
+#define MARATHON_MPI_JOB_H
+
+#include "mpi/director.h"
+#include "mpi/hosts.h"
+
+/* The workers are those of the hosts that are not lost or, if there are none, `workers` here or in
+ * the Slurm job. The play's snapshot is the master's last, and says how it ended. */
+void job_run(struct play *play, const struct hosts *hosts, int workers);
+
+/* What each rank of that job runs. `token` is that of the lock's owner. */
+bool job_serve(struct play *play, uint64_t token);
+
+#endif

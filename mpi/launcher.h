@@ -1,0 +1,23 @@
+/* What has started this process, and what Slurm has given it. */
+#ifndef MARATHON_MPI_LAUNCHER_H
+#define MARATHON_MPI_LAUNCHER_H
+
+#include "base/error.h"
+
+/* The tasks that mpirun or srun has started, this one included. 1 if it was started alone. */
+int launcher_task_count(void);
+
+/* True under mpirun, even with one task. */
+bool launcher_has_started(void);
+
+/* True in all tasks but the first, which alone prints messages. */
+bool launcher_is_follower(void);
+
+/* Fails, with the fix, if the tasks cannot find each other, so that each would be its own master.
+ * `world_size` is MPI's count, or 0 before MPI is started. */
+bool launcher_check(int world_size, struct error *error);
+
+/* The CPUs of the Slurm job that this process runs in, or 0 outside one. */
+int launcher_slurm_cpus(void);
+
+#endif

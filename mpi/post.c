@@ -1,0 +1,127 @@
+#include "mpi/post.h"
+
+#include "base/memory.h"
+#include "mpi/watch.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Below the 4 KB that Open MPI's shared memory sends without waiting for the receiver. */
+enum { PIECE_SIZE = 3840, SECONDS_TO_LEAVE = 60 };
+
+/* A message on its way. */
+struct parcel {
+    struct parcel *next;
+    MPI_Request *requests;
+    int request_count;
+    uint8_t body[];
+};
+
+void post_open(struct post *post)
+{
+    /* Over TCP the master holds a socket for each worker. */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < 65536) {
+        files.rlim_cur = files.rlim_max < 65536 ? files.rlim_max : 65536;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+    setenv("OMPI_MCA_mpi_warn_on_fork", "0", 0);
+    *post = (struct post){0};
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &post->rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &post->size);
+    post->pieces = memory_alloc(post->rank == MASTER_RANK ? post->size : 1, sizeof *post->pieces);
+}
+
+static void drop_sent(struct post *post)
+{
+    for (struct parcel **at = &post->sending; *at;) {
+        struct parcel *parcel = *at;
+        int is_sent = 0;
+        MPI_Testall(parcel->request_count, parcel->requests, &is_sent, MPI_STATUSES_IGNORE);
+        if (!is_sent) {
+            at = &parcel->next;
+            continue;
+        }
+        *at = parcel->next;
+        free(parcel->requests);
+        free(parcel);
+    }
+}
+
+void post_close(struct post *post)
+{
+    alarm(SECONDS_TO_LEAVE);
+    double pause = 0;
+    for (drop_sent(post); post->sending; drop_sent(post))
+        back_off(&pause, 0.002);
+    MPI_Finalize();
+    alarm(0);
+    for (int rank = 0; rank < (post->rank == MASTER_RANK ? post->size : 1); rank++)
+        bytes_free(&post->pieces[rank]);
+    free(post->pieces);
+    bytes_free(&post->received);
+}
+
+void post_abort(int exit_code)
+{
+    alarm(SECONDS_TO_LEAVE);
+    MPI_Abort(MPI_COMM_WORLD, exit_code);
+}
+
+void post_send(struct post *post, int to, enum message_kind kind, const struct bytes *body)
+{
+    size_t size = body ? body->size : 0;
+    size_t pieces = size / PIECE_SIZE + 1;
+    int first = to == EVERY_WORKER ? MASTER_RANK + 1 : to;
+    int limit = to == EVERY_WORKER ? post->size : to + 1;
+    struct parcel *parcel = memory_alloc(1, sizeof *parcel + size);
+    if (size > 0)
+        memcpy(parcel->body, body->data, size);
+    parcel->requests = memory_alloc(pieces * (size_t)(limit - first), sizeof(MPI_Request));
+    for (int rank = first; rank < limit; rank++) {
+        for (size_t piece = 0; piece < pieces; piece++) {
+            bool is_last = piece + 1 == pieces;
+            MPI_Isend(parcel->body + piece * PIECE_SIZE, is_last ? size % PIECE_SIZE : PIECE_SIZE,
+                      MPI_BYTE, rank, is_last ? kind : MESSAGE_PIECE, MPI_COMM_WORLD,
+                      &parcel->requests[parcel->request_count++]);
+        }
+    }
+    parcel->next = post->sending;
+    post->sending = parcel;
+}
+
+/* A probe that finds nothing reads the network afterwards, so only a second miss is a real one. */
+static bool probe(const struct post *post, MPI_Status *status)
+{
+    int from = post->rank == MASTER_RANK ? MPI_ANY_SOURCE : MASTER_RANK;
+    int found = 0;
+    for (int attempt = 0; attempt < 2 && !found; attempt++)
+        MPI_Iprobe(from, MPI_ANY_TAG, MPI_COMM_WORLD, &found, status);
+    return found;
+}
+
+bool post_receive(struct post *post, struct message *message)
+{
+    MPI_Status status;
+    while (probe(post, &status)) {
+        struct bytes *pieces = &post->pieces[status.MPI_SOURCE];
+        int size = 0;
+        MPI_Get_count(&status, MPI_BYTE, &size);
+        MPI_Recv(bytes_extend(pieces, (size_t)size), size, MPI_BYTE, status.MPI_SOURCE,
+                 status.MPI_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        if (status.MPI_TAG == MESSAGE_PIECE)
+            continue;
+        bytes_free(&post->received);
+        post->received = *pieces;
+        *pieces = (struct bytes){0};
+        *message = (struct message){(enum message_kind)status.MPI_TAG, status.MPI_SOURCE,
+                                    reader_over(&post->received)};
+        return true;
+    }
+    drop_sent(post);
+    return false;
+}

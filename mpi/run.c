@@ -1,0 +1,230 @@
+#include "mpi/run.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "mpi/job.h"
+#include "mpi/launcher.h"
+#include "mpi/ranks.h"
+#include "mpi/scratch.h"
+#include "mpi/signals.h"
+#include "results/store/combine.h"
+#include "tourney/probe.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* Launches in a row that may finish no trial before the run gives up. */
+enum { FRUITLESS_LAUNCH_LIMIT = 10 };
+
+/* A stopped run with more rows than this, some tens of seconds' worth, keeps its journal. */
+#define ROWS_EXPORTED_ON_A_STOP 200000000
+
+bool run_open(struct run *run, struct registry *registry, struct run_options options,
+              struct error *error)
+{
+    signals_catch();
+    *run = (struct run){.options = options, .registry = registry};
+    run->deadline = options.seconds > 0 ? clock_now() + options.seconds : 0;
+    run->bar = progress_bar_open(options.quiet ? NULL : stderr);
+    if (launcher_task_count() == 1)
+        return !options.hosts || hosts_read(&run->hosts, options.hosts, error);
+    if (!launcher_check(0, error))
+        return false;
+    post_open(&run->post);
+    if (!run_is_worker(run) && options.hosts)
+        return error_set(error, "--hosts is for a run that starts its own ranks; leave out mpirun "
+                                "or srun");
+    return launcher_check(run->post.size, error);
+}
+
+bool run_is_worker(const struct run *run)
+{
+    return run->post.rank != MASTER_RANK;
+}
+
+bool run_serve(struct run *run, struct error *error)
+{
+    run->is_broken = !worker_serve(&run->post, run->registry);
+    return !run->is_broken || error_fail(error, "the master fell silent");
+}
+
+void run_close(struct run *run, int exit_code)
+{
+    lock_release(&run->lock);
+    scratch_close(run->scratch);
+    hosts_free(&run->hosts);
+    free(run->output);
+    if (run->post.size == 0)
+        return;
+    fflush(NULL);
+    if (run->is_broken)
+        post_abort(exit_code);
+    if (!run_is_worker(run))
+        post_send(&run->post, EVERY_WORKER, MESSAGE_QUIT, NULL);
+    post_close(&run->post);
+}
+
+static bool take_output(struct run *run, struct error *error)
+{
+    if (!run->options.output && !(run->scratch = scratch_open(NULL, error)))
+        return false;
+    run->output = run->scratch ? memory_format("%s/results.h5", run->scratch)
+                               : store_resolve_path(run->options.output);
+    if (!store_check_output(run->output, error) || !lock_take(&run->lock, run->output, error))
+        return false;
+    run->is_guarded = run->lock.was_abandoned;
+    return true;
+}
+
+static int64_t trials_left(struct standing standing)
+{
+    return standing.trials_to_play + standing.trials_to_redo;
+}
+
+/* 0 to play in this process. */
+static int choose_workers(const struct run *run, struct standing standing)
+{
+    if (run->post.size > 0)
+        return run->post.size - 1;
+    if (launcher_has_started())
+        return 0;
+    if (run->options.workers != WORKERS_DEFAULT)
+        return run->options.workers;
+    int cpus = launcher_slurm_cpus() ? launcher_slurm_cpus() : host_cores();
+    return cpus <= trials_left(standing) ? cpus : 1 + (int)trials_left(standing) / 2;
+}
+
+static void announce(const struct run *run, struct standing standing)
+{
+    int workers = run->hosts.count > 0 ? 0 : choose_workers(run, standing);
+    for (int i = 0; i < run->hosts.count; i++)
+        workers += run->hosts.items[i].is_lost ? 0 : run->hosts.items[i].workers;
+    char trials[NUMBER_TEXT_SIZE];
+    char matches[NUMBER_TEXT_SIZE];
+    int open = standing.matches[MATCH_UNFINISHED];
+    fprintf(stderr, "Playing %s trials of %s match%s ",
+            text_from_count(trials_left(standing), trials), text_from_count(open, matches),
+            open == 1 ? "" : "es");
+    if (workers > 0)
+        fprintf(stderr, "on %d worker%s", workers, workers == 1 ? "" : "s");
+    else
+        fputs("in one process", stderr);
+    if (standing.trials_counted > 0)
+        fprintf(stderr, "; %s are stored already",
+                text_from_count(standing.trials_counted, trials));
+    fputs(".\n", stderr);
+}
+
+/* Every check comes before the first change. */
+static bool prepare(struct run *run, struct store *store, struct error *error)
+{
+    if (!run->lock.path && !take_output(run, error))
+        return false;
+    struct resumption resumption = {.path = run->options.fresh ? NULL : run->output,
+                                    .notices = stderr};
+    if (!store_resume(store, run->registry, &resumption, error))
+        return false;
+    bool has_work = intake_standing(&store->experiment, store->shard).matches[MATCH_UNFINISHED] > 0;
+    if (has_work &&
+        (!experiment_probe(&store->experiment, run->registry, error) ||
+         (run->hosts.count > 0 && !hosts_check(&run->hosts, run->registry, stderr, error))))
+        return false;
+    for (int part = 0; run->options.fresh && part < JOURNAL_PARTS; part++)
+        journal_remove(run->output, (enum journal_part)part);
+    run->options.fresh = false;
+    return resumption.is_current || store_save(store, run->output, error);
+}
+
+static struct snapshot launch(struct run *run, struct standing standing)
+{
+    struct play play = {.path = run->output,
+                        .lock = &run->lock,
+                        .registry = run->registry,
+                        .deadline = run->deadline,
+                        .patience = run->options.patience,
+                        .is_guarded = run->is_guarded,
+                        .bar = &run->bar};
+    int workers = choose_workers(run, standing);
+    if (play_check_stop(&play))
+        return play.snapshot;
+    if (run->post.size > 0) {
+        master_play(&run->post, &play);
+        run->is_broken = play.snapshot.phase == PHASE_BROKEN;
+    } else if (workers > 0 || run->hosts.count > 0) {
+        job_run(&play, &run->hosts, workers > 0 ? workers : 1);
+    } else {
+        solo_play(&play);
+    }
+    return play.snapshot;
+}
+
+static bool is_exported_on_a_stop(const struct experiment *experiment)
+{
+    int64_t rows = 0;
+    for (int row = 0; row < experiment->match_count; row++)
+        rows += experiment->matches[row].progress.kept_trials;
+    return rows <= ROWS_EXPORTED_ON_A_STOP;
+}
+
+/* Says why a launch broke, and prepares the next. False if there is to be none. */
+static bool recover(struct run *run, const struct snapshot *end, int fruitless, struct error *error)
+{
+    const char *cause = end->error.message[0] ? end->error.message : "the job ended early";
+    if (fruitless >= FRUITLESS_LAUNCH_LIMIT)
+        return error_fail(error,
+                          "giving up after %d launches that finished no trial; in the last, %s",
+                          fruitless, cause);
+    fprintf(stderr, "marathon: %s; %s\n", cause,
+            run->is_broken ? "run the same command again to go on" : "launching again");
+    run->was_stopped = run->is_broken;
+    run->is_guarded = true;
+    clock_sleep(0.1 * fruitless * fruitless);
+    if (run->hosts.count > 0)
+        hosts_review(&run->hosts, run->registry, end->silent_host, stderr);
+    return true;
+}
+
+/* Launches until nothing is left or the run is stopped, and leaves the store loaded. */
+static bool launch_until_done(struct run *run, struct store *store, struct standing standing,
+                              struct error *error)
+{
+    for (int fruitless = 0; standing.matches[MATCH_UNFINISHED] > 0 && !run->was_stopped;) {
+        store_close(store); /* the master loads its own */
+        struct snapshot end = launch(run, standing);
+        int64_t left = trials_left(standing);
+        if (end.phase == PHASE_FAILED) {
+            *error = end.error;
+            return false;
+        }
+        if (!store_load(store, run->output, end.phase == PHASE_BROKEN ? NULL : stderr, error))
+            return false;
+        standing = intake_standing(&store->experiment, store->shard);
+        fruitless = trials_left(standing) < left ? 0 : fruitless + 1;
+        run->was_stopped = end.phase == PHASE_STOPPED;
+        if (standing.matches[MATCH_UNFINISHED] > 0 && !run->was_stopped &&
+            !recover(run, &end, fruitless, error))
+            return false;
+    }
+    return true;
+}
+
+bool run_play(struct run *run, struct store *store, struct error *error)
+{
+    if (!prepare(run, store, error))
+        return false;
+    struct standing standing = intake_standing(&store->experiment, store->shard);
+    if (standing.matches[MATCH_UNFINISHED] == 0)
+        return true;
+    if (!run->options.quiet)
+        announce(run, standing);
+    bool played = launch_until_done(run, store, standing, error);
+    store_remove_temporary(run->output);
+    if (played &&
+        (!store->has_journal || (run->was_stopped && !is_exported_on_a_stop(&store->experiment)) ||
+         store_save(store, run->output, error)))
+        return true;
+    if (!error->bad_input && run->options.output)
+        error_append(error, ". The trials that were stored are safe: mend the cause, and run the "
+                            "same command again");
+    return false;
+}

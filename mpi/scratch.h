@@ -1,0 +1,14 @@
+/* A temporary folder that belongs to one output. */
+#ifndef MARATHON_MPI_SCRATCH_H
+#define MARATHON_MPI_SCRATCH_H
+
+#include "base/error.h"
+
+/* Makes one, and first removes any that a killed run on `output` left, unless that is NULL. NULL on
+ * failure. */
+char *scratch_open(const char *output, struct error *error);
+
+/* Removes it with all that it holds, and releases the path. Accepts NULL. */
+void scratch_close(char *folder);
+
+#endif
