@@ -1,0 +1,62 @@
+"""`marathon replay` shows the very trial that was played, from nothing but the file."""
+
+import re
+
+import pytest
+from harness import marathon, table, write
+
+CONFIG = """
+games = ("connect4:width=5,height=4", "pig:target=15", "kalah:pits=3,seeds=2");
+agents = ({ name = "Tree"; algorithm = "uct"; playouts = 10; }, "random");
+trials = 4;
+opening_plies = 1;
+"""
+
+
+def run(name, text):
+    config = write(f"{name}.cfg", text)
+    marathon("run", config, "--workers", 0)
+    config.unlink()
+    return f"{name}.h5"
+
+
+def replay(file, match, trial, *flags):
+    return marathon("replay", file, "--match", match, "--trial", trial, *flags).stdout
+
+
+def test_a_replay_is_the_stored_trial_whatever_was_kept():
+    files = [run(keep, CONFIG + f'keep = "{keep}";') for keep in ("moves", "trials", "summary")]
+    ids = table(files[0], "matches").id
+    for trial in table(files[0], "trials").query("trial >= 2").itertuples():
+        shown = replay(files[0], trial.match, trial.trial)
+        assert shown == replay(files[1], ids[trial.match], trial.trial)
+        assert shown == replay(files[2], trial.match, trial.trial)
+        assert f"\nMoves: {trial.moves}\n" in shown
+        assert f"\n{['Tree', 'random'][trial.first]} moves first" in shown
+        result = {1: "Tree wins", 0: "a draw", -1: "random wins"}[trial.result]
+        assert f"\nResult: {result} after {trial.length} move" in shown
+        assert shown.count("SWING") == trial.swings
+        assert len(re.findall(r"^\d+\. \w+ plays ", shown, re.MULTILINE)) == trial.length
+
+
+def test_a_puzzle_and_a_capped_trial_say_how_they_ended():
+    file = run("puzzle", 'games = ("slide"); agents = ("random"); trials = 2; max_plies = 3;')
+    shown = replay(file, 0, 1, "--brief")
+    assert "Result: ended after 3 moves, at the ply cap\n" in shown
+    assert "lead" not in shown
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--match", 3], "its matches are 0 to 2"),
+        (["--match", -1], "no match -1"),
+        (["--match", "bcdf"], 'no match with the id "bcdf"'),
+        (["--trial", 4], "this match has trials 0 to 3"),
+        (["--trial", "last"], "--trial"),
+    ],
+)
+def test_a_trial_that_is_not_there_is_refused(flags, message):
+    done = marathon("replay", run("run", CONFIG), *flags, code=2)
+    assert message in done.stderr
+    assert not done.stdout
