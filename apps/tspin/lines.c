@@ -37,7 +37,7 @@ static bool looks_torn(const char *line, size_t size, const json_error_t *fault)
 static bool take_line(struct lines *lines, const char *line, size_t size, bool is_last, int number,
                       struct error *error)
 {
-    size_t indent = strspn(line, " \t\r");
+    size_t indent = strspn(line, " \t");
     if (indent >= size)
         return true;
     json_error_t fault = {0};
@@ -75,12 +75,13 @@ bool lines_read(const char *path, struct lines *out, struct error *error)
         content.size--;
     out->whole_size = content.size;
     for (int number = 1; done && at < content.size; number++) {
-        const char *end = memchr(text + at, '\n', content.size - at);
-        size_t size = end ? (size_t)(end - text) - at : content.size - at;
-        done = take_line(out, text + at, size, !end, number, error) ||
+        size_t end = at;
+        while (end < content.size && text[end] != '\n' && text[end] != '\r')
+            end++;
+        done = take_line(out, text + at, end - at, end == content.size, number, error) ||
                error_locate(error, path, number);
         out->whole_size = out->torn_line ? at : content.size;
-        at += size + 1;
+        at = end + (strncmp(text + end, "\r\n", 2) == 0 ? 2 : 1);
     }
     bytes_free(&content);
     if (!done)

@@ -84,8 +84,8 @@ static bool insert(struct key_set *set, uint64_t key)
 
 bool key_set_add(struct key_set *set, uint64_t key)
 {
-    if (2 * set->count >= set->capacity) {
-        struct key_set grown = {.capacity = 2 * set->capacity + 255};
+    if (set->capacity == 0 || 2 * set->count >= set->capacity) {
+        struct key_set grown = {.capacity = set->capacity ? 2 * set->capacity : 256};
         grown.slots = memory_alloc(grown.capacity, sizeof *grown.slots);
         for (size_t i = 0; i < set->capacity; i++)
             if (set->slots[i])

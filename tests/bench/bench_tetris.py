@@ -29,7 +29,9 @@ def carried(measure, *arguments):
 def rows():
     for queue in COUNTS:
         rate = carried(placement_rate, queue)
-        yield Row(f"placements of {queue}", f"{rate / 1e6:.0f}M/s", "50M/s", rate >= PLACEMENTS_TARGET)
+        met = rate >= PLACEMENTS_TARGET
+        yield Row(f"placements of {queue}", f"{rate / 1e6:.0f}M/s", "50M/s", met)
     rate = carried(problem_rate, 2, 3000)
-    yield Row("two-step problems, with features", f"{rate:,.0f}/s", "2,000/s", rate >= PROBLEMS_TARGET)
+    met = rate >= PROBLEMS_TARGET
+    yield Row("two-step problems, with features", f"{rate:,.0f}/s", "2,000/s", met)
     yield Row("four-step problems, with features", f"{carried(problem_rate, 4, 12):,.0f}/s")

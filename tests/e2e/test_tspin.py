@@ -8,7 +8,16 @@ from pathlib import Path
 
 import pytest
 from harness import MARATHON, ROOT, marathon, need, write
-from tspin_support import EXAMPLE, generate, likes_the_middle, need_companion, objects, synthetic_log, write_lines
+from tspin_support import (
+    EXAMPLE,
+    described,
+    generate,
+    likes_the_middle,
+    need_companion,
+    objects,
+    synthetic_log,
+    write_lines,
+)
 
 PARTS = ["generate", "features", "fit", "predict", "train"]
 
@@ -35,11 +44,9 @@ def test_problems_repeat_by_seed_and_are_distinct_even_when_mirrored():
     assert problems[:20] == generate("--steps", 1, "--count", 20, "--seed", 3)
     assert problems[:20] != generate("--steps", 1, "--count", 20, "--seed", 4)
     swap = str.maketrans("LJSZ", "JLZS")
-    forms = {
-        min((tuple(p["field"]), p["queue"]), (tuple(r[::-1] for r in p["field"]), p["queue"].translate(swap)))
-        for p in problems
-    }
-    assert len(forms) == 5000
+    plain = [(*p["field"], p["queue"]) for p in problems]
+    mirrored = [(*(row[::-1] for row in p["field"]), p["queue"].translate(swap)) for p in problems]
+    assert len(set(map(min, plain, mirrored))) == 5000
 
 
 def test_unique_keeps_the_problems_with_one_solution():
@@ -73,7 +80,7 @@ def test_we_read_the_npm_packages_fumens_and_our_own_output():
     drawings = [
         {
             "field": "".join(p["field"]).translate(str.maketrans("#.", "XLI"[i % 3] + "_")),
-            "placements": [turned_twin(at) if i % 2 else at for at in p["solution"] + [p["finish"]]],
+            "placements": list(map(turned_twin if i % 2 else dict, p["solution"] + [p["finish"]])),
         }
         for i, p in enumerate(problems)
     ]
@@ -81,13 +88,14 @@ def test_we_read_the_npm_packages_fumens_and_our_own_output():
     assert "?" in fumens[0]
     read = objects(marathon("tspin", "features", "-", stdin="\r\n".join(fumens)).stdout)
     assert [{**p, "seed": 1} for p in read] == problems
-    assert objects(marathon("tspin", "features", write_lines("p.jsonl", problems)).stdout) == problems
+    assert described(problems) == problems
 
 
 def test_features_of_a_fumen_in_an_address():
     address = "https://example.org/?v115%40HhA8EeE8De?F8AeF8AeA8JeAgH&page=1"
     (solved,) = objects(marathon("tspin", "features", address, "--queue", "ls").stdout)
-    assert [solved["features"][key] for key in ("contact", "stacked", "in_rows", "below")] == [2, 4, 5, 1]
+    papers = [solved["features"][key] for key in ("contact", "stacked", "in_rows", "below")]
+    assert papers == [2, 4, 5, 1]
     (stuck,) = objects(marathon("tspin", "features", address, "--queue", "SL").stdout)
     assert (stuck["solutions"], stuck["solution"], stuck["features"]["contact"]) == (0, None, None)
 
@@ -109,7 +117,8 @@ def test_features_of_a_fumen_in_an_address():
     ],
 )
 def test_a_bad_problem_is_named_by_its_line(line, message):
-    done = marathon("tspin", "features", write("p.jsonl", f"{json.dumps(EXAMPLE)}\n\n{line}"), code=2)
+    write("p.jsonl", f"\ufeff{json.dumps(EXAMPLE)}\r\n\r{line}")
+    done = marathon("tspin", "features", "p.jsonl", code=2)
     assert done.stderr.startswith(f"p.jsonl:3: {message}") and not done.stdout
 
 
@@ -147,8 +156,9 @@ def test_a_synthetic_taste_is_learnt_and_ranks_new_problems():
     values = [p["predicted_interest"] for p in ranked]
     assert len(values) == 200 and values == sorted(values, reverse=True)
     assert likes_the_middle(ranked[0]) == 5 and likes_the_middle(ranked[-1]) == 2
-    hardest = marathon("tspin", "predict", "model.json", "new.jsonl", "--by", "difficulty", "--top", 1)
-    assert json.loads(hardest.stdout)["predicted_difficulty"] == max(p["predicted_difficulty"] for p in ranked)
+    top = marathon("tspin", "predict", "model.json", "new.jsonl", "--by", "difficulty", "--top", 1)
+    hardest = max(p["predicted_difficulty"] for p in ranked)
+    assert json.loads(top.stdout)["predicted_difficulty"] == hardest
 
 
 def test_the_baseline_is_the_mean_of_the_other_folds():
@@ -157,7 +167,8 @@ def test_the_baseline_is_the_mean_of_the_other_folds():
     report = fit(write_lines("rated.jsonl", rated))
     pairs = [((sum(ratings) - a) / 9, a) for a in ratings]
     assert list(report) == ["interest"]
-    assert report["interest"]["baseline_mae"] == pytest.approx(sum(abs(p - a) for p, a in pairs) / 10)
+    mae = sum(abs(p - a) for p, a in pairs) / 10
+    assert report["interest"]["baseline_mae"] == pytest.approx(mae)
     smape = 100 * sum(2 * abs(p - a) / (p + a) for p, a in pairs) / 10
     assert report["interest"]["baseline_smape"] == pytest.approx(smape)
     assert report == fit(write_lines("reversed.jsonl", rated[::-1]))

@@ -4,8 +4,16 @@ import os
 
 import pytest
 from browser import chromium
-from harness import marathon, wait_until
-from tspin_support import EXAMPLE, LOG, generate, logged, objects, synthetic_log, trainer, write_lines
+from harness import wait_until
+from tspin_support import (
+    EXAMPLE,
+    LOG,
+    generate,
+    logged,
+    synthetic_log,
+    trainer,
+    write_lines,
+)
 
 LEFT, UP, RIGHT, DOWN, ENTER = "\ue012", "\ue013", "\ue014", "\ue015", "\ue007"
 
@@ -46,7 +54,8 @@ class Page:
             self.one("#turn-right").click()
         width, height = well.size["width"], well.size["height"]
         x, y = (width / 10 * (sum(axis) / 4 + 0.5) for axis in zip(*placement["cells"]))
-        drag = self.actions().move_to_element_with_offset(well, 0, int(-height / 3)).click_and_hold()
+        drag = self.actions().move_to_element_with_offset(well, 0, int(-height / 3))
+        drag.click_and_hold()
         drag.move_to_element_with_offset(well, int(x - width / 2), int(height / 2 - y))
         drag.release().perform()
         self.one("#confirm").click()
@@ -63,9 +72,8 @@ def page():
 
 
 def test_rating_by_keys_and_by_dragging_then_progress(page):
-    problems = objects(marathon("tspin", "features", write_lines("a.jsonl", [EXAMPLE])).stdout)
     tucked = [p for p in generate("--count", 100) if p["features"]["tucked"]]
-    with trainer("--problems", write_lines("one.jsonl", problems)) as server:
+    with trainer("--problems", write_lines("one.jsonl", [EXAMPLE])) as server:
         page.driver.get(server.url)
         page.one("#start-rating")
         page.one("#player").clear()
@@ -89,7 +97,7 @@ def test_rating_by_keys_and_by_dragging_then_progress(page):
     ]
     assert len(logged("answer")) == 1
 
-    with trainer("--problems", write_lines("tucked.jsonl", tucked[:2])) as server:
+    with trainer("--problems", write_lines("tucked.jsonl", tucked[:2]), "--seconds", 99) as server:
         page.driver.get(server.url)
         page.one("#start-training").click()
         page.drag_in(tucked[0]["solution"][0])

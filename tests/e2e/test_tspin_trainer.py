@@ -6,7 +6,19 @@ from urllib.parse import urlsplit
 
 import pytest
 from harness import marathon
-from tspin_support import ANSWER, EXAMPLE, LOG, generate, likes_the_middle, logged, need_companion, objects, synthetic_log, trainer, write_lines
+from tspin_support import (
+    ANSWER,
+    EXAMPLE,
+    LOG,
+    described,
+    generate,
+    likes_the_middle,
+    logged,
+    need_companion,
+    synthetic_log,
+    trainer,
+    write_lines,
+)
 
 
 def skip_all(act):
@@ -15,11 +27,6 @@ def skip_all(act):
         shown.append(problem)
         act("give_up")
     return shown
-
-
-def logged_features():
-    write_lines("seen.jsonl", [record["problem"] for record in logged("attempt")])
-    return [p["features"] for p in objects(marathon("tspin", "features", "seen.jsonl").stdout)]
 
 
 def test_the_modes_are_the_papers():
@@ -51,7 +58,7 @@ def test_an_attempt_survives_a_kill_and_a_torn_line():
 
 def test_any_valid_solution_counts():
     problem = next(p for p in generate("--count", 50) if p["solutions"] > 1)
-    other = objects(marathon("tspin", "features", write_lines("a.jsonl", [{**problem, "solution": None}])).stdout)[0]
+    (other,) = described([{**problem, "solution": None}])
     assert other["solution"] != problem["solution"]
     with trainer("--problems", write_lines("one.jsonl", [problem])) as server:
         act = server.open(mode="training")
@@ -66,14 +73,15 @@ def test_a_test_keeps_its_answers_and_its_clock():
         problem = act("next")
         act("answer", status=400)
         time.sleep(0.8)
-        assert act("place", placement=problem["choices"][0]) == {"result": "timeout", "seconds": 0.5}
+        late = act("place", placement=problem["choices"][0])
+        assert late == {"result": "timeout", "seconds": 0.5}
         act("answer", status=400)
 
 
 def test_players_get_the_same_problems_in_orders_of_their_own():
     with trainer("--count", 9) as server:
         for mode in ("test", "rating"):
-            one, two = ([p["field"] for p in skip_all(server.open(name, mode=mode))] for name in "AB")
+            one, two = ([p["field"] for p in skip_all(server.open(who, mode=mode))] for who in "AB")
             assert one != two and sorted(one) == sorted(two)
         act = server.open("A", mode="rating")
         rated = act("next")["field"]
@@ -93,8 +101,10 @@ def test_training_picks_what_each_player_is_predicted_to_enjoy():
     marathon("tspin", "fit", "--player", "fan", "-o", "fan.json")
     with trainer("--count", 10, "--model", "fan.json") as server:
         for name, picker in [("fan", "player"), ("foe", "player"), ("newcomer", "group")]:
-            assert {p["picked_by"] for p in skip_all(server.open(name, mode="training"))} == {picker}
-    margins = [features["slot_margin"] for features in logged_features()]  # 2.5 by chance
+            shown = skip_all(server.open(name, mode="training"))
+            assert {problem["picked_by"] for problem in shown} == {picker}
+    seen = described(record["problem"] for record in logged("attempt"))
+    margins = [problem["features"]["slot_margin"] for problem in seen]  # 2.5 by chance
     assert mean(margins[:10]) > 3.5 and mean(margins[10:20]) < 1.5 and mean(margins[20:]) > 3.5
 
 
@@ -104,7 +114,7 @@ def test_progress_has_the_intervals_of_scipy():
     base = {"version": 1, "player": "Tester", "kind": "attempt", "set": "a", "mode": "test"}
     records = [{**base, "result": "solved", "seconds": seconds} for seconds in times]
     records += [{**base, "result": "timeout", "seconds": 30}] * 3 + [{**base, "player": "Other"}]
-    records += [{**base, "kind": "game", "level": "easy", "result": "won", "tspins": 3, "seconds": 90}] * 2
+    records += [{**base, "kind": "game", "level": "easy", "tspins": 3, "seconds": 90}] * 2
     write_lines(LOG, records)
     with trainer() as server:
         progress = server.call("progress", player="Tester")
@@ -125,13 +135,16 @@ def test_a_match_reports_moves_that_rebuild_both_fields():
         state, fields, risen = act("next"), [[], []], 0
         while "summary" not in state:
             choice = min(state["choices"], key=lambda at: sum(y for _, y in at["cells"]))
-            state = act("place", placement=choice, held=choice["piece"] != state["sides"][0]["queue"][0])
+            held = choice["piece"] != state["sides"][0]["queue"][0]
+            state = act("place", placement=choice, held=held)
             for rows, move, side in zip(fields, state["round"], state["sides"]):
                 rows += [set() for _ in range(4)]
                 for x, y in move["placement"]["cells"]:
                     rows[y].add(x)
-                rows[:] = [set(range(10)) - {x} for x in move["holes"][::-1]] + [r for r in rows if 0 < len(r) < 10]
-                assert ["".join(".#"[x in row] for x in range(10)) for row in rows[::-1]] == side["field"]
+                garbage = [set(range(10)) - {x} for x in move["holes"][::-1]]
+                rows[:] = garbage + [row for row in rows if 0 < len(row) < 10]
+                picture = ["".join(".#"[x in row] for x in range(10)) for row in rows[::-1]]
+                assert picture == side["field"]
                 risen += len(move["holes"])
         assert risen > 0 and state["wins"] == [0, 1]
         act("place", placement=choice, status=400)
@@ -149,7 +162,8 @@ def test_the_server_answers_only_its_own_page():
         assert server.request("GET", "/", Host="localhost.example.org")[0] == 403
         assert server.request("POST", "/api/hello", "{}", Origin=server.url.rstrip("/"))[0] == 200
         assert server.request("POST", "/api/hello", "{}", Origin="http://example.org")[0] == 403
-        assert server.request("POST", "/api/hello", "{}", **{"Content-Type": "text/plain"})[0] == 415
+        as_form = {"Content-Type": "text/plain"}
+        assert server.request("POST", "/api/hello", "{}", **as_form)[0] == 415
         assert server.request("POST", "/api/hello", "[")[0] == 400
         assert server.request("GET", f"/{LOG}")[0] == 404
         server.call("act", ticket="", action="next", status=400)

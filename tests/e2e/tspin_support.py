@@ -35,6 +35,10 @@ def generate(*words):
     return objects(marathon("tspin", "generate", *words).stdout)
 
 
+def described(problems):
+    return objects(marathon("tspin", "features", write_lines("given.jsonl", problems)).stdout)
+
+
 def logged(kind):
     return [record for record in objects(LOG.read_text()) if record["kind"] == kind]
 

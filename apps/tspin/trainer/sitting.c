@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The page's clock starts a little after ours, and its request takes time to arrive. */
 static const double grace_seconds = 0.25;
@@ -53,12 +52,11 @@ json_t *mode_to_json(const struct trainer_settings *settings, enum mode mode)
 
 static bool read_choices(const json_t *request, struct deck *deck, struct error *error)
 {
-    const char *mode = member_text(request, "mode");
     const char *goal = member_text(request, "goal");
     const json_t *steps = json_object_get(request, "steps");
-    while (mode && deck->mode < MODE_COUNT && strcmp(mode, mode_name(deck->mode)) != 0)
+    while (deck->mode < MODE_COUNT - 1 && !member_is(request, "mode", mode_name(deck->mode)))
         deck->mode++;
-    if (!mode || deck->mode == MODE_COUNT)
+    if (!member_is(request, "mode", mode_name(deck->mode)))
         return error_set(error, "the mode must be rating, test or training");
     json_int_t count = steps ? json_integer_value(steps) : 2;
     if (count < 1 || count > PROBLEM_MAX_STEPS)
