@@ -7,7 +7,8 @@ import shutil
 import subprocess
 from functools import cache
 
-from harness import BUILD, MARATHON, ROOT, marathon, write
+import pytest
+from harness import BUILD, MARATHON, ROOT, assert_same_results, marathon, table, write
 
 EXAMPLE = (ROOT / "conf/plugins/chomp.c").read_text()
 HEADER = BUILD / "include/marathon/plugin.h"
@@ -24,6 +25,11 @@ def build(source=EXAMPLE, name="chomp.so"):
     return name
 
 
+def edited(old, new):
+    assert EXAMPLE.count(old) == 1
+    return EXAMPLE.replace(old, new)
+
+
 @cache
 def sequences(rows, depth):
     """Chomp on the lengths of its rows."""
@@ -37,7 +43,7 @@ def sequences(rows, depth):
     )
 
 
-def test_the_example_serves_perft_and_bench():
+def test_the_example_serves_perft_bench_and_check():
     plugin = build()
     twice = ["--plugin", plugin, "--plugin", shutil.copy(plugin, "same.so")]
     count = marathon("perft", "chomp:width=6", 4, *twice).stdout.split()[-1]
@@ -47,6 +53,43 @@ def test_the_example_serves_perft_and_bench():
     assert json.loads(marathon(*bench, "--agent", "sampler").stdout)["simulations_per_second"] > 0
     refused = marathon("perft", "chomp:width=1,height=1", 1, "--plugin", plugin, code=2)
     assert "besides the poisoned one" in refused.stderr
+    report = marathon("check", plugin).stdout
+    assert "game chomp: passes" in report
+    assert "algorithm sampler: plays legal moves in chomp" in report
+
+
+def test_the_example_config_plays_alike_over_mpi_and_in_one_process():
+    config = write("my games/chomp.cfg", (ROOT / "conf/plugins/chomp.cfg").read_text())
+    build(name="my games/chomp.so")
+    marathon("run", config, "-o", "mpi.h5", "--workers", 2)
+    marathon("run", config, "-o", "alone.h5", "--workers", 0)
+    assert_same_results("mpi.h5", "alone.h5")
+    matches = table("mpi.h5", "matches")
+    assert list(matches.trials) == [200] * 6
+    assert (matches[matches.spec_b == "random"].score_a > 0.7).all()
+
+    build(edited('"squares down"', '"rows"'), "my games/chomp.so")
+    marathon("run", config, "-o", "alone.h5", "--workers", 0)
+    assert list(table("alone.h5", "matches").active) == [1] * 6 + [0] * 6
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("MARATHON_PLUGIN(", "const void *x[] = {games, algorithms}; //", "no entry point"),
+        ("#include <marathon/plugin.h>", "#include <marathon/plugin.h>\n"
+         "#undef MARATHON_PLUGIN_ABI\n#define MARATHON_PLUGIN_ABI 7", "ABI version 7"),
+        ('.name = "chomp"', '.name = "connect4"', 'the game name "connect4" is taken'),
+        (".legal = chomp_legal,\n" + " " * 41, "", "must set steps.legal"),
+        ("options->height - 1;", "1;", "max_moves"),
+        ("choice->move = turn->moves[i];", "choice->move = 0;", "not legal"),
+    ],
+    ids=["entry", "version", "name", "step", "conformance", "algorithm"],
+)  # fmt: skip
+def test_check_says_what_is_wrong(old, new, cause):
+    refused = marathon("check", build(edited(old, new)), code=2)
+    assert "chomp.so" in refused.stderr
+    assert cause in refused.stderr
 
 
 def test_a_file_that_is_no_library_is_refused():
