@@ -1,0 +1,48 @@
+/* The figures of a match that a band can be set on, or a tuning can aim at: those with a sampling
+ * error. Each has the name of its column in /matches or /concepts. */
+#ifndef MARATHON_TOURNEY_DESIGN_GAUGE_H
+#define MARATHON_TOURNEY_DESIGN_GAUGE_H
+
+#include "tourney/experiment.h"
+#include "tourney/statistics/sequence.h"
+
+/* How a figure comes from a mean. */
+enum gauge_scale { SCALE_PLAIN, SCALE_PERCENT, SCALE_ROOT, SCALE_ELO, SCALE_BALANCE };
+
+enum gauge_sign { SIGN_ANY, SIGN_NOT_NEGATIVE, SIGN_SHARE };
+
+struct gauge {
+    char name[BAND_NAME_SIZE];
+    struct moments (*read)(const struct gauge *gauge, const struct match *match);
+    enum gauge_sign sign; /* of the mean's samples */
+    enum gauge_scale scale;
+    int players;         /* that a match must have, or 0 for any */
+    bool is_measured;    /* it comes from the measured trials */
+    const char *measure; /* in the tallies */
+    int index;           /* of the agent (or SIDE_NONE), the result or the concept */
+};
+
+/* Walks all that the experiment has. False past the last. */
+bool gauge_at(const struct experiment *experiment, int index, struct gauge *out);
+
+/* Ignores letter case. */
+bool gauge_find(const struct experiment *experiment, const char *name, struct gauge *out);
+
+/* Like gauge_find, but fails with a suggestion. */
+bool gauge_require(const struct experiment *experiment, const char *name, struct gauge *out,
+                   struct error *error);
+
+/* Fails if the settings or a match's number of players leave the gauge without any value. */
+bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
+                 struct error *error);
+
+/* The mean behind the figure. Its count is of independent samples: pairs, with two players. */
+struct bounded_mean gauge_read(const struct gauge *gauge, const struct match *match);
+
+/* The figure, with an interval of `width` standard errors. NaN where it does not apply. */
+struct estimate gauge_interval(const struct gauge *gauge, struct bounded_mean mean, double width);
+
+/* The least and the most that the figure can be, as `low` and `high`; they may be infinite. */
+struct estimate gauge_range(const struct gauge *gauge);
+
+#endif

@@ -1,0 +1,140 @@
+#include "tourney/design/readings.h"
+
+#include "tourney/concepts/catalogue.h"
+#include "tourney/concepts/table.h"
+#include "tourney/summary.h"
+
+#include <math.h>
+
+/* The trials of a pair share their opening and their luck, and may be one game twice. Where the
+ * tallies do not say how alike they were, a pair counts as one trial. */
+static struct moments of_trials(const struct match *match, int64_t trials, double mean,
+                                double variance)
+{
+    return (struct moments){(double)trials / match_players(match), mean,
+                            trials == 1 ? 0 : variance};
+}
+
+static const struct tally *tally_of(const struct gauge *gauge, const struct match *match)
+{
+    return gauge->is_measured ? &match->progress.measured : &match->progress.played;
+}
+
+struct moments read_score_a(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    struct outcomes outcomes = match_outcomes(match);
+    struct sample sample =
+        match_players(match) == 2 ? outcomes_pairs(&outcomes) : outcomes_solved(&outcomes);
+    return sample_moments(&sample);
+}
+
+struct moments read_score_first(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    struct sample pairs = outcomes_first_pairs(&match->progress.outcomes);
+    return sample_moments(&pairs);
+}
+
+static double squared_error(struct estimate estimate)
+{
+    double error = (estimate.high - estimate.value) / Z_95;
+    return error * error;
+}
+
+struct moments read_normalized_elo(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    struct outcomes outcomes = match_outcomes(match);
+    struct sample pairs = outcomes_pairs(&outcomes);
+    struct estimate elo = sample_normalized_elo(&pairs);
+    double count = sample_moments(&pairs).count;
+    return (struct moments){count, elo.value, count * squared_error(elo)};
+}
+
+static struct moments of_share(const struct match *match, int64_t events)
+{
+    int64_t trials = match->progress.outcomes.trials;
+    double share = (double)events / (double)trials;
+    return of_trials(match, trials, share, share * (1 - share));
+}
+
+struct moments read_capped(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    return of_share(match, match->progress.outcomes.capped);
+}
+
+struct moments read_result(const struct gauge *gauge, const struct match *match)
+{
+    struct outcomes outcomes = match_outcomes(match);
+    if (match_players(match) == 1)
+        return of_share(match, outcomes_count(&outcomes, gauge->index));
+    struct sample pairs = {.cells = 3};
+    for (int even = 0; even < 3; even++)
+        for (int odd = 0; odd < 3; odd++)
+            pairs.counts[(even == gauge->index + 1) + (odd == gauge->index + 1)] +=
+                outcomes.pairs[even][odd];
+    return sample_moments(&pairs);
+}
+
+struct moments read_mean(const struct gauge *gauge, const struct match *match)
+{
+    uint64_t key = gauge->index == SIDE_NONE ? tally_key(gauge->measure, SIDE_NONE)
+                                             : match_seat_key(match, gauge->measure, gauge->index);
+    struct sums sums = tally_find(tally_of(gauge, match), key);
+    return of_trials(match, sums.count, sums_mean(sums), sums_variance(sums));
+}
+
+struct moments read_variance(const struct gauge *gauge, const struct match *match)
+{
+    const struct tally *tally = tally_of(gauge, match);
+    uint64_t key = tally_key(gauge->measure, SIDE_NONE);
+    struct sums sums = tally_find(tally, key);
+    double mean = sums_mean(sums);
+    double variance = sums_variance(sums);
+    double spread = 0;
+    for (struct tally_walk walk = tally_walk(tally); tally_next(&walk);) {
+        struct tally_key_parts parts = tally_key_split(walk.entry.key);
+        double gap = (parts.bin - mean) * (parts.bin - mean) - variance;
+        if (parts.name == key && parts.bin >= 0)
+            spread += (double)walk.entry.sums.count * gap * gap;
+    }
+    return of_trials(match, sums.count, variance, spread / (double)sums.count);
+}
+
+/* The square is in proportion to a mean of counts, and so behaves where swings are rare. */
+static struct moments of_refinement(const struct match *match,
+                                    struct estimate (*refinement)(const struct shape *))
+{
+    struct shape shape = {0};
+    shape_add(&shape, match);
+    struct estimate root = refinement(&shape);
+    double square = root.value * root.value;
+    int64_t trials = shape.measured_length.count;
+    return of_trials(match, trials, square, 4 * square * squared_error(root) * (double)trials);
+}
+
+struct moments read_gr_swing(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    return of_refinement(match, shape_gr_swing);
+}
+
+struct moments read_gr_board(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    return of_refinement(match, shape_gr_board);
+}
+
+struct moments read_concept(const struct gauge *gauge, const struct match *match)
+{
+    const struct tally *measured = &match->progress.measured;
+    const struct concept_entry *entry = &concept_table[gauge->index];
+    struct concept_estimate estimate = concept_estimate(gauge->index, measured);
+    int64_t trials = tally_find(measured, tally_key(entry->measure.name, SIDE_NONE)).count;
+    if (trials == 0 || entry->summary == SUMMARY_SPARSE_MEAN)
+        trials = match->progress.measured_trials;
+    return of_trials(match, trials, estimate.value,
+                     estimate.standard_error * estimate.standard_error * (double)trials);
+}
