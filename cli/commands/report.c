@@ -5,8 +5,8 @@
 #include "results/store/store.h"
 
 static const struct flag flags[] = {
-    {"--table", "NAME", "wins, matches, variants, concepts, ratings, ratings_overall or cost"},
-    {"--rows", "KEY", "lay the table out as a grid, with a row for each value of KEY"},
+    {"--table", "NAME", "print this table, and not the summary"},
+    {"--rows", "KEY", "make it a grid, with a row for each value of KEY"},
     {"--columns", "KEY", "and a column for each value of this one"},
     {"--value", "COLUMN", "what the grid shows, such as elo or gr_swing"},
     {"--where", "KEY=VALUE", "only these matches; may be repeated"},
@@ -87,7 +87,8 @@ const struct command report_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "say who won, or print one table of a results file",
-    .details = "The file may be that of a run that is still going.\n"
+    .details = "The file may be that of a run that is still going. The tables are wins, matches,\n"
+               "variants, concepts, ratings, ratings_overall and cost.\n\n"
                "A KEY is a parameter of the games or agents, or one of the words variant, game,\n"
                "agent, name, algorithm and opponent. Put game., agent. or opponent. before a\n"
                "parameter to say whose it is. --where also takes status and verdict.",

@@ -106,6 +106,18 @@ static const char *judge_many(struct report *report)
         counted(ratings->count - 1 - record->counts[WON], "agent", "agents", pool));
 }
 
+static const char *judge_seats(struct report *report, const struct match *match)
+{
+    const struct outcomes *outcomes = &match->progress.outcomes;
+    struct estimate score = outcomes_first_score(outcomes);
+    const char *finding = "Neither seat is shown to be better";
+    if (significance_fixed(outcomes_first_pairs(outcomes).counts) <= SIGNIFICANCE_LEVEL)
+        finding = score.value > 0.5 ? "Moving first is better" : "Moving second is better";
+    return pool_format(&report->pool, "%s: the first player scored %s%% (%s).", finding,
+                       style_number(STYLE_PERCENT, score.value, &report->pool),
+                       style_interval(STYLE_PERCENT, score, &report->pool));
+}
+
 const char *report_headline(struct report *report)
 {
     const struct selection *selection = &report->selection;
@@ -113,6 +125,9 @@ const char *report_headline(struct report *report)
     if (selection->count == 1 && selection->experiment->settings.stop.kind == STOP_SPRT &&
         match_players(selection_match(selection, 0)) == 2)
         return judge_test(report, selection_match(selection, 0));
+    if (selection->count == 1 && match_is_self_play(selection_match(selection, 0)) &&
+        selection_match(selection, 0)->progress.outcomes.trials > 0)
+        return judge_seats(report, selection_match(selection, 0));
     if (ratings->count == 0)
         return "";
     if (ratings->group_count > 1)

@@ -110,6 +110,8 @@ static const char *style_percent(double share, struct pool *pool)
 static const char *style_milliseconds(double value, struct pool *pool)
 {
     static const char *const units[] = {"ns", "µs", "ms", "s"};
+    if (value == 0)
+        return "-"; /* too cheap to have been timed */
     int unit = 0;
     for (value *= 1e6; value >= 999.5 && unit < COUNT_OF(units) - 1; unit++)
         value /= 1000;

@@ -42,7 +42,7 @@ static void print_part(struct sheet *sheet, const struct page *page, const char 
     if (sheet->view.row_count < rows)
         sheet_note(sheet, "And %s: see marathon report --table %s.",
                    counted((int64_t)(rows - sheet->view.row_count), "more", "more", pool), name);
-    if (sheet->view.row_count > 0) {
+    if (sheet->view.row_count > 0 && sheet->view.column_count > 1) {
         page_gap(page);
         sheet_print(sheet, page);
     }

@@ -28,7 +28,7 @@ static const struct field fields[] = {
 
 static const struct shown shown[] = {
     {"agent", "agent"},
-    {"ms_per_move", "CPU a move", STYLE_MILLISECONDS},
+    {"ms_per_move", "CPU a move", STYLE_MILLISECONDS, SHOWN_UNLESS_ZERO},
     {"nodes_per_move", "nodes a move", STYLE_PLAIN, SHOWN_UNLESS_ZERO},
     {"playouts_per_move", "playouts a move", STYLE_PLAIN, SHOWN_UNLESS_ZERO},
     {"elo", "Elo", STYLE_ELO},
