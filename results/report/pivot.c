@@ -265,6 +265,15 @@ static void list_cells(struct table *table, const struct grid *grid, const char 
     }
 }
 
+static bool has_notes(const struct table *table)
+{
+    const struct column *notes = table_column(table, "note");
+    for (size_t row = 0; notes && row < table->row_count; row++)
+        if (*notes->texts[row])
+            return true;
+    return false;
+}
+
 bool sheet_pivot(struct sheet *sheet, const struct experiment *experiment, struct pivot pivot,
                  struct error *error)
 {
@@ -285,6 +294,8 @@ bool sheet_pivot(struct sheet *sheet, const struct experiment *experiment, struc
         sheet_note(sheet, "A cell is the mean of all that falls in it, weighted by trials.");
     sheet_note(sheet, "The grid shows no uncertainty; the table without --rows and --columns has "
                       "the intervals.");
+    if (has_notes(&sheet->table))
+        sheet_note(sheet, "It also has notes on some of these figures; read them first.");
     table_free(&sheet->view);
     list_cells(&sheet->table, &grid, name);
     sheet_set_grid(sheet, &grid);

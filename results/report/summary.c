@@ -49,6 +49,19 @@ static void print_part(struct sheet *sheet, const struct page *page, const char 
     sheet_free(sheet);
 }
 
+static void print_wins(struct report *report, const struct page *page)
+{
+    struct sheet wins = build(report, &wins_builder, MOST_AGENTS);
+    if (report_ratings(report)->count > MOST_AGENTS) {
+        /* Too few of the leaders met each other for a table of them to say anything. */
+        if (wins.table.row_count / 2 < MOST_AGENTS - 1)
+            table_free(&wins.view);
+        sheet_note(&wins, "Only the first %d agents by rating: see marathon report --table wins.",
+                   MOST_AGENTS);
+    }
+    print_part(&wins, page, "wins", 0);
+}
+
 /* Ratings and cost list the agents in one order, so they share a table. */
 static void print_agents(struct report *report, const struct page *page)
 {
@@ -166,11 +179,7 @@ void report_overview(struct report *report, const struct page *page)
         page_gap(page);
         page_heading(page, headline);
     }
-    struct sheet wins = build(report, &wins_builder, MOST_AGENTS);
-    if (report_ratings(report)->count > MOST_AGENTS)
-        sheet_note(&wins, "Only the first %d agents by rating: see marathon report --table wins.",
-                   MOST_AGENTS);
-    print_part(&wins, page, "wins", 0);
+    print_wins(report, page);
     print_solo(report, page);
     print_verdicts(report, page);
     print_agents(report, page);

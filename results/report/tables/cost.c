@@ -95,7 +95,7 @@ static size_t order_agents(struct report *report, struct spending *spendings, in
 
 static void note_doublings(struct sheet *sheet, struct report *report, struct doublings doublings)
 {
-    enum { MOST_IN_BRIEF = 5 };
+    enum { MOST_IN_BRIEF = 3 };
     const struct entrant *agents = report->selection.experiment->agents;
     struct pool *pool = &report->pool;
     for (int i = 0; i < doublings.count && (!report->most_rows || i < MOST_IN_BRIEF); i++) {
