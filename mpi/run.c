@@ -178,7 +178,7 @@ static bool recover(struct run *run, const struct snapshot *end, int fruitless, 
             run->is_broken ? "run the same command again to go on" : "launching again");
     run->was_stopped = run->is_broken;
     run->is_guarded = true;
-    clock_sleep(0.1 * fruitless * fruitless);
+    clock_sleep(0.1 * fruitless);
     if (run->hosts.count > 0)
         hosts_review(&run->hosts, run->registry, end->silent_host, stderr);
     return true;

@@ -1,0 +1,149 @@
+"""Workers, masters and launchers that die or freeze."""
+
+import os
+import random
+import re
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from harness import BUILD, ROOT, assert_same_results, marathon, table, wait_until, write
+from running import Run, assert_consistent, files, mpirun_words, send, status, trials_done, wait_for_play
+
+CONFIG = """
+trials = %d; measured = 50; games = ("connect4", "mnk");
+agents = ("uct:playouts=200", "mc:playouts=300", "random");
+"""
+
+# MARATHON_FAULTS=200 makes the long test of docs/resilience.md.
+FAULTS = int(os.environ.get("MARATHON_FAULTS", 8))
+
+
+def strike(run, fault, rng):
+    """Returns False if there was nothing to strike just then."""
+    ranks = run.ranks()
+    workers = [pid for rank, pid in ranks.items() if rank > 0]
+    victims = {
+        "worker": rng.sample(workers, 1) if workers else [],
+        "freeze": rng.sample(workers, 1) if workers else [],
+        "master": [ranks[0]] if 0 in ranks else [],
+        "launcher": run.launchers(),
+        "supervisor": [run.pid],
+        "all": list(run.processes()),
+    }[fault]
+    for pid in victims:
+        send(pid, signal.SIGSTOP if fault == "freeze" else signal.SIGKILL)
+    return bool(victims)
+
+
+def test_random_faults_change_no_result(tmp_path):
+    rng = random.Random(1)
+    kinds = ["worker", "master", "launcher", "supervisor", "all", "worker", "master", "freeze"]
+    faults = [kinds[i % len(kinds)] for i in range(FAULTS)]
+    rng.shuffle(faults)
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    env = {"TMPDIR": str(scratch), "MARATHON_REFRESH": "0.3"}
+    runs, stored = [], 0
+    write("a.cfg", CONFIG % 1e7)
+    try:
+        for fault in faults:
+            if not runs or runs[-1].process.poll() is not None:
+                words = ["run", "a.cfg", "--workers", rng.randint(1, 3), "--patience", 2]
+                runs.append(Run(*words, env=env))
+            if rng.random() < 0.75:
+                wait_for_play("a.h5", beyond=stored)
+            time.sleep(rng.uniform(0, 0.4))
+            stored = max(stored, trials_done("a.h5"))
+            wait_until(lambda: strike(runs[-1], fault, rng), f"there is a {fault} to strike")
+            if fault in ["supervisor", "all"]:
+                runs[-1].process.wait()
+        # The run is made to end a little beyond where its faults left it.
+        send(runs[-1].pid, signal.SIGTERM)
+        for run in runs:
+            run.finish(None)
+    finally:
+        for run in runs:
+            run.kill_all()
+    marathon("run", "a.cfg", "--for", "0.01s", env=env, code=85)
+    matches = table("a.h5", "matches")
+    assert matches.trials.sum() + waiting_trials("a.h5") >= stored > 0
+    write("a.cfg", CONFIG % (matches.trials.max() // 2 * 2 + 100))
+    marathon("run", "a.cfg", env=env)
+    marathon("run", "a.cfg", "-o", "unbroken.h5", env=env)
+    assert_same_results("a.h5", "unbroken.h5")
+    assert files() == ["a.h5", "unbroken.h5"] and not list(scratch.iterdir())
+
+
+def waiting_trials(path):
+    waiting = table(path, "run/waiting")
+    return waiting.trials.sum() if len(waiting) else 0
+
+
+def shared_memory_of(run):
+    maps = "".join(Path(f"/proc/{pid}/maps").read_text() for pid in run.ranks().values())
+    return set(re.findall(r"/dev/shm/\S+", maps))
+
+
+@pytest.mark.parametrize("rank", [0, 2])
+def test_a_frozen_rank_is_noticed_and_the_run_goes_on(rank):
+    with Run("run", write("a.cfg", CONFIG % 1e7), "--workers", 2, "--patience", 2) as run:
+        wait_for_play("a.h5")
+        assert shared_memory_of(run) == set()
+        frozen = run.ranks()[rank]
+        send(frozen, signal.SIGSTOP)
+        wait_until(lambda: "launching again" in run.output(), "it launches again")
+        assert frozen not in run.processes()
+        wait_for_play("a.h5", beyond=trials_done("a.h5"))
+        send(run.pid, signal.SIGINT)
+        run.finish(85)
+    assert_consistent("a.h5")
+
+
+def test_a_frozen_worker_under_a_bare_mpirun_ends_the_job_with_its_work_kept():
+    with Run("run", write("a.cfg", CONFIG % 1e7), "--patience", 2, prefix=mpirun_words(3)) as run:
+        wait_for_play("a.h5")
+        send(run.ranks()[1], signal.SIGSTOP)
+        assert "fell silent" in run.finish(85)
+    assert table("a.h5", "matches").trials.sum() > 0 and "stopped" in status("a.h5")
+
+
+def test_a_slow_trial_is_not_taken_for_a_frozen_one():
+    done = marathon("match", "nim:heaps=2", "mc:ms=2500", "random", "--trials", 2, "--patience", 1.5)
+    assert "launching again" not in done.stderr
+
+
+@pytest.fixture
+def faulty_plugin():
+    source = ROOT / "tests/e2e/mocks/faulty_plugin.c"
+    subprocess.run(["cc", "-shared", "-fPIC", f"-I{BUILD}/include", source, "-o", "faulty.so"], check=True)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+
+
+@pytest.mark.parametrize("fault, cause", [("crash", "signal 11"), ("kill", "signal 9"), ("hang", "no sign of life")])
+def test_a_trial_that_always_kills_its_worker_fails_its_match_alone(faulty_plugin, fault, cause):
+    config = f"""plugins = ["faulty.so"]; trials = 200; games = ("mnk");
+        agents = ("faulty:fault={fault}", "random", "greedy");
+        pairing = (["faulty", "random"], ["greedy", "random"]);"""
+    with Run("run", write("a.cfg", config), "--workers", 2, "--patience", 1.5) as run:
+        output = run.finish(1)
+    matches = table("a.h5", "matches")
+    assert matches.status.tolist() == ["failed", "done"] and matches.trials[1] == 200
+    assert cause in output and f"--trial {matches.trials[0]}" in output
+    assert_consistent("a.h5")
+    if fault == "crash":
+        command = re.search(r"marathon (replay \S+ --match \S+ --trial \d+)", output)[1]
+        assert "Moves: " in marathon(*command.split()).stdout
+
+
+def test_a_missing_mpirun_is_named_with_the_way_out():
+    done = marathon("run", write("a.cfg", CONFIG % 2), env={"MARATHON_MPIRUN": "/no/mpirun"}, code=1)
+    assert "/no/mpirun" in done.stderr and "--workers 0" in done.stderr
+
+
+def test_launches_that_finish_nothing_are_not_repeated_for_ever():
+    done = marathon("run", write("a.cfg", CONFIG % 2), env={"MARATHON_MPIRUN": "false"}, code=1)
+    assert "giving up" in done.stderr and files() == ["a.h5"]
