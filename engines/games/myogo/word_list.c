@@ -1,0 +1,210 @@
+#include "engines/games/myogo/word_list.h"
+
+#include "base/bytes.h"
+#include "base/text.h"
+#include "engines/games/myogo/kana.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum { UNPLAYABLE_LENGTH = WORD_LONGEST + 1, KANA_SIZE = 3, MOST_UTF8_PER_BYTE = 3 };
+
+void word_append(struct word *word, int kana)
+{
+    if (kana == KANA_UNPLAYABLE || word->length >= WORD_LONGEST)
+        word->length = UNPLAYABLE_LENGTH;
+    else
+        word->kana[word->length++] = (uint8_t)kana;
+}
+
+void word_list_add(struct word_list *list, struct word word)
+{
+    if (word.length < WORD_SHORTEST || word.length > WORD_LONGEST)
+        return;
+    list->words = memory_extend(list->words, list->count, sizeof word);
+    list->words[list->count++] = word;
+}
+
+void word_list_free(struct word_list *list)
+{
+    free(list->words);
+    *list = (struct word_list){0};
+}
+
+/* Whether the text starts with a kana that normalising would leave as it is. */
+static bool is_plain_kana(const char *text)
+{
+    const uint8_t *bytes = (const uint8_t *)text;
+    return bytes[0] == 0xe3 && (bytes[1] == 0x81 || (bytes[1] == 0x83 && bytes[2] != 0xbf) ||
+                                (bytes[1] == 0x82 && (bytes[2] < 0x97 || bytes[2] > 0x9f)));
+}
+
+/* NULL for UTF-8, which a file with a damaged byte after its first kana still is. */
+static const char *encoding_of(const struct input *input, size_t valid_size)
+{
+    if (strncmp(input->content, "\xff\xfe", 2) == 0 || strncmp(input->content, "\xfe\xff", 2) == 0)
+        return "UTF-16";
+    for (size_t i = 0; i < valid_size; i++)
+        if (is_plain_kana(input->content + i))
+            return NULL;
+    return valid_size == input->size ? NULL : "CP932";
+}
+
+/* Puts the content into `text` as UTF-8, as far as it can be read, and says if that was all. */
+static bool decode(const struct input *input, struct bytes *text, bool *whole, struct error *error)
+{
+    size_t valid_size = text_valid_prefix(input->content, input->size);
+    const char *encoding = encoding_of(input, valid_size);
+    if (!encoding) {
+        bytes_put(text, input->content, valid_size);
+        *whole = valid_size == input->size;
+        return true;
+    }
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return error_set(error,
+                         "%s is not UTF-8, and %s cannot be converted here (%s); save it "
+                         "as UTF-8",
+                         input->name, encoding, strerror(errno));
+    char *from = (char *)input->content;
+    size_t left = input->size;
+    size_t room = MOST_UTF8_PER_BYTE * left;
+    char *to = (char *)bytes_extend(text, room);
+    *whole = iconv(converter, &from, &left, &to, &room) != (size_t)-1;
+    text->size -= room;
+    iconv_close(converter);
+    return true;
+}
+
+static bool needs_normalising(const char *line)
+{
+    while (*line) {
+        if ((uint8_t)*line >= 0x80 && !is_plain_kana(line))
+            return true;
+        line += (uint8_t)*line < 0x80 ? 1 : KANA_SIZE;
+    }
+    return false;
+}
+
+static bool is_padding(char c)
+{
+    return c == ' ' || c == '"' || c == '\t' || c == ',' || c == ';';
+}
+
+/* Cuts the next field from the line. Spreadsheets put commas, semicolons or quotes for tabs. */
+static const char *take_field(char **rest)
+{
+    char *field = *rest;
+    while (is_padding(*field))
+        field++;
+    char *end = field;
+    while (*end && !is_padding(*end))
+        end++;
+    *rest = end + (*end != '\0');
+    *end = '\0';
+    return field;
+}
+
+static bool read_reading(const char *text, struct word *word, struct error *error)
+{
+    for (const char *at = text; *at;) {
+        int32_t code_point = 0;
+        int size = (int)utf8proc_iterate((const uint8_t *)at, -1, &code_point);
+        int kana = kana_from_code_point(code_point);
+        if (kana == KANA_NONE)
+            return error_set(error,
+                             "\"%.*s\" in \"%s\" is not kana; a line is a reading in hiragana "
+                             "or katakana, a tab, and a level",
+                             size, at, text);
+        word_append(word, kana);
+        at += size;
+    }
+    return true;
+}
+
+static bool read_level(const char *text, struct word *word, struct error *error)
+{
+    if (!*text)
+        return error_set(error, "the level is missing; after the reading put a tab, then 1 to 5");
+    const char *number = text + (*text == 'N' || *text == 'n');
+    int64_t level = number[0] - '0';
+    if (!number[0] || (number[1] && !text_to_integer(number, &level)) || level < LEVEL_HARDEST ||
+        level > LEVEL_EASIEST)
+        return error_set(error, "\"%s\" is not a level; write 1 (hardest) to 5, or N1 to N5", text);
+    word->level = (uint8_t)level;
+    return true;
+}
+
+struct reading {
+    struct word_list *list;
+    int rows; /* so far, without comments and empty lines */
+};
+
+static bool read_row(struct reading *reading, char *line, struct error *error)
+{
+    const char *kana = take_field(&line);
+    if (*kana == '\0' || *kana == '#')
+        return true;
+    const char *level = take_field(&line);
+    bool is_header = reading->rows++ == 0 && *level && !strpbrk(level, "0123456789");
+    if (is_header)
+        return true;
+    struct word word = {0};
+    if (!read_reading(kana, &word, error) || !read_level(level, &word, error))
+        return false;
+    word_list_add(reading->list, word);
+    return true;
+}
+
+static bool read_line(struct reading *reading, char *line, struct error *error)
+{
+    /* Files that were joined have a mark at the start of each. */
+    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        line += strlen(BYTE_ORDER_MARK);
+    if (!needs_normalising(line))
+        return read_row(reading, line, error);
+    char *composed = (char *)utf8proc_NFKC((const uint8_t *)line);
+    if (!composed)
+        return error_set(error, "this line is not Unicode text; save the list as UTF-8");
+    bool done = read_row(reading, composed, error);
+    free(composed);
+    return done;
+}
+
+/* Unless the text is `whole`, its last line is the one that could not be decoded. */
+static bool read_lines(struct word_list *list, struct bytes *text, bool whole, const char *name,
+                       struct error *error)
+{
+    struct reading reading = {.list = list};
+    char *line = (char *)bytes_text(text);
+    whole &= strlen(line) == text->size;
+    for (int number = 1;; number++) {
+        char *end = line + strcspn(line, "\r\n");
+        char *next = *end ? end + 1 + (end[0] == '\r' && end[1] == '\n') : NULL;
+        *end = '\0';
+        if (!next && !whole) {
+            error_set(error, "this line is not UTF-8, UTF-16 or Shift-JIS; save the list as UTF-8");
+            return error_locate(error, name, number);
+        }
+        if (!read_line(&reading, line, error))
+            return error_locate(error, name, number);
+        if (!next)
+            return true;
+        line = next;
+    }
+}
+
+bool word_list_read(struct word_list *list, const struct input *input, struct error *error)
+{
+    struct bytes text = {0};
+    bool whole = false;
+    bool done =
+        decode(input, &text, &whole, error) && read_lines(list, &text, whole, input->name, error);
+    bytes_free(&text);
+    return done;
+}
