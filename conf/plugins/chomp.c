@@ -43,7 +43,9 @@ static int chomp_player(const void *rules, const void *state)
 {
     (void)rules;
     const struct chomp_state *chomp = state;
-    return chomp->left == POISON ? PLAYER_NONE : (int)chomp->mover;
+    if (chomp->left == POISON)
+        return PLAYER_NONE;
+    return chomp->mover == 0 ? 0 : 1;
 }
 
 static int chomp_legal(const void *rules, const void *state, move_t *moves)

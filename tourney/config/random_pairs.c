@@ -149,8 +149,9 @@ struct pair_list random_pairs(const struct experiment *experiment, int opponents
     int count = experiment->agent_count;
     struct graph graph = {seat_agents(experiment), count, opponents,
                           memory_alloc((size_t)count, sizeof *graph.degrees)};
-    for (int vertex = 0; vertex < count; vertex++)
-        join(&graph, vertex, (vertex + 1) % count);
+    for (int vertex = 0; vertex + 1 < count; vertex++)
+        join(&graph, vertex, vertex + 1);
+    join(&graph, count - 1, 0);
     for (int round = 1; add_ring(&graph, round);)
         round++;
     for (int vertex = 0; vertex < count; vertex++)
