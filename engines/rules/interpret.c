@@ -5,7 +5,7 @@
 
 /* Expressions that one move or condition may evaluate, and all the conditions of a position. A
  * search may meet an endless loop in each of its playouts, so it must end soon. */
-enum { RUN_FUEL = 2 * 1000 * 1000, LISTING_FUEL = 50 * 1000 * 1000 };
+enum { RUN_FUEL = 250 * 1000, LISTING_FUEL = 50 * 1000 * 1000 };
 
 struct workspace {
     struct value variables[MODEL_MAX_VARIABLES];

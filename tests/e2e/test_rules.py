@@ -2,9 +2,10 @@
 
 import json
 import re
+import shlex
 
 import pytest
-from harness import ROOT, data_path, marathon, write
+from harness import ROOT, assert_same_results, data_path, marathon, table, write
 
 PAGE = (ROOT / "docs/rule-files.md").read_text(encoding="utf-8")
 
@@ -17,6 +18,13 @@ def solve(game, *words):
     return json.loads(marathon("solve", game, *words, "--format", "json").stdout)
 
 
+def test_the_commands_of_the_tutorial_work():
+    write("treblecross.rules", block("ini"))
+    check, perft, _ = (marathon(*shlex.split(line)[2:]) for line in block("console").splitlines())
+    assert "warning" not in check.stdout + check.stderr
+    assert perft.stdout.split()[-1] == "20"
+
+
 def test_treblecross_has_its_known_winners():
     """The first player loses exactly where the octal game 0.007 on length + 2 has the value 0."""
     write("treblecross.rules", block("ini"))
@@ -27,6 +35,33 @@ def test_treblecross_has_its_known_winners():
     for length in range(3, 13):
         found = solve(f"rules:file=treblecross.rules,length={length}")
         assert found["value"] == (1 if values[length + 2] else -1), length
+
+
+def test_the_tutorial_sweeps_a_parameter_over_mpi():
+    write("game/treblecross.rules", block("ini"))
+    config = write("game/treblecross.cfg", block("cfg"))
+    marathon("run", config, "--workers", 2)
+    marathon("run", config, "--workers", 0, "-o", "alone.h5")
+    assert_same_results("treblecross.h5", "alone.h5")
+    assert list(table("treblecross.h5", "variants").param_length) == [7, 12]
+    matches = table("treblecross.h5", "matches")
+    assert list(matches.trials) == [20, 20]
+    assert (matches.wins_a > matches.wins_b).all()
+    assert list(table("treblecross.h5", "inputs").name) == ["treblecross.rules"]
+
+
+def test_check_gives_line_and_column():
+    write("slip.rules", block("ini").replace("$X - 2", "$X - 1 - 1"))
+    done = marathon("check", "slip.rules")
+    assert 'slip.rules:41:30: warning: "a - b - c" means' in done.stdout + done.stderr
+    write("broken.rules", block("ini").replace("3 - PLAYER", "3 -"))
+    assert marathon("check", "broken.rules", code=2).stderr.startswith("broken.rules:42:11: ")
+
+
+def test_an_error_in_play_names_the_file_line_and_moves():
+    write("late.rules", block("ini").replace("3 - PLAYER", "PLAYER / 0"))
+    done = marathon("match", "rules:file=late.rules", "random", "random", "--workers", 0, code=1)
+    assert re.search(r"late\.rules:42:15: division by zero.*moves were:( \d){3}", done.stderr)
 
 
 @pytest.mark.parametrize("agent", ["bfs", "astar"])
