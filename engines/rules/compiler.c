@@ -44,8 +44,11 @@ struct fragment compiler_specialise(struct compiler *compiler, const struct requ
     draft_follow(draft, request->sequel ? request->sequel : request->node,
                  (struct exits){yes, &draft->ends[RESULT_NO], yes});
     compiler->effort -= FRAGMENT_EFFORT - draft->effort + OVERHEAD_EFFORT;
-    if (draft->effort < 0)
+    if (draft->effort < 0) {
+        /* The other moves are likely to be as hopeless, so few of them are tried. */
+        compiler->effort -= STAGE_EFFORT / 2;
         return failed;
+    }
     struct fragment fragment = draft_polish(draft, compiler->pool);
     if (fragment.slot_count > MOST_SLOTS)
         return failed;

@@ -133,7 +133,7 @@ static void unroll(struct draft *draft, const struct node *node, const struct kn
     for (int turn = 0; draft->alive; turn++) {
         struct label passed = {0};
         struct label again = {0};
-        if (open && turn == OPEN_LOOP_TURNS)
+        if (turn == (open ? OPEN_LOOP_TURNS : MODEL_MAX_LOCATIONS))
             draft_give_up(draft);
         draft_assign(draft, node->number, counter);
         if (node->kind == NODE_FORALL)

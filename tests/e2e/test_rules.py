@@ -64,6 +64,13 @@ def test_an_error_in_play_names_the_file_line_and_moves():
     assert re.search(r"late\.rules:42:15: division by zero.*moves were:( \d){3}", done.stderr)
 
 
+def test_an_endless_loop_ends_in_a_message():
+    loop = "followup=FORALL($Q, 1, 2000000000, true)"
+    write("loop.rules", block("ini").replace("followup=NEXTPLAYER", loop))
+    done = marathon("match", "rules:file=loop.rules", "random", "random", "--workers", 0, code=1)
+    assert re.search(r"loop\.rules:37:\d+: this goes on too long.*moves were: \d", done.stderr)
+
+
 @pytest.mark.parametrize("agent", ["bfs", "astar"])
 def test_puzzles_are_solved_in_the_fewest_moves(agent):
     found = solve(f"rules:file={ROOT}/conf/rules/hanoi.rules,discs=6", "--agent", agent)
