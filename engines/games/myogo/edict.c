@@ -153,7 +153,9 @@ static bool read_dictionaries(struct word_list *list, struct bytes *content, str
     if (!edict)
         return false;
     read_common_words(edict, levels, list);
-    return list->count > 0 || error_set(error, "edict has no common words in EUC-JP");
+    if (!list->words)
+        error_set(error, "edict has no common words in EUC-JP");
+    return list->words != NULL;
 }
 
 const struct input *edict_word_list(struct inputs *inputs, struct error *error)

@@ -59,7 +59,7 @@ int myogo_promising(const void *rules, const void *state, struct rng *rng, move_
     for (int i = 0; i < myogo->hand; i++)
         kana_set_add(&allowed, choices[i]);
 
-    uint8_t sites[MYOGO_MAX_SITES];
+    uint8_t sites[MYOGO_MAX_SITES] = {0};
     struct kana_set listed[MYOGO_MAX_SITES];
     int site_count = myogo_empty_sites(now, sites);
     int count = 0;

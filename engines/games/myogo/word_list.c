@@ -140,6 +140,15 @@ static bool read_level(const char *text, struct word *word, struct error *error)
     return true;
 }
 
+/* A first row that is damaged must not pass for a header: one has no digit, and does not put a
+ * Latin word after kana. */
+static bool is_header(const char *first, const char *second, const char *rest)
+{
+    static const char digits[] = "0123456789";
+    return *second && !strpbrk(second, digits) && !strpbrk(rest, digits) &&
+           !(is_plain_kana(first) && (uint8_t)*second < 0x80);
+}
+
 struct reading {
     struct word_list *list;
     int rows; /* so far, without comments and empty lines */
@@ -151,8 +160,7 @@ static bool read_row(struct reading *reading, char *line, struct error *error)
     if (*kana == '\0' || *kana == '#')
         return true;
     const char *level = take_field(&line);
-    bool is_header = reading->rows++ == 0 && *level && !strpbrk(level, "0123456789");
-    if (is_header)
+    if (reading->rows++ == 0 && is_header(kana, level, line))
         return true;
     struct word word = {0};
     if (!read_reading(kana, &word, error) || !read_level(level, &word, error))

@@ -71,6 +71,8 @@ TEST(a_line_that_cannot_be_used_is_named)
         {"ぱん\t5\r\n\r\nお金\t5\r\n", "list.tsv:3: \"金\" in \"お金\" is not kana"},
         {"pan\t5\n", "list.tsv:1: \"p\" in \"pan\" is not kana"},
         {"ぱん\n", "list.tsv:1: the level is missing"},
+        {"ぱん\tn/a\n", "list.tsv:1: \"n/a\" is not a level"},
+        {"パン屋\tぱんや\t5\n", "list.tsv:1: \"屋\" in"},
         {"ぱん\tN6\n", "list.tsv:1: \"N6\" is not a level"},
         {"ぱん\t5\nほん\tN\n", "list.tsv:2: \"N\" is not a level"},
         {"ぱん\t5\nほん\t2.5\n", "list.tsv:2: \"2.5\" is not a level"},
