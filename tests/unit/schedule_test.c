@@ -1,0 +1,237 @@
+/* Drives the schedule with made-up workers, in any order of events. */
+#include "tests/support/testing.h"
+#include "tourney/intake.h"
+#include "tourney/schedule.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_BATCHES = 512 };
+
+struct bench {
+    struct settings settings;
+    struct schedule *schedule;
+    int *hosts;
+};
+
+static void bench_open(struct bench *bench, int workers, int workers_on_a_host)
+{
+    bench->settings = settings_default();
+    bench->hosts = memory_alloc(workers, sizeof *bench->hosts);
+    for (int worker = 0; worker < workers; worker++)
+        bench->hosts[worker] = worker / workers_on_a_host;
+    bench->schedule = schedule_open(&bench->settings, bench->hosts, workers);
+}
+
+static void bench_close(struct bench *bench)
+{
+    schedule_close(bench->schedule);
+    free(bench->hosts);
+}
+
+static int add_job(struct bench *bench, struct job_plan plan)
+{
+    int job = schedule_add(bench->schedule, plan);
+    schedule_aim(bench->schedule, job, (struct trial_range){0, plan.target});
+    return job;
+}
+
+/* Finishes the worker's oldest order whole, and adds its trials to `played`, by job. */
+static void finish(struct bench *bench, int worker, const double *costs, int64_t *played)
+{
+    const struct order *order = schedule_oldest_order(bench->schedule, worker);
+    struct batch_result results[MOST_BATCHES];
+    for (int i = 0; i < order->count; i++) {
+        const struct batch *batch = &order->batches[i];
+        results[i] = (struct batch_result){batch->count, (double)batch->count * costs[batch->job]};
+        played[batch->job] += batch->count;
+    }
+    schedule_finish(bench->schedule, worker, results);
+}
+
+enum { JOBS = 6, TRIALS = 600 };
+
+static void finish_in_part(struct bench *bench, int worker, struct rng *rng,
+                           int times_played[JOBS][TRIALS])
+{
+    const struct order *order = schedule_oldest_order(bench->schedule, worker);
+    struct batch_result results[MOST_BATCHES];
+    for (int i = 0; i < order->count; i++) {
+        const struct batch *batch = &order->batches[i];
+        assert_true(batch->count <= intake_boundary(&bench->settings, batch->first) - batch->first);
+        int64_t finished = rng_below(rng, 4) ? batch->count : rng_below(rng, batch->count + 1);
+        for (int64_t trial = batch->first; trial < batch->first + finished; trial++)
+            times_played[batch->job][trial]++;
+        results[i] = (struct batch_result){finished, (double)finished * pow(10, batch->job - 5)};
+    }
+    schedule_finish(bench->schedule, worker, results);
+}
+
+static void play_in_any_order(uint64_t seed, int workers)
+{
+    struct rng rng = rng_seeded(seed);
+    struct bench bench;
+    int times_played[JOBS][TRIALS] = {{0}};
+    bench_open(&bench, workers, 8);
+    bench.settings.measured = 77;
+    bench.settings.stop.kind = seed % 2 ? STOP_SPRT : STOP_NEVER;
+    int jobs = add_job(&bench, (struct job_plan){.target = TRIALS}) + 1;
+    schedule_skip(bench.schedule, 0, (struct trial_range){10, 13});
+    times_played[0][10] = times_played[0][11] = times_played[0][12] = 1;
+    for (int step = 0; jobs < JOBS || !schedule_is_done(bench.schedule); step++) {
+        require(step < 5000000, "the schedule does not end, with seed %d", (int)seed);
+        int worker = (int)rng_below(&rng, workers);
+        int event = (int)rng_below(&rng, 200);
+        if (event == 0 && jobs < JOBS)
+            jobs = add_job(&bench, (struct job_plan){.target = TRIALS, .sticky = jobs == 3}) + 1;
+        else if (event == 1 && worker % 2)
+            schedule_lose(bench.schedule, worker);
+        else if (event % 2)
+            schedule_lease(bench.schedule, worker);
+        else if (schedule_orders_held(bench.schedule, worker))
+            finish_in_part(&bench, worker, &rng, times_played);
+    }
+    for (int job = 0; job < JOBS; job++)
+        for (int trial = 0; trial < TRIALS; trial++)
+            assert_int_equal(times_played[job][trial], 1);
+    assert_near(schedule_seconds_left(bench.schedule), 0, 1e-6);
+    bench_close(&bench);
+}
+
+TEST(every_trial_is_played_once_in_any_order_of_events)
+{
+    static const int worker_counts[] = {1, 2, 7, 64, 3000};
+    for (int seed = 0; seed < 20; seed++)
+        play_in_any_order(seed, worker_counts[seed % COUNT_OF(worker_counts)]);
+}
+
+TEST(matches_advance_together_whatever_they_cost)
+{
+    static const double costs[] = {1e-6, 1e-3, 60};
+    static const int64_t targets[] = {50000000, 40000, 200};
+    int64_t played[3] = {0};
+    struct bench bench;
+    bench_open(&bench, 1, 1);
+    for (int job = 0; job < 3; job++)
+        add_job(&bench, (struct job_plan){.target = targets[job]});
+    while (played[2] < targets[2] / 2) {
+        schedule_lease(bench.schedule, 0);
+        finish(&bench, 0, costs, played);
+    }
+    for (int job = 0; job < 3; job++)
+        assert_near((double)played[job] / (double)targets[job], 0.5, 0.03);
+    bench_close(&bench);
+}
+
+TEST(orders_are_sized_by_measured_cost)
+{
+    for (int exponent = -6; exponent <= 2; exponent++) {
+        double cost = pow(10, exponent);
+        int64_t played = 0;
+        struct bench bench;
+        bench_open(&bench, 2, 2);
+        add_job(&bench, (struct job_plan){.target = 1000000000});
+        for (int round = 0; round < 8; round++) {
+            schedule_lease(bench.schedule, 0);
+            finish(&bench, 0, &cost, &played);
+        }
+        const struct order *order = schedule_lease(bench.schedule, 0);
+        assert_near(order->seconds, fmax(cost, 0.2), 0.05);
+        /* A second order hides the round trip, but must not wait behind a long trial. */
+        assert_int_equal(schedule_lease(bench.schedule, 0) != NULL, cost < 1);
+        bench_close(&bench);
+    }
+}
+
+TEST(batches_that_wait_for_a_slow_one_are_bounded)
+{
+    double cost = 1;
+    int64_t played = 0;
+    struct bench bench;
+    bench_open(&bench, 2, 2);
+    add_job(&bench, (struct job_plan){.target = 1000000});
+    schedule_lease(bench.schedule, 0);
+    while (played < 1000 && schedule_lease(bench.schedule, 1))
+        finish(&bench, 1, &cost, &played);
+    assert_in_range(played, 16, 100);
+    finish(&bench, 0, &cost, &played);
+    assert_non_null(schedule_lease(bench.schedule, 1));
+    bench_close(&bench);
+}
+
+TEST(a_stop_ends_a_job_while_its_orders_are_still_out)
+{
+    double cost = 1;
+    int64_t played = 0;
+    struct bench bench;
+    bench_open(&bench, 2, 2);
+    add_job(&bench, (struct job_plan){.target = 1000});
+    schedule_lease(bench.schedule, 0);
+    schedule_lease(bench.schedule, 1);
+    finish(&bench, 0, &cost, &played);
+    schedule_aim(bench.schedule, 0, (struct trial_range){played, played});
+    assert_true(schedule_is_done(bench.schedule));
+    schedule_finish(bench.schedule, 1, NULL);
+    assert_null(schedule_lease(bench.schedule, 0));
+    bench_close(&bench);
+}
+
+/* A worker's engine runs from an order that names it until one that does not is finished. */
+static void check_hosts(const int *running, const struct demand *demands)
+{
+    for (int host = 0; host < 2; host++) {
+        int cores = 0;
+        int instances = 0;
+        for (int worker = 6 * host; worker < 6 * host + 6; worker++) {
+            cores += running[worker] < 0 ? 0 : demands[running[worker]].cores;
+            instances += running[worker] == 0 || running[worker] == 1;
+        }
+        assert_in_range(cores, 0, 6);
+        assert_in_range(instances, 0, 2);
+    }
+}
+
+TEST(heavy_engines_never_crowd_a_host)
+{
+    static const struct demand demands[] = {
+        {1, {{7, 2}, {8, 0}}}, {1, {{9, 0}, {7, 2}}}, {4, {{5, 0}, {8, 0}}}, {1, {{8, 0}, {9, 0}}}};
+    static const double costs[] = {1, 0.01, 1, 0.1};
+    int64_t played[4] = {0};
+    int running[12];
+    struct rng rng = rng_seeded(5);
+    struct bench bench;
+    bench_open(&bench, 12, 6);
+    for (int job = 0; job < 4; job++)
+        add_job(&bench,
+                (struct job_plan){.target = 300, .demand = demands[job], .sticky = job < 3});
+    for (int worker = 0; worker < 12; worker++)
+        running[worker] = -1;
+    for (int step = 0; !schedule_is_done(bench.schedule); step++) {
+        require(step < 1000000, "the schedule does not end");
+        int worker = (int)rng_below(&rng, 12);
+        const struct order *order = schedule_oldest_order(bench.schedule, worker);
+        if (order && rng_below(&rng, 2)) {
+            running[worker] = order->count > 0 && running[worker] < 3 ? running[worker] : -1;
+            finish(&bench, worker, costs, played);
+        } else if ((order = schedule_lease(bench.schedule, worker)) && order->count > 0) {
+            running[worker] = order->batches[0].job;
+        }
+        check_hosts(running, demands);
+    }
+    for (int job = 0; job < 4; job++)
+        assert_int_equal(played[job], 300);
+    bench_close(&bench);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_trial_is_played_once_in_any_order_of_events),
+        cmocka_unit_test(matches_advance_together_whatever_they_cost),
+        cmocka_unit_test(orders_are_sized_by_measured_cost),
+        cmocka_unit_test(batches_that_wait_for_a_slow_one_are_bounded),
+        cmocka_unit_test(a_stop_ends_a_job_while_its_orders_are_still_out),
+        cmocka_unit_test(heavy_engines_never_crowd_a_host),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
