@@ -54,12 +54,35 @@ bool text_to_seconds(const char *text, double *out)
     return true;
 }
 
+/* Writes a number of few digits as %g would, many times faster. False for any other. */
+static bool write_short(double number, char out[NUMBER_TEXT_SIZE])
+{
+    int decimals = 0;
+    double scale = 1;
+    for (; round(number * scale) / scale != number; scale *= 10)
+        if (++decimals > 4)
+            return false;
+    if (fabs(number * scale) >= 1e15)
+        return false;
+    char reversed[NUMBER_TEXT_SIZE];
+    int count = 0;
+    for (int64_t units = llround(fabs(number * scale)); units || count <= decimals; units /= 10)
+        reversed[count++] = (char)('0' + units % 10);
+    if (number < 0)
+        *out++ = '-';
+    while (count > 0) {
+        if (count == decimals)
+            *out++ = '.';
+        *out++ = reversed[--count];
+    }
+    *out = '\0';
+    return true;
+}
+
 const char *text_from_real(double number, char out[NUMBER_TEXT_SIZE])
 {
-    if (number == floor(number) && fabs(number) < 1e15) {
-        snprintf(out, NUMBER_TEXT_SIZE, "%" PRId64, (int64_t)number);
+    if (write_short(number, out))
         return out;
-    }
     for (int digits = 1; digits <= 17; digits++) {
         snprintf(out, NUMBER_TEXT_SIZE, "%.*g", digits, number);
         if (strtod(out, NULL) == number)

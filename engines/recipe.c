@@ -117,6 +117,8 @@ static const char *canonical_text(const struct param_table *table, struct spec s
     struct error unused;
     for (int i = 0; i < table->count; i++) {
         const struct param *param = &table->items[i];
+        if (!spec_get(&spec, param->name))
+            continue;
         struct param_value usual;
         struct param_value value;
         param_read(param, NULL, spec.pool, &usual, &unused);
