@@ -1,0 +1,44 @@
+/* marathon engine: an agent as an engine for another runner, on standard input and output. */
+#include "cli/command.h"
+#include "engines/external/service.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const struct flag engine_flags[] = {
+    {"--protocol", "ugi|gtp", "the protocol to speak (default ugi)"},
+    {"--seed", "N", "seeds the agent until the runner sends a seed (default 1)"},
+};
+
+static int engine_run(struct call *call)
+{
+    int64_t seed = 1;
+    if (!call_integer(call, "--seed", 0, INT64_MAX, &seed))
+        return call_fail(call);
+    const char *protocol = call_text(call, "--protocol");
+    struct service_terms terms = {call->operands[0], call->operands[1], (uint64_t)seed,
+                                  STDIN_FILENO, stdout};
+    struct service service;
+    bool opened = service_open(&service, call->registry, terms, &call->error);
+    if (opened && protocol && strcmp(protocol, "gtp") == 0)
+        service_speak_gtp(&service);
+    else if (opened)
+        service_speak_ugi(&service);
+    service_close(&service);
+    return opened ? EXIT_DONE : call_fail(call);
+}
+
+const struct command engine_command = {
+    .name = "engine",
+    .operands = "GAME AGENT",
+    .min_operands = 2,
+    .max_operands = 2,
+    .summary = "serve an agent to another program, over UGI or GTP",
+    .details = "Reads requests on standard input, and answers on standard output, until \"quit\".\n"
+               "A limit that the runner sends replaces the budget in the agent's spec.",
+    .example = "marathon engine connect4 uct:playouts=5000\n"
+               "marathon engine reversi alphabeta:depth=6 --protocol gtp",
+    COMMAND_FLAGS(engine_flags),
+    .uses_engines = true,
+    .run = engine_run,
+};
