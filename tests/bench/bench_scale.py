@@ -1,0 +1,132 @@
+"""Tournaments: what MPI and the results file cost, and how both scale."""
+
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from measure import MARATHON, PROGRAMS, Row, machine_speed, output, usage
+
+# OpenSpiel's random Connect Four playouts per CPU second, on the yardstick's reference core.
+OPENSPIEL_PLAYOUTS = 152559
+
+RANDOM = 'games = ("connect4"); agents = ("random"); pairing = "self_play"; trials = %d;'
+UCT = 'games = ("connect4"); agents = ("uct:playouts=2000", "uct:playouts=3000"); trials = %d;'
+
+# Half the master's longest sleep, and half a worker's.
+LATENCY = 0.0025
+
+
+def run(config, *words, name="a"):
+    Path(f"{name}.cfg").write_text(config)
+    return usage(MARATHON, "run", f"{name}.cfg", "--fresh", "--quiet", *words)
+
+
+def best(times, config, *words):
+    return min(run(config, *words).cpu_seconds for _ in range(times))
+
+
+def throughput():
+    speed = machine_speed()
+    rate = 20e6 / best(2, RANDOM % 20e6)
+    ratio = rate / (OPENSPIEL_PLAYOUTS * max(speed, machine_speed()))
+    work = "20 million random connect4 trials, MPI to HDF5"
+    yield Row(work, f"{ratio:.1f}x OpenSpiel ({rate / 1e6:.2f}M/s)", "15x", ratio >= 15)
+
+
+def overhead():
+    # One worker, so that both ways have a core to themselves. Runs alternate, as the speed drifts.
+    times = {workers: [] for workers in (0, 1)}
+    for _ in range(4):
+        for workers, own in times.items():
+            own.append(run(UCT % 400, "--workers", workers).cpu_seconds)
+    alone, over_mpi = (min(times[workers]) - best(3, UCT % 2, "--workers", workers) for workers in times)
+    extra = over_mpi / alone - 1
+    yield Row("a UCT tournament over MPI, against one process", f"{extra:+.1%} CPU", "at most 3%", extra <= 0.03)
+
+
+def master_of(supervisor):
+    ranks = children(children(supervisor)[0])
+    is_master = b"OMPI_COMM_WORLD_RANK=0\0"
+    return next(pid for pid in ranks if is_master in Path(f"/proc/{pid}/environ").read_bytes())
+
+
+def status():
+    return subprocess.run([MARATHON, "status", "a.h5"], capture_output=True, text=True).stdout
+
+
+def children(pid):
+    return [int(child) for child in output("pgrep", "-P", pid).split()]
+
+
+def cpu_seconds(pid):
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+def idle_master():
+    Path("a.cfg").write_text('games = ("hex"); agents = ("mc:playouts=1e11", "random");')
+    words = [MARATHON, "run", "a.cfg", "--fresh", "--workers", "1", "--for", "60s"]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as supervisor:
+        while "Workers:" not in status() and supervisor.poll() is None:
+            time.sleep(0.2)
+        master = master_of(supervisor.pid)
+        before = cpu_seconds(master)
+        time.sleep(5)
+        share = (cpu_seconds(master) - before) / 5
+        supervisor.send_signal(signal.SIGINT)
+    yield Row("master's CPU while workers play long trials", f"{share:.2%} of a core", "under 2%", share < 0.02)
+
+
+def many_trials():
+    small, large = run(RANDOM % 10e6), run(RANDOM % 100e6)
+    rate = 10 * small.cpu_seconds / large.cpu_seconds
+    memory = large.peak_megabytes / small.peak_megabytes
+    yield Row("100 million trials against 10 million: rate", f"{rate:.2f}x", "at least 0.9x", rate >= 0.9)
+    measured = f"{memory:.2f}x ({large.peak_megabytes:.0f} MB)"
+    yield Row("  peak memory", measured, "1.2x, 200 MB", memory <= 1.2 and large.peak_megabytes < 200)
+    seconds = usage(MARATHON, "report", "a.h5").cpu_seconds
+    yield Row("  report on that file", f"{seconds:.2f} s", "2 s", seconds < 2)
+
+
+def many_matches():
+    # Ten variants of equal cost against one, each with 142 agents.
+    config = """games = ({ game = "kalah"; pits = 3; komi = { from = 1; to = %d; step = 1; }; }); trials = 2;
+        agents = ({ algorithm = "uct"; playouts = 2; c = { from = 0.01; to = 1.42; step = 0.01; }; });"""
+    small, large = run(config % 1), run(config % 10)
+    cost, memory = large.cpu_seconds / small.cpu_seconds, large.peak_megabytes / small.peak_megabytes
+    work = "100,110 matches against 10,011: time"
+    yield Row(work, f"{cost:.1f}x ({large.cpu_seconds:.0f} s)", "at most 12x", cost <= 12)
+    yield Row("  peak memory", f"{memory:.1f}x ({large.peak_megabytes:.0f} MB)", "at most 12x", memory <= 12)
+
+
+def many_ranks():
+    config = 'games = ("connect4", "hex:size=5"); agents = ("uct:playouts=200", "mc", "random"); trials = 500;'
+    run(config, "--workers", 63)
+    run(config, "--workers", 0, name="b")
+    done = subprocess.run(["h5diff", "--exclude-path", "/run", "a.h5", "b.h5"], capture_output=True)
+    same = done.returncode == 0 and not done.stdout
+    yield Row("64 real ranks against one process", "the same bits" if same else "different", "the same bits", same)
+
+
+def simulated():
+    mpirun = "mpirun --oversubscribe --bind-to none --mca btl self,tcp --mca btl_tcp_if_include lo -n 2"
+    as_root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    cost = float(output(*mpirun.split(), PROGRAMS / "report_cost", "cost.h5", env=as_root))
+    yield Row("master's cost of a report and the next order", f"{cost * 1e6:.0f} us")
+    yield Row("  so one master saturates at", f"{1 / cost:,.0f} reports a second")
+    used, master = map(float, output(PROGRAMS / "simulate_schedule", 4096, cost, LATENCY).split())
+    work = "simulated: workers' time used at 4,096 workers"
+    yield Row(work, f"{used:.1%} (master {master:.0%} busy)", "95%", used >= 0.95)
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as folder:
+        home = os.getcwd()
+        os.chdir(folder)
+        try:
+            for part in [throughput, overhead, idle_master, many_trials, many_matches, many_ranks, simulated]:
+                yield from part()
+        finally:
+            os.chdir(home)
