@@ -5,7 +5,6 @@
 
 #define EMBED_TEXT(symbol, path)                                                               \
     __asm__(".pushsection .rodata\n" #symbol ":\n.incbin \"" path "\"\n.byte 0\n.popsection"); \
-    extern const char symbol[]                                                                 \
-        __attribute__((visibility("hidden"))) /* NOLINT(bugprone-macro-parentheses) */
+    extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 #endif

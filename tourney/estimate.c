@@ -55,8 +55,8 @@ static bool sample(struct sampler *sampler, const struct match *match, struct tr
             weight * count * (bytes_of_moves_entry + (double)harvest.rows.size / played);
     if (harvest.failure) {
         char *name = match_describe(sampler->experiment, match);
-        error_set(error, "%s fails in trial %lld: %s", name,
-                  (long long)(task.first + harvest.count), harvest.failure);
+        error_set(error, "%s fails in trial %lld: %s", name, (long long)task.first + harvest.count,
+                  harvest.failure);
         free(name);
     }
     bool works = !harvest.failure;

@@ -256,36 +256,36 @@ static bool may_follow(const struct schedule *schedule, double seconds_ahead, co
            schedule_seconds_left(schedule) > seconds_ahead * (schedule->worker_count - 1);
 }
 
-const struct order *schedule_lease(struct schedule *schedule, int number)
+const struct order *schedule_lease(struct schedule *schedule, int worker)
 {
-    struct worker *worker = &schedule->workers[number];
-    if (worker->lost || worker->order_count == ORDERS_HELD)
+    struct worker *holder = &schedule->workers[worker];
+    if (holder->lost || holder->order_count == ORDERS_HELD)
         return NULL;
-    double queued = worker->order_count ? worker->orders[0].seconds : 0;
+    double queued = holder->order_count ? holder->orders[0].seconds : 0;
     /* Orders shrink toward the end, so that all workers finish together. */
     double share = schedule_seconds_left(schedule) / (2.0 * schedule->worker_count);
     double seconds = fmin(schedule->order_seconds, fmax(share, shortest_batch));
     struct order order = {0};
     while (order.count < MAX_BATCHES_IN_ORDER && order.seconds < 0.8 * seconds) {
-        bool is_idle = worker->order_count == 0 && order.count == 0;
-        int chosen = choose_job(schedule, worker, is_idle);
+        bool is_idle = holder->order_count == 0 && order.count == 0;
+        int chosen = choose_job(schedule, holder, is_idle);
         if (chosen < 0 ||
             (!is_idle && !may_follow(schedule, queued + order.seconds, &schedule->jobs[chosen])))
             break;
-        hold(schedule, worker, schedule->jobs[chosen].plan.demand);
-        worker->last_job = chosen;
+        hold(schedule, holder, schedule->jobs[chosen].plan.demand);
+        holder->last_job = chosen;
         add_batch(schedule, &order, chosen, seconds - order.seconds);
     }
     if (order.count == 0) {
-        bool has_engines = worker->last_job >= 0 && (schedule->jobs[worker->last_job].plan.sticky ||
-                                                     demand_is_special(&worker->held));
-        if (worker->order_count > 0 || !has_engines)
+        bool has_engines = holder->last_job >= 0 && (schedule->jobs[holder->last_job].plan.sticky ||
+                                                     demand_is_special(&holder->held));
+        if (holder->order_count > 0 || !has_engines)
             return NULL;
-        worker->last_job = -1;
+        holder->last_job = -1;
         order.seconds = INFINITY; /* so that nothing is queued behind it */
     }
-    worker->orders[worker->order_count] = order;
-    return &worker->orders[worker->order_count++];
+    holder->orders[holder->order_count] = order;
+    return &holder->orders[holder->order_count++];
 }
 
 int schedule_orders_held(const struct schedule *schedule, int worker)
@@ -312,27 +312,27 @@ static void settle(struct schedule *schedule, const struct batch *batch, struct 
     end_change(schedule, batch->job);
 }
 
-void schedule_finish(struct schedule *schedule, int number, const struct batch_result *results)
+void schedule_finish(struct schedule *schedule, int worker, const struct batch_result *results)
 {
-    struct worker *worker = &schedule->workers[number];
-    struct order order = worker->orders[0];
-    worker->orders[0] = worker->orders[1];
-    worker->order_count--;
+    struct worker *holder = &schedule->workers[worker];
+    struct order order = holder->orders[0];
+    holder->orders[0] = holder->orders[1];
+    holder->order_count--;
     for (int i = 0; i < order.count; i++)
         settle(schedule, &order.batches[i], results ? results[i] : (struct batch_result){0});
     free(order.batches);
-    if (worker->order_count == 0 && (order.count == 0 || !demand_is_special(&worker->held)))
-        hold(schedule, worker, (struct demand){0});
+    if (holder->order_count == 0 && (order.count == 0 || !demand_is_special(&holder->held)))
+        hold(schedule, holder, (struct demand){0});
 }
 
-void schedule_lose(struct schedule *schedule, int number)
+void schedule_lose(struct schedule *schedule, int worker)
 {
-    struct worker *worker = &schedule->workers[number];
-    while (worker->order_count > 0)
-        schedule_finish(schedule, number, NULL);
-    hold(schedule, worker, (struct demand){0});
-    schedule->hosts[worker->host].cores -= !worker->lost;
-    worker->lost = true;
+    struct worker *holder = &schedule->workers[worker];
+    while (holder->order_count > 0)
+        schedule_finish(schedule, worker, NULL);
+    hold(schedule, holder, (struct demand){0});
+    schedule->hosts[holder->host].cores -= !holder->lost;
+    holder->lost = true;
 }
 
 bool schedule_is_done(const struct schedule *schedule)
