@@ -15,6 +15,6 @@ $(PLUGIN_HEADER): $(PLUGIN_HEADER_PARTS) mk/parts/plugin.mk
 
 # The examples include the header as users do.
 PLUGIN_EXAMPLE_CHECKS := $(foreach kind,obj/%.o tidy/%.ok, \
-	$(patsubst %.c,$(BUILD)/$(kind),$(wildcard conf/plugins/*.c)))
+	$(patsubst %.c,$(BUILD)/$(kind),$(wildcard conf/plugins/*.c tests/e2e/mocks/*_plugin.c)))
 $(PLUGIN_EXAMPLE_CHECKS): private INCLUDES += -I$(BUILD)/include
 $(PLUGIN_EXAMPLE_CHECKS): $(PLUGIN_HEADER)
