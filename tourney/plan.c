@@ -1,9 +1,11 @@
 /* Expands a config: first its agents, then each variant with its matches. */
 #include "tourney/plan.h"
 
+#include "tourney/design/bands.h"
 #include "tourney/plan_builder.h"
 #include "tourney/plan_labels.h"
 #include "tourney/plan_size.h"
+#include "tourney/tuning/candidate.h"
 
 #include <stdlib.h>
 
@@ -211,14 +213,26 @@ static bool add_variants(struct planning *planning)
     return true;
 }
 
-static bool expand(struct experiment *plan, const struct config *config, struct error *error)
+static bool check_bands(struct experiment *plan, const struct config *config, struct error *error)
 {
+    struct stop_rule *rule = &plan->settings.stop;
+    for (int i = 0; i < rule->band_count; i++)
+        if (!band_check(&rule->bands[i], plan, error))
+            return node_locate(&config_node(config, "design")->items[i], error);
+    return true;
+}
+
+bool plan_expand(struct experiment *plan, const struct config *config, struct error *error)
+{
+    if (!plan_check_size(config, error))
+        return false;
     plan->name = pool_text(&plan->pool, config->name);
     plan->config = pool_text(&plan->pool, config->document.text);
     plan->settings = config->settings;
     struct planning planning = {.config = config, .plan = plan, .error = error};
     bool done = plan_builder_open(&planning.builder, plan, config->registry, error) &&
-                add_agents(&planning) && add_variants(&planning);
+                add_agents(&planning) && add_variants(&planning) &&
+                check_bands(plan, config, error);
     plan_builder_close(&planning.builder);
     key_map_free(&planning.seen);
     free(planning.origins);
@@ -227,13 +241,32 @@ static bool expand(struct experiment *plan, const struct config *config, struct 
     return done;
 }
 
+static bool check_tuning(const struct experiment *plan, const struct config *config,
+                         struct error *error)
+{
+    struct gauge gauge;
+    if (config->goal.knob_count == 0)
+        return true;
+    if (!goal_check(config, plan, &gauge, error))
+        return false;
+    char trials[NUMBER_TEXT_SIZE];
+    struct pace pace = goal_pace(&config->goal, plan->match_count);
+    int64_t each = pace.trials * pace.candidates * config->goal.rounds + 2 * plan->settings.trials;
+    node_notice(config_node(config, "tune"), config->notices,
+                "only marathon tune searches. What follows is %s as it is, untuned; tuning it "
+                "takes up to %s trials, about %.0f times as many",
+                plan->agents[0].name, text_from_count(each * plan->match_count, trials),
+                (double)each / (double)plan->settings.trials);
+    return true;
+}
+
 bool plan_from_config(struct experiment *plan, struct planner planner, const char *path,
                       struct error *error)
 {
     experiment_open(plan);
     struct config config;
     bool done = config_open(&config, planner.registry, planner.notices, path, error) &&
-                plan_check_size(&config, error) && expand(plan, &config, error);
+                plan_expand(plan, &config, error) && check_tuning(plan, &config, error);
     config_close(&config);
     return done;
 }

@@ -11,8 +11,14 @@ struct planner {
     FILE *notices; /* NULL for none */
 };
 
+/* For a config with `tune`, that is the untuned agent against its opponents. */
 bool plan_from_config(struct experiment *plan, struct planner planner, const char *path,
                       struct error *error);
+
+struct config;
+
+/* The same for a config that is open, into an experiment that is open and empty. */
+bool plan_expand(struct experiment *plan, const struct config *config, struct error *error);
 
 /* One match, given by specs. Equal specs make it self-play. */
 struct single_match {

@@ -1,15 +1,19 @@
 #include "tourney/stop.h"
 
+#include "tourney/design/bands.h"
 #include "tourney/statistics/sprt.h"
 #include "tourney/summary.h"
 
 #include <math.h>
 
-/* A look at every pair up to 128 trials, and then 32 to each doubling: 1.6% to 3.1% apart. */
-static int64_t look_spacing(int64_t trials)
+/* A look at every pair up to 128 trials, and then 32 to each doubling: 1.6% to 3.1% apart. A design
+ * has many matches, whose batches carry all the concepts, so it looks every 16 trials up to 256 and
+ * then 8 times to each doubling. */
+static int64_t look_spacing(const struct stop_rule *rule, int64_t trials)
 {
-    int64_t spacing = 2;
-    while (spacing <= trials / 64)
+    int64_t spacing = rule->kind == STOP_DESIGN ? 16 : 2;
+    int64_t looks = rule->kind == STOP_DESIGN ? 8 : 32;
+    while (spacing <= trials / (2 * looks))
         spacing *= 2;
     return spacing;
 }
@@ -18,7 +22,7 @@ int64_t stop_next_look(const struct stop_rule *rule, int64_t trials)
 {
     if (rule->kind == STOP_NEVER)
         return INT64_MAX;
-    int64_t spacing = look_spacing(trials);
+    int64_t spacing = look_spacing(rule, trials);
     return (trials / spacing + 1) * spacing;
 }
 
@@ -57,7 +61,8 @@ struct judgement stop_judge(const struct experiment *experiment, const struct ma
 {
     const struct stop_rule *rule = &experiment->settings.stop;
     int64_t trials = match->progress.outcomes.trials;
-    bool looking = trials > 0 && (trials % look_spacing(trials) == 0 || trials == match->target);
+    bool looking =
+        trials > 0 && (trials % look_spacing(rule, trials) == 0 || trials == match->target);
     switch (rule->kind) {
     case STOP_NEVER:
         return (struct judgement){VERDICT_NONE, NAN};
@@ -68,6 +73,8 @@ struct judgement stop_judge(const struct experiment *experiment, const struct ma
             return (struct judgement){VERDICT_PRECISE, NAN};
         break;
     case STOP_DESIGN:
+        if (looking)
+            return (struct judgement){bands_judge(experiment, match), NAN};
         break;
     }
     return (struct judgement){VERDICT_UNDECIDED, NAN};

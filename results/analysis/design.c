@@ -2,6 +2,7 @@
 #include "results/analysis/design.h"
 
 #include "results/analysis/records.h"
+#include "tourney/statistics/estimates.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -51,7 +52,7 @@ static const struct field fields[] = {
     FIELD(struct row, verdict, "inside if all its matches are, outside if one is, or undecided"),
     FIELD(struct row, flag, "mostly drawn or mostly capped, if that is why it looks fair"),
     FIELD(struct row, distance, "of its worst measure from a band's middle; 1 is the band's edge"),
-    FIELD(struct row, fairness, "as budgets rise: holds, fades, emerges, never or unclear"),
+    FIELD(struct row, fairness, "as budgets rise: holds, emerges, fades, fails, never or unclear"),
     FIELD(struct row, matches, "its matches"),
     FIELD(struct row, trials, "trials in all its matches"),
 };
@@ -93,23 +94,11 @@ static void hold_against_band(struct row *row, const struct design *design, int 
 
 static struct estimate mean_over(const struct gauge *gauge, const struct selection *matches)
 {
-    double sum = 0;
-    double below = 0;
-    double above = 0;
-    int count = 0;
-    for (int i = 0; i < matches->count; i++) {
-        struct estimate one =
-            gauge_interval(gauge, gauge_read(gauge, selection_match(matches, i)), Z_95);
-        if (isnan(one.value))
-            continue;
-        count++;
-        sum += one.value;
-        below += (one.value - one.low) * (one.value - one.low);
-        above += (one.high - one.value) * (one.high - one.value);
-    }
-    if (count == 0)
-        return (struct estimate){NAN, NAN, NAN};
-    return (struct estimate){sum / count, (sum - sqrt(below)) / count, (sum + sqrt(above)) / count};
+    struct estimate_sum sum = {0};
+    for (int i = 0; i < matches->count; i++)
+        estimate_sum_add(
+            &sum, gauge_interval(gauge, gauge_read(gauge, selection_match(matches, i)), Z_95));
+    return estimate_sum_mean(sum);
 }
 
 static const char *flag_of(const struct design *design, const struct match *match)

@@ -29,7 +29,7 @@ static const struct field fields[] = {
     FIELD(struct row, score_first, "the first player's share of the points"),
     FIELD(struct row, draw_share, "share of the trials that were drawn"),
     FIELD(struct row, fair, "whether score_first is inside its band: yes, no or unsure"),
-    FIELD(struct row, fairness, "over the series: holds, fades, emerges, never or unclear"),
+    FIELD(struct row, fairness, "over the series: holds, emerges, fades, fails, never or unclear"),
 };
 
 static uint64_t hash_but(const struct entrant *agent, const char *budget)
@@ -90,8 +90,8 @@ static const char *fairness_of(const struct row *rows, size_t count)
     enum verdict strongest = rows[count - 1].standing;
     if (fair == count || unfair == count)
         return fair ? "holds" : "never";
-    if (strongest == VERDICT_OUTSIDE && fair > 0)
-        return "fades";
+    if (strongest == VERDICT_OUTSIDE)
+        return fair > 0 ? "fades" : "fails";
     return strongest == VERDICT_INSIDE && unfair > 0 ? "emerges" : "unclear";
 }
 

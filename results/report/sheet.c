@@ -9,14 +9,17 @@
 
 void sheet_free(struct sheet *sheet)
 {
-    table_free(&sheet->table);
-    table_free(&sheet->grid);
-    table_free(&sheet->view);
-    free(sheet->notes);
-    *sheet = (struct sheet){0};
+    for (struct sheet *next = NULL; sheet; sheet = next) {
+        next = sheet->next;
+        table_free(&sheet->table);
+        table_free(&sheet->grid);
+        table_free(&sheet->view);
+        free(sheet->notes);
+        *sheet = (struct sheet){0};
+    }
 }
 
-void sheet_print(const struct sheet *sheet, const struct page *page)
+static void print_one(const struct sheet *sheet, const struct page *page)
 {
     const struct table *table = &sheet->table;
     if (page_is_for_people(page) && sheet->view.column_count > 0)
@@ -31,6 +34,15 @@ void sheet_print(const struct sheet *sheet, const struct page *page)
         page_paragraph(page, "The matches give nothing for this table.");
     for (int i = 0; i < sheet->note_count && table->row_count > 0; i++)
         page_paragraph(page, sheet->notes[i]);
+}
+
+void sheet_print(const struct sheet *sheet, const struct page *page)
+{
+    print_one(sheet, page);
+    for (sheet = sheet->next; sheet && page_is_for_people(page); sheet = sheet->next) {
+        page_gap(page);
+        print_one(sheet, page);
+    }
 }
 
 void sheet_note(struct sheet *sheet, const char *format, ...)

@@ -19,6 +19,7 @@ struct sheet {
     struct subject *subjects;
     const char **notes;
     int note_count;
+    struct sheet *next; /* or NULL: a sheet that people get below this one, and is freed with it */
 };
 
 void sheet_free(struct sheet *sheet);

@@ -171,9 +171,22 @@ static void print_verdicts(struct report *report, const struct page *page)
     print_part(&sheet, page, "matches", count);
 }
 
+static void print_design(struct report *report, const struct page *page)
+{
+    struct sheet sheet = build(report, &design_builder, MOST_LINES);
+    if (sheet.view.row_count == sheet.table.row_count)
+        sheet_note(&sheet, "For each parameter's effects, see marathon report --table design.");
+    print_part(&sheet, page, "design", sheet.table.row_count);
+    report->most_rows = 0;
+}
+
 void report_overview(struct report *report, const struct page *page)
 {
     print_title(report, page);
+    if (report->selection.experiment->settings.stop.kind == STOP_DESIGN) {
+        print_design(report, page);
+        return;
+    }
     const char *headline = report_headline(report);
     if (*headline) {
         page_gap(page);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "engines/plugin_loader.h"
 #include "tourney/config/stop_rule.h"
+#include "tourney/config/tune.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -77,6 +78,11 @@ static bool read_design(struct config *config, const struct node *node, struct e
 {
     if (config_node(config, "stop"))
         return node_refuse(node, error, "design and stop both end matches; keep one of them");
+    if (!config_node(config, "trials"))
+        node_notice(node, config->notices,
+                    "a match ends after %" PRId64 " trials at most, and few are shown to be inside "
+                    "so soon; set trials = 5000, say",
+                    config->settings.trials);
     config->settings.measured = MEASURED_ALL;
     config->pairing.kind = PAIRING_SELF_PLAY;
     return stop_rule_read_design(&config->settings.stop, node, error);
@@ -179,6 +185,7 @@ static const struct top_setting {
     {"agents", read_agents, "( \"uct\", \"random\" )"},
     {"pairing", read_pairing},
     {"same", read_same},
+    {"tune", tune_read},
 };
 
 static bool read_settings(struct config *config, struct error *error)

@@ -6,6 +6,7 @@
 #include "tourney/config/entry.h"
 #include "tourney/config/pairing.h"
 #include "tourney/settings.h"
+#include "tourney/tuning/goal.h"
 
 struct config {
     struct registry *registry;
@@ -18,6 +19,7 @@ struct config {
     struct settings settings;
     struct entry_list games, agents;
     struct pairing pairing;
+    struct goal goal; /* without knobs unless the config has `tune` */
 };
 
 /* Loads the config's plugins and openings into the registry. The caller closes the config, even

@@ -34,8 +34,8 @@ static const struct gauge fixed_gauges[] = {
     {"swing_sd", read_variance, SIGN_NOT_NEGATIVE, SCALE_ROOT, 2, true, MEASURE_SWINGS},
     {"branching_mean", read_mean, SIGN_NOT_NEGATIVE, SCALE_PLAIN, 0, true, MEASURE_BRANCHING,
      SIDE_NONE},
-    {"gr_swing", read_gr_swing, SIGN_NOT_NEGATIVE, SCALE_ROOT, 2, true},
-    {"gr_board", read_gr_board, SIGN_NOT_NEGATIVE, SCALE_ROOT, 0, true},
+    {"gr_swing", read_gr_swing, SIGN_NOT_NEGATIVE, SCALE_ROOT, 2, true, MEASURE_MEASURED_LENGTH},
+    {"gr_board", read_gr_board, SIGN_NOT_NEGATIVE, SCALE_ROOT, 0, true, MEASURE_MEASURED_LENGTH},
 };
 
 static struct gauge mean_gauge(const struct known_measure *known, int agent)
@@ -71,6 +71,10 @@ static struct gauge concept_gauge(int index)
     const struct concept_entry *entry = &concept_table[index];
     struct gauge gauge = {
         .read = read_concept, .sign = concept_sign(entry), .is_measured = true, .index = index};
+    if (entry->summary == SUMMARY_DEVIATION) {
+        gauge.measure = entry->source;
+        gauge.scale = SCALE_ROOT;
+    }
     /* Balance has a corner at its best value, so its interval is that of the score, folded. */
     if (entry->summary == SUMMARY_BALANCE) {
         gauge.index = concept_find(entry->source);
@@ -143,7 +147,7 @@ bool gauge_require(const struct experiment *experiment, const char *name, struct
     for (int i = 0; gauge_at(experiment, i, out); i++) {
         const char *known = pool_text(&pool, out->name);
         suggestion_offer(&suggestion, known);
-        if (!meant && out->measure && strcasecmp(out->measure, name) == 0)
+        if (!meant && out->read == read_mean && strcasecmp(out->measure, name) == 0)
             meant = known;
     }
     suggestion.best = meant ? meant : suggestion.best;
@@ -176,14 +180,16 @@ bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
     return true;
 }
 
-/* What one more event in a trial adds to the mean's sample. */
+/* A size that one trial's sample could well have, even if all so far were 0. */
 static double unit_of(const struct gauge *gauge, const struct match *match)
 {
-    if (gauge->read != read_gr_swing && gauge->read != read_gr_board)
+    if (gauge->scale != SCALE_ROOT)
         return 1;
-    double length = sums_mean(
-        tally_find(&match->progress.measured, tally_key(MEASURE_MEASURED_LENGTH, SIDE_NONE)));
-    return 1 / (length * length);
+    const struct progress *progress = &match->progress;
+    double mean = sums_mean(tally_find(gauge->is_measured ? &progress->measured : &progress->played,
+                                       tally_key(gauge->measure, SIDE_NONE)));
+    bool is_refinement = gauge->read == read_gr_swing || gauge->read == read_gr_board;
+    return is_refinement ? 1 / (mean * mean) : fmax(mean * mean, 1);
 }
 
 struct bounded_mean gauge_read(const struct gauge *gauge, const struct match *match)

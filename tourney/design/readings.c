@@ -135,6 +135,8 @@ struct moments read_concept(const struct gauge *gauge, const struct match *match
     int64_t trials = tally_find(measured, tally_key(entry->measure.name, SIDE_NONE)).count;
     if (trials == 0 || entry->summary == SUMMARY_SPARSE_MEAN)
         trials = match->progress.measured_trials;
-    return of_trials(match, trials, estimate.value,
-                     estimate.standard_error * estimate.standard_error * (double)trials);
+    double square = estimate.value * estimate.value;
+    double variance = estimate.standard_error * estimate.standard_error * (double)trials;
+    return gauge->scale == SCALE_ROOT ? of_trials(match, trials, square, 4 * square * variance)
+                                      : of_trials(match, trials, estimate.value, variance);
 }

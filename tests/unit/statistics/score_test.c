@@ -164,7 +164,7 @@ TEST(holm_steps_down_and_skips_what_was_not_compared)
 
 TEST(looks_are_even_frequent_and_the_same_from_anywhere)
 {
-    struct stop_rule rule = {.kind = STOP_DESIGN};
+    struct stop_rule rule = {.kind = STOP_SPRT};
     for (int64_t look = 0; look < MAX_TRIALS; look = stop_next_look(&rule, look)) {
         int64_t next = stop_next_look(&rule, look);
         assert_true(next % 2 == 0 && next > look && (next - look == 2 || next - look <= look / 32));

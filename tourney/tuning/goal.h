@@ -1,0 +1,43 @@
+/* What a config's `tune` asks for. */
+#ifndef MARATHON_TOURNEY_TUNING_GOAL_H
+#define MARATHON_TOURNEY_TUNING_GOAL_H
+
+#include "base/text.h"
+#include "tourney/tuning/surface.h"
+
+#include <stdbool.h>
+
+enum { USUAL_ROUNDS = 12, MOST_ROUNDS = 100, FEWEST_CANDIDATES = 8 };
+
+/* A parameter to tune. Its position goes from 0 to 1 over its range. */
+struct knob {
+    const char *key;
+    double low, high;
+    bool is_whole, is_logarithmic;
+};
+
+/* The value at a position: whole, or with no more digits than a thousandth of the range needs. */
+double knob_value(const struct knob *knob, double position);
+
+/* The position of the nearest value within the range. */
+double knob_position(const struct knob *knob, double value);
+
+struct goal {
+    struct knob knobs[MAX_DIMENSIONS];
+    int knob_count;
+    int64_t trials; /* of all the rounds together */
+    int rounds;
+    const char *measure;
+    bool minimizes;
+};
+
+/* How the trials are spent. */
+struct pace {
+    int candidates; /* in a round; even */
+    int64_t trials; /* in a match; even, and 0 if the goal has too few */
+};
+
+/* Each candidate plays `fixtures` matches. The goal's trials are never exceeded. */
+struct pace goal_pace(const struct goal *goal, int fixtures);
+
+#endif
