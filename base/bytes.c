@@ -53,9 +53,12 @@ void bytes_put_integer(struct bytes *bytes, __int128 value)
 {
     unsigned __int128 rest = (unsigned __int128)value << 1 ^ (unsigned __int128)(value >> 127);
     uint8_t *at = bytes_extend(bytes, LONGEST_INTEGER);
-    for (; rest >= 0x80; rest >>= 7)
+    for (; rest >> 64; rest >>= 7)
         *at++ = (uint8_t)rest | 0x80;
-    *at++ = (uint8_t)rest;
+    uint64_t narrow = (uint64_t)rest;
+    for (; narrow >= 0x80; narrow >>= 7)
+        *at++ = (uint8_t)narrow | 0x80;
+    *at++ = (uint8_t)narrow;
     bytes->size = (size_t)(at - bytes->data);
 }
 
@@ -92,8 +95,32 @@ const uint8_t *reader_take(struct reader *reader, size_t size)
     return reader->at - size;
 }
 
+/* Most integers end within eight bytes, and are gathered from one word without a loop. */
+static bool take_short_integer(struct reader *reader, int64_t *out)
+{
+    uint64_t word = 0;
+    if (reader->left < sizeof word)
+        return false;
+    memcpy(&word, reader->at, sizeof word);
+    uint64_t ends = ~word & 0x8080808080808080U;
+    if (!ends)
+        return false;
+    word &= (ends ^ (ends - 1)) & 0x7f7f7f7f7f7f7f7fU;
+    word = (word & 0x007f007f007f007fU) | (word & 0x7f007f007f007f00U) >> 1;
+    word = (word & 0x00003fff00003fffU) | (word & 0x3fff00003fff0000U) >> 2;
+    word = (word & 0x000000000fffffffU) | (word & 0x0fffffff00000000U) >> 4;
+    *out = (int64_t)(word >> 1) ^ -(int64_t)(word & 1);
+    size_t size = (size_t)__builtin_ctzll(ends) / 8 + 1;
+    reader->at += size;
+    reader->left -= size;
+    return true;
+}
+
 __int128 reader_wide(struct reader *reader)
 {
+    int64_t value = 0;
+    if (take_short_integer(reader, &value))
+        return value;
     unsigned __int128 zigzag = 0;
     for (size_t i = 0; i < LONGEST_INTEGER && i < reader->left; i++) {
         uint8_t byte = reader->at[i];

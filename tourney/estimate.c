@@ -9,10 +9,10 @@
 enum { MOST_SAMPLED = 24, TRIALS_SAMPLED = 200 };
 
 /* Bytes in the file, as measured on experiments of the built-in games. */
-static const double bytes_of_frame = 400e3;
-static const double bytes_of_match = 1000;
-static const double bytes_of_measures = 3500;
-static const double bytes_of_row = 1.3;
+static const double bytes_of_frame = 280e3;
+static const double bytes_of_match = 700;
+static const double bytes_of_measures = 2000;
+static const double bytes_of_row = 1.0;
 static const double bytes_of_moves_entry = 32;
 
 struct sampler {
