@@ -1,0 +1,242 @@
+#include "apps/play/session.h"
+
+#include "tourney/referee.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum stream { STREAM_CHANCE, STREAM_OPPONENT, STREAM_ADVISER, STREAM_REFEREE };
+
+/* The referee has more playouts than in a tournament, which steadies the curve. */
+enum { REFEREE_PLAYOUTS = 1024, LONGEST_CHANCE_RUN = 1 << 16 };
+
+static uint64_t seed_of(const struct session *session, enum stream stream)
+{
+    return hash_join(hash_join((uint64_t)session->seed, stream), (uint64_t)session->move_count);
+}
+
+enum session_turn session_turn(const struct session *session)
+{
+    if (session->table.player < 0 || session->end != END_RULES)
+        return SESSION_OVER;
+    return session->table.player == session->seat ? SESSION_PERSON : SESSION_OPPONENT;
+}
+
+static bool is_sound(const struct session *session, struct error *error)
+{
+    if (session->table.player != PLAYER_FAILED)
+        return !session->budget.stopped || error_fail(error, "the game was stopped");
+    variant_failure(session->variant, session->table.state, error);
+    error->bad_input = false;
+    return false;
+}
+
+/* Brings `seen` up to date. False if the person may not look now. */
+static bool look(struct session *session)
+{
+    const struct variant *variant = session->variant;
+    enum session_turn turn = session_turn(session);
+    if (session->table.player == PLAYER_FAILED || (variant->steps.view && turn == SESSION_OPPONENT))
+        return false;
+    memcpy(session->seen, session->table.state, variant->state_size);
+    if (variant->steps.view && turn == SESSION_PERSON)
+        variant->steps.view(variant->rules, session->seen, session->seat);
+    return true;
+}
+
+/* The referee sees no more than the person, or the lead would give a hidden move away. */
+static void judge(struct session *session)
+{
+    struct referee referee = settings_default().referee;
+    referee.playouts = REFEREE_PLAYOUTS;
+    struct referee_case position = {session->variant, session->seen,
+                                    seed_of(session, STREAM_REFEREE)};
+    budget_start(&session->budget, 0);
+    double value = referee_value(&referee, position, &session->budget);
+    if (session->move_count)
+        session->moves[session->move_count - 1].value = value;
+    else
+        session->start_value = value;
+}
+
+static void record(struct session *session, move_t move)
+{
+    const struct variant *variant = session->variant;
+    struct game_table *table = &session->table;
+    int count = session->move_count++;
+    session->moves = memory_resize(session->moves, (size_t)count + 1, sizeof *session->moves);
+    struct session_move *made = &session->moves[count];
+    *made = (struct session_move){
+        .move = move,
+        .player = table->player,
+        .facts = {.from = SITE_NONE, .to = SITE_NONE},
+        .value = NAN,
+    };
+    variant->steps.move_text(variant->rules, table->state, move, made->text);
+    if (variant->steps.move_facts && table->player != PLAYER_CHANCE)
+        made->facts = variant->steps.move_facts(variant->rules, table->state, move);
+    game_table_apply(table, move);
+}
+
+/* Lets chance move, and judges the position. */
+static bool settle(struct session *session, struct error *error)
+{
+    struct game_table *table = &session->table;
+    for (int run = 0; table->player == PLAYER_CHANCE; run++) {
+        if (run == LONGEST_CHANCE_RUN)
+            return error_fail(error, "chance moved %d times in a row, and no player's turn came",
+                              run);
+        struct rng rng = rng_seeded(seed_of(session, STREAM_CHANCE));
+        record(session, game_table_draw(table, &rng));
+    }
+    if (table->player >= 0 && table->plies >= settings_default().max_plies)
+        session->end = END_CAPPED;
+    if (look(session) && session->opponent)
+        judge(session);
+    return is_sound(session, error);
+}
+
+/* Agents cannot take a move back, so they are told the game from its start. */
+static void replay(const struct session *session, struct game_table *table, struct agent *agent,
+                   int seat)
+{
+    game_table_start(table, seat == 0 ? agent : NULL, seat == 1 ? agent : NULL);
+    for (int i = 0; i < session->move_count; i++)
+        game_table_apply(table, session->moves[i].move);
+}
+
+static void rewind_to(struct session *session, int move_count)
+{
+    session->move_count = move_count;
+    session->end = END_RULES;
+    replay(session, &session->table, session->opponent, 1 - session->seat);
+}
+
+static bool begin(struct session *session, struct error *error)
+{
+    rewind_to(session, 0);
+    session->start_value = NAN;
+    return settle(session, error);
+}
+
+static bool probe(struct session *session, struct agent *agent, struct error *error)
+{
+    return !agent || !agent->algorithm->probe ||
+           agent->algorithm->probe(agent, &session->budget, error);
+}
+
+bool session_open(struct session *session, struct error *error)
+{
+    game_table_open(&session->table, session->variant, &session->pool);
+    game_table_open(&session->hint_table, session->variant, &session->pool);
+    session->seen = variant_new_state(session->variant, &session->pool);
+    return probe(session, session->opponent, error) && probe(session, session->adviser, error) &&
+           begin(session, error);
+}
+
+void session_close(struct session *session)
+{
+    free(session->moves);
+    pool_free(&session->pool);
+}
+
+bool session_renew(struct session *session, int seat, struct error *error)
+{
+    if (seat < 0 || seat >= session->variant->players)
+        return error_set(error, "%s has no such seat", session->variant->spec);
+    session->seat = seat;
+    session->seed = session->seed == INT64_MAX ? 0 : session->seed + 1;
+    return begin(session, error);
+}
+
+static bool is_persons_turn(const struct session *session, struct error *error)
+{
+    enum session_turn turn = session_turn(session);
+    if (turn == SESSION_OVER)
+        return error_set(error, "the game is over; undo a move, or begin a new game");
+    return turn == SESSION_PERSON || error_set(error, "it is not your turn");
+}
+
+bool session_play(struct session *session, const char *text, struct error *error)
+{
+    move_t move = 0;
+    if (!is_persons_turn(session, error) ||
+        !variant_parse_move(session->variant, session->seen, text, &move, error))
+        return false;
+    record(session, move);
+    return settle(session, error);
+}
+
+bool session_reply(struct session *session, struct error *error)
+{
+    if (session_turn(session) != SESSION_OPPONENT)
+        return error_set(error, "it is not the opponent's turn");
+    struct rng rng = rng_seeded(seed_of(session, STREAM_OPPONENT));
+    struct choice choice = game_table_ask(&session->table, &rng, &session->budget);
+    if (!is_sound(session, error))
+        return false;
+    if (choice.end == END_RULES) {
+        record(session, choice.move);
+        return settle(session, error);
+    }
+    session->end = choice.end;
+    snprintf(session->reason, sizeof session->reason, "%s",
+             choice.reason ? choice.reason : "it gave no reason");
+    look(session);
+    return true;
+}
+
+/* -1 if there is none. */
+static int last_own_move(const struct session *session)
+{
+    int index = session->move_count - 1;
+    while (index >= 0 && session->moves[index].player != session->seat)
+        index--;
+    return index;
+}
+
+bool session_can_undo(const struct session *session)
+{
+    return last_own_move(session) >= 0;
+}
+
+bool session_undo(struct session *session, struct error *error)
+{
+    if (!session_can_undo(session))
+        return error_set(error, "you have no move to undo");
+    rewind_to(session, last_own_move(session));
+    look(session);
+    return true;
+}
+
+bool session_hint(struct session *session, struct choice *hint, struct error *error)
+{
+    if (!is_persons_turn(session, error))
+        return false;
+    struct rng rng = rng_seeded(seed_of(session, STREAM_ADVISER));
+    replay(session, &session->hint_table, session->adviser, session->seat);
+    *hint = game_table_ask(&session->hint_table, &rng, &session->budget);
+    return is_sound(session, error) &&
+           (hint->end == END_RULES ||
+            error_set(error, "%s gave no hint: %s", session->adviser->spec,
+                      hint->reason ? hint->reason : "it would resign"));
+}
+
+/* A game does not say what its view hides. So of the others' moves, only those of a finished
+ * simultaneous round are taken to be public. */
+bool session_reveals(const struct session *session, int index)
+{
+    int player = session->moves[index].player;
+    if (!session->variant->steps.view || player == session->seat ||
+        session_turn(session) == SESSION_OVER)
+        return true;
+    return session->variant->simultaneous && player != PLAYER_CHANCE &&
+           (player == 1 || index < last_own_move(session));
+}
+
+bool session_has_view(const struct session *session)
+{
+    return !session->variant->steps.view || session_turn(session) != SESSION_OPPONENT ||
+           session_can_undo(session);
+}

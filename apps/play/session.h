@@ -1,0 +1,74 @@
+/* A person's game against an agent, or alone with a puzzle: the moves, undo, hints and the lead.
+ * The terminal and the page both play through it, and show nothing but what it holds for them.
+ *
+ * Chance moves at once. Random streams depend on the seed and the place in the game alone, so the
+ * same moves bring the same game, also after an undo. */
+#ifndef MARATHON_APPS_PLAY_SESSION_H
+#define MARATHON_APPS_PLAY_SESSION_H
+
+#include "engines/table.h"
+
+struct session_move {
+    move_t move;
+    int player;
+    char text[MOVE_TEXT_SIZE];
+    struct move_facts facts;
+    double value; /* of the position after it, for player 0; NaN where the referee did not look */
+};
+
+struct session {
+    /* Given to session_open. The agents outlive the session. */
+    const struct variant *variant;
+    struct agent *opponent; /* NULL in a game of one player */
+    struct agent *adviser;
+    int seat; /* the person's */
+    int64_t seed;
+    struct budget budget;
+
+    struct game_table table;
+    struct session_move *moves;
+    int move_count;
+    double start_value;
+    void *
+        seen; /* all that the person may be shown: in a game that hides anything, their last view */
+    enum trial_end end;
+    char reason[512]; /* for the opponent's forfeit */
+
+    struct game_table hint_table;
+    struct pool pool;
+};
+
+enum session_turn { SESSION_PERSON, SESSION_OPPONENT, SESSION_OVER };
+
+/* Tries the agents, and begins the first game. Close the session even if this fails. */
+bool session_open(struct session *session, struct error *error);
+void session_close(struct session *session);
+
+/* Begins a game under the next seed, with the person in `seat`. */
+bool session_renew(struct session *session, int seat, struct error *error);
+
+enum session_turn session_turn(const struct session *session);
+
+/* For these four, an error of bad input has changed nothing. Any other is the game's failure. */
+
+/* Makes the person's move. */
+bool session_play(struct session *session, const char *text, struct error *error);
+
+/* Makes one move of the opponent, whose turn it must be. */
+bool session_reply(struct session *session, struct error *error);
+
+/* Takes back the person's last move, and all that followed it. */
+bool session_undo(struct session *session, struct error *error);
+
+/* The adviser's choice for the person. */
+bool session_hint(struct session *session, struct choice *hint, struct error *error);
+
+bool session_can_undo(const struct session *session);
+
+/* Whether the person may know move `index`. */
+bool session_reveals(const struct session *session, int index);
+
+/* Whether `seen` may be shown: before their first turn, a person has no view. */
+bool session_has_view(const struct session *session);
+
+#endif

@@ -1,0 +1,274 @@
+#include "apps/play/terminal.h"
+
+#include "apps/play/words.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { LINE_WIDTH = 78, MOVES_IN_BRIEF = 24, HALF_BAR = 10 };
+
+struct terminal {
+    struct session *session;
+    struct error *error;
+    bool typed; /* by a person, who sees what they type */
+    bool has_quit;
+    int line;
+    int told; /* the moves before this one have been announced, or stay hidden */
+};
+
+/* Prints a word of a list that is wrapped, and returns the next column. */
+static int print_word(const char *word, int column)
+{
+    int width = 1 + text_width(word);
+    if (column + width > LINE_WIDTH)
+        column = printf("\n ") - 1;
+    printf(" %s", word);
+    return column + width;
+}
+
+static void print_legal(struct session *session, int most)
+{
+    const struct variant *variant = session->variant;
+    int count = game_table_legal(&session->table);
+    int column = printf("Legal moves:");
+    char text[MOVE_TEXT_SIZE];
+    for (int i = 0; i < count && i < most; i++) {
+        variant->steps.move_text(variant->rules, session->seen, session->table.moves[i], text);
+        column = print_word(text, column);
+    }
+    if (count > most) {
+        snprintf(text, sizeof text, "and %d more (\"moves\" lists all)", count - most);
+        print_word(text, column);
+    }
+    putchar('\n');
+}
+
+static void print_lead(const struct session *session)
+{
+    char words[WORDS_SIZE];
+    double value = words_lead_value(session);
+    if (!isnan(value)) {
+        long filled = lround(HALF_BAR * (1 + value));
+        printf("You [");
+        for (int i = 0; i < 2 * HALF_BAR; i++)
+            putchar(i < filled ? '#' : '-');
+        printf("] %s   ", words_for_player(session, 1 - session->seat));
+    }
+    if (*words_for_lead(session, words))
+        puts(words);
+}
+
+static bool show_board(struct terminal *terminal)
+{
+    struct session *session = terminal->session;
+    char words[WORDS_SIZE];
+    putchar('\n');
+    session->variant->steps.print(session->variant->rules, session->seen, stdout);
+    print_lead(session);
+    if (session_turn(session) == SESSION_PERSON)
+        print_legal(session, MOVES_IN_BRIEF);
+    else
+        printf("%s Type new, undo or quit.\n", words_for_result(session, words));
+    return true;
+}
+
+/* A move that waits for the end of its round is announced then. */
+static void announce(struct terminal *terminal)
+{
+    const struct session *session = terminal->session;
+    for (int i = terminal->told; i < session->move_count; i++) {
+        const struct session_move *move = &session->moves[i];
+        if (!session_reveals(session, i))
+            continue;
+        terminal->told = i + 1;
+        if (move->player == PLAYER_CHANCE)
+            printf("Chance gives %s.\n", move->text);
+        else if (move->player != session->seat)
+            printf("%s plays %s.\n", words_for_player(session, move->player), move->text);
+    }
+    fflush(stdout);
+}
+
+/* Lets the opponent move until it is the person's turn. */
+static bool go_on(struct terminal *terminal)
+{
+    for (announce(terminal); session_turn(terminal->session) == SESSION_OPPONENT;
+         announce(terminal))
+        if (!session_reply(terminal->session, terminal->error))
+            return false;
+    return show_board(terminal);
+}
+
+static bool introduce(struct terminal *terminal)
+{
+    const struct session *session = terminal->session;
+    printf("%s", session->variant->spec);
+    if (session->opponent)
+        printf(" against %s. You are the %s player", session->opponent->spec,
+               session->seat ? "second" : "first");
+    printf(". Seed %" PRId64 ".\n", session->seed);
+    terminal->told = 0;
+    return go_on(terminal);
+}
+
+static bool renew(struct terminal *terminal, int seat)
+{
+    return session_renew(terminal->session, seat, terminal->error) && introduce(terminal);
+}
+
+static bool renew_in_seat(struct terminal *terminal)
+{
+    return renew(terminal, terminal->session->seat);
+}
+
+static bool renew_as_first(struct terminal *terminal)
+{
+    return renew(terminal, 0);
+}
+
+static bool renew_as_second(struct terminal *terminal)
+{
+    return renew(terminal, 1);
+}
+
+static bool undo(struct terminal *terminal)
+{
+    struct session *session = terminal->session;
+    if (!session_undo(session, terminal->error))
+        return false;
+    while (terminal->told > session->move_count ||
+           (terminal->told && !session_reveals(session, terminal->told - 1)))
+        terminal->told--;
+    return show_board(terminal);
+}
+
+static bool show_hint(struct terminal *terminal)
+{
+    struct choice hint;
+    char words[WORDS_SIZE];
+    if (!session_hint(terminal->session, &hint, terminal->error))
+        return false;
+    printf("Hint: %s\n", words_for_hint(terminal->session, hint, words));
+    return true;
+}
+
+static bool show_moves(struct terminal *terminal)
+{
+    if (session_turn(terminal->session) == SESSION_OVER)
+        return error_set(terminal->error, "the game is over, so no move is legal");
+    print_legal(terminal->session, INT32_MAX);
+    return true;
+}
+
+static bool show_history(struct terminal *terminal)
+{
+    const struct session *session = terminal->session;
+    printf("History:");
+    for (int i = 0; i < session->move_count; i++)
+        printf(" %s", session_reveals(session, i) ? session->moves[i].text : "?");
+    putchar('\n');
+    return true;
+}
+
+static bool quit(struct terminal *terminal)
+{
+    terminal->has_quit = true;
+    return true;
+}
+
+static bool show_help(struct terminal *terminal);
+
+static const struct order {
+    const char *name, *help;
+    bool (*obey)(struct terminal *terminal);
+} orders[] = {
+    {"moves", "list every legal move", show_moves},
+    {"hint", "suggest a move", show_hint},
+    {"undo", "take back your last move, and what followed it", undo},
+    {"board", "show the position again", show_board},
+    {"history", "list the moves so far", show_history},
+    {"new", "begin a new game", renew_in_seat},
+    {"first", "begin a new game as the first player", renew_as_first},
+    {"second", "begin a new game as the second player", renew_as_second},
+    {"help", "show this list", show_help},
+    {"quit", "leave; so does Ctrl-D", quit},
+};
+
+static bool show_help(struct terminal *terminal)
+{
+    (void)terminal;
+    puts("Type a move, or one of these. If a move has the same name, put / before the command.");
+    for (int i = 0; i < COUNT_OF(orders); i++)
+        printf("  %-9s%s\n", orders[i].name, orders[i].help);
+    return true;
+}
+
+static bool obey(struct terminal *terminal, const char *word)
+{
+    if (session_play(terminal->session, word, terminal->error))
+        return go_on(terminal);
+    if (!terminal->error->bad_input)
+        return false;
+    const char *name = word + (*word == '/');
+    struct suggestion suggestion = {.typed = name};
+    for (int i = 0; i < COUNT_OF(orders); i++) {
+        if (strcasecmp(name, orders[i].name) == 0)
+            return orders[i].obey(terminal);
+        suggestion_offer(&suggestion, orders[i].name);
+    }
+    return suggestion_append(&suggestion, "\"help\" lists the commands", terminal->error);
+}
+
+/* What follows a refused word was meant for another position, so it is dropped. */
+static bool obey_line(struct terminal *terminal, char *line)
+{
+    const char *word = NULL;
+    while (!terminal->has_quit && (word = strtok_r(line, " \t\r\n", &line)) && *word != '#') {
+        if (!terminal->typed)
+            printf("> %s\n", word);
+        if (obey(terminal, word))
+            continue;
+        if (!terminal->error->bad_input)
+            return false;
+        if (!terminal->typed)
+            error_locate(terminal->error, "stdin", terminal->line);
+        fflush(stdout);
+        fprintf(stderr, "%s\n", terminal->error->message);
+        break;
+    }
+    return true;
+}
+
+static bool read_line(struct terminal *terminal, char **line, size_t *capacity)
+{
+    if (terminal->typed)
+        printf("> ");
+    fflush(stdout);
+    terminal->line++;
+    if (getline(line, capacity, stdin) >= 0)
+        return true;
+    if (terminal->typed)
+        putchar('\n');
+    return false;
+}
+
+bool terminal_play(struct session *session, struct error *error)
+{
+    struct terminal terminal = {session, error, .typed = isatty(STDIN_FILENO)};
+    if (terminal.typed)
+        puts("Type a move, or hint, undo, new, help or quit.");
+    char *line = NULL;
+    size_t capacity = 0;
+    bool sound = introduce(&terminal);
+    while (sound && !terminal.has_quit && read_line(&terminal, &line, &capacity))
+        sound = obey_line(&terminal, line);
+    free(line);
+    if (sound && session_turn(session) != SESSION_OVER)
+        puts("The game was left unfinished.");
+    return sound;
+}

@@ -1,0 +1,183 @@
+// The page of `marathon play`. It knows no rules: the server sends the position and its moves.
+
+/// <reference path="../../../../results/html/board.js" />
+/* global BoardView */
+
+import { Picker } from "./picker.js";
+import { element, showCurve, showHistory } from "./record.js";
+
+/**
+ * @typedef {object} State
+ * @property {number} version
+ * @property {number} seat
+ * @property {string} seed
+ * @property {"person" | "opponent" | "over"} turn
+ * @property {string} result
+ * @property {string} lead
+ * @property {BoardPosition} position
+ * @property {BoardMove[]} legal
+ * @property {import("./record.js").PlayedMove[]} history
+ * @property {number | null} startValue
+ * @property {boolean} canUndo
+ * @property {string} [notice] why the last call was refused
+ * @property {{move: BoardMove, words: string}} [hint]
+ *
+ * @typedef {{variant: string, opponent: string, opponentName: string, board: Board, state: State}} Hello
+ */
+
+/** Each move stays on the board this long before the opponent's next, so that it can be followed. */
+const PAUSE_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 250;
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+
+/** @param {string} name @param {object} request */
+async function call(name, request) {
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch(`api/${name}`, { method: "POST", headers, body: JSON.stringify(request) });
+  const answer = await response.json();
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** @param {string} text */
+function notify(text, isRefusal = false) {
+  byId("notice").textContent = text;
+  byId("notice").classList.toggle("refusal", isRefusal);
+}
+
+/** @param {unknown} error */
+function reportLoss(error) {
+  notify(`The server did not answer (${error}). Is marathon play still running?`, true);
+}
+
+class Game {
+  #hello;
+  #state;
+  #picker;
+  #view;
+  #busy = false;
+
+  /** @param {Hello} hello */
+  constructor(hello) {
+    this.#hello = hello;
+    this.#state = hello.state;
+    this.#picker = new Picker(hello.board, hello.state.legal);
+    this.#view = new BoardView(byId("board"), hello.board, (site) => this.#click(site));
+    document.title = `${hello.variant} · Marathon`;
+    document.body.classList.toggle("alone", !hello.opponent);
+    byId("variant").textContent = hello.variant;
+    byId("seat").value = String(hello.state.seat);
+    const renew = () => this.act({ action: "new", seat: Number(byId("seat").value) });
+    byId("new").onclick = renew;
+    byId("seat").onchange = () => this.#state.canUndo || renew();
+    byId("undo").onclick = () => this.act({ action: "undo" });
+    byId("hint").onclick = () => this.act({ action: "hint" });
+    byId("controls").onsubmit = (event) => {
+      event.preventDefault();
+      const move = byId("typed").value.trim();
+      if (move && !this.#busy) this.#play(move);
+    };
+  }
+
+  /**
+   * Sends a request, then asks for the opponent's moves, one by one.
+   * @param {{action: string, move?: string, seat?: number}} [request]
+   */
+  async act(request) {
+    if (this.#busy) return;
+    this.#setBusy(true);
+    if (request?.action === "hint") notify("Looking for a good move…");
+    try {
+      this.#take(request ? await this.#send(request) : this.#state);
+      while (this.#state.turn === "opponent") {
+        const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+        const [state] = await Promise.all([this.#send({ action: "reply" }), pause]);
+        this.#take(state);
+      }
+    } catch (error) {
+      reportLoss(error);
+    }
+    this.#setBusy(false);
+  }
+
+  /** @param {object} request @returns {Promise<State>} */
+  #send(request) {
+    return call("act", { ...request, version: this.#state.version });
+  }
+
+  /** @param {boolean} busy */
+  #setBusy(busy) {
+    this.#busy = busy;
+    document.body.setAttribute("aria-busy", String(busy));
+    byId("undo").disabled = busy || !this.#state.canUndo;
+    byId("hint").disabled = busy || this.#state.turn !== "person";
+  }
+
+  /** @param {string} move */
+  #play(move) {
+    byId("typed").value = "";
+    this.act({ action: "move", move });
+  }
+
+  /** @param {number} site */
+  #click(site) {
+    if (this.#busy || this.#state.turn !== "person") return;
+    const move = this.#picker.click(site);
+    if (move) this.#play(move.text);
+    else this.#showBoard();
+  }
+
+  /** @param {State} state */
+  #take(state) {
+    const name = this.#hello.opponentName;
+    this.#state = state;
+    this.#picker = new Picker(this.#hello.board, state.legal);
+    const statuses = { person: "Your move", opponent: `${name} is thinking…`, over: state.result };
+    byId("status").textContent = statuses[state.turn];
+    byId("seed").textContent = `seed ${state.seed}`;
+    byId("lead").textContent = state.lead;
+    this.#showPlayers();
+    this.#showBoard();
+    showHistory(byId("history"), state.history);
+    const values = [state.startValue, ...state.history.map((move) => move.value)];
+    const known = values.flatMap((value) => value ?? []);
+    showCurve(byId("curve"), known, { seat: state.seat, opponent: name });
+    if (state.notice) notify(state.notice, true);
+  }
+
+  #showPlayers() {
+    const { seat, turn, position } = this.#state;
+    const lines = [0, 1].map((player) => {
+      const own = player === seat;
+      const line = element("li", own ? "You" : this.#hello.opponent, `seat${player}`);
+      line.classList.toggle("to-move", turn === (own ? "person" : "opponent"));
+      if (position.score) line.prepend(element("b", String(position.score[player])));
+      return line;
+    });
+    byId("players").replaceChildren(...lines);
+  }
+
+  #showBoard() {
+    const { position, history, hint, turn, lead } = this.#state;
+    const { open, selected, buttons, advice } = this.#picker;
+    const last = history.filter((move) => move.player >= 0 && !move.hidden).at(-1);
+    this.#view.show(position, { last, open, selected, swapped: history.some((move) => move.swap) });
+    byId("board")
+      .querySelectorAll(".target")
+      .forEach((target, site) =>
+        target.classList.toggle("advised", site === hint?.move.from || site === hint?.move.to),
+      );
+    const adds = hint && !buttons.some((move) => move.text === hint.move.text);
+    const choices = [...(adds ? [hint.move] : []), ...buttons].map(({ text }) => {
+      const button = element("button", text, text === hint?.move.text ? "advised" : "");
+      button.onclick = () => this.#play(text);
+      return button;
+    });
+    byId("choices").replaceChildren(...choices);
+    const score = this.#hello.opponent ? "" : lead;
+    notify(hint ? `Hint: ${hint.words}` : `${turn === "person" ? advice : ""} ${score}`);
+  }
+}
+
+call("hello", {}).then((hello) => new Game(hello).act(), reportLoss);

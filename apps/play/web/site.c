@@ -1,0 +1,176 @@
+#include "apps/play/web/site.h"
+
+#include "apps/play/words.h"
+#include "apps/web/server.h"
+#include "base/embed.h"
+#include "results/html/board_json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+
+EMBED_TEXT(play_index_html, "apps/play/web/page/index.html");
+EMBED_TEXT(play_style_css, "apps/play/web/page/style.css");
+EMBED_TEXT(play_main_js, "apps/play/web/page/main.js");
+EMBED_TEXT(play_picker_js, "apps/play/web/page/picker.js");
+EMBED_TEXT(play_record_js, "apps/play/web/page/record.js");
+
+struct site_state {
+    struct session *session;
+    json_int_t version; /* counts the changes, so that a tab that is behind makes none */
+    bool has_failed;
+    struct error failure;
+};
+
+static json_t *value_to_json(double value)
+{
+    return isnan(value) ? json_null() : json_real(value);
+}
+
+static json_t *history_to_json(const struct session *session)
+{
+    json_t *history = json_array();
+    for (int i = 0; i < session->move_count; i++) {
+        const struct session_move *move = &session->moves[i];
+        bool revealed = session_reveals(session, i);
+        struct move_facts facts = {.from = SITE_NONE, .to = SITE_NONE};
+        if (revealed)
+            facts = move->facts;
+        json_array_append_new(history,
+                              json_pack("{si so si si sb sb so}", "player", move->player, "text",
+                                        text_to_json(revealed ? move->text : "?"), "from",
+                                        facts.from, "to", facts.to, "hidden", !revealed, "swap",
+                                        (facts.tags & TAG_SWAP_PLAYERS_DECISION) != 0, "value",
+                                        value_to_json(move->value)));
+    }
+    return history;
+}
+
+static json_t *legal_to_json(struct session *session)
+{
+    json_t *legal = json_array();
+    int count = session_turn(session) == SESSION_PERSON ? game_table_legal(&session->table) : 0;
+    for (int i = 0; i < count; i++)
+        json_array_append_new(
+            legal, move_to_json(session->variant, session->seen, session->table.moves[i]));
+    return legal;
+}
+
+static json_t *state_to_json(const struct site_state *site)
+{
+    static const char *const turns[] = {
+        [SESSION_PERSON] = "person", [SESSION_OPPONENT] = "opponent", [SESSION_OVER] = "over"};
+    struct session *session = site->session;
+    enum session_turn turn = site->has_failed ? SESSION_OVER : session_turn(session);
+    char seed[32];
+    char lead[WORDS_SIZE];
+    char words[WORDS_SIZE];
+    const char *result = site->has_failed       ? site->failure.message
+                         : turn == SESSION_OVER ? words_for_result(session, words)
+                                                : "";
+    snprintf(seed, sizeof seed, "%" PRId64, session->seed);
+    json_t *position = session_has_view(session) ? position_to_json(session->variant, session->seen)
+                                                 : json_pack("{s[]}", "pieces");
+    return json_pack("{sI si ss ss so so so so so so sb}", "version", site->version, "seat",
+                     session->seat, "seed", seed, "turn", turns[turn], "result",
+                     text_to_json(result), "lead", text_to_json(words_for_lead(session, lead)),
+                     "position", position, "legal",
+                     site->has_failed ? json_array() : legal_to_json(session), "history",
+                     history_to_json(session), "startValue", value_to_json(session->start_value),
+                     "canUndo", session_can_undo(session));
+}
+
+static json_t *handle_hello(void *context, const json_t *request, struct error *error)
+{
+    (void)request;
+    (void)error;
+    const struct site_state *site = context;
+    const struct session *session = site->session;
+    const struct agent *opponent = session->opponent;
+    return json_pack("{so so so so so}", "variant", text_to_json(session->variant->spec),
+                     "opponent", text_to_json(opponent ? opponent->spec : ""), "opponentName",
+                     text_to_json(opponent ? opponent->algorithm->about.name : ""), "board",
+                     board_to_json(session->variant), "state", state_to_json(site));
+}
+
+static bool advise(struct session *session, json_t **advice, struct error *error)
+{
+    struct choice hint;
+    char words[WORDS_SIZE];
+    if (!session_hint(session, &hint, error))
+        return false;
+    *advice = json_pack("{so so}", "move", move_to_json(session->variant, session->seen, hint.move),
+                        "words", text_to_json(words_for_hint(session, hint, words)));
+    return true;
+}
+
+static bool act(struct session *session, const json_t *request, json_t **advice,
+                struct error *error)
+{
+    const char *action = "";
+    const char *move = "";
+    int seat = session->seat;
+    if (json_unpack((json_t *)request, "{ss s?s s?i}", "action", &action, "move", &move, "seat",
+                    &seat) != 0)
+        return error_set(error, "a call needs an action, and may have a move or a seat");
+    if (strcmp(action, "move") == 0)
+        return session_play(session, move, error);
+    if (strcmp(action, "reply") == 0)
+        return session_reply(session, error);
+    if (strcmp(action, "undo") == 0)
+        return session_undo(session, error);
+    if (strcmp(action, "new") == 0)
+        return session_renew(session, seat, error);
+    if (strcmp(action, "hint") == 0)
+        return advise(session, advice, error);
+    return error_set(error, "the actions are move, reply, undo, new and hint");
+}
+
+/* Always answers with the state. A refusal is its "notice", and a hint its "hint". */
+static json_t *handle_act(void *context, const json_t *request, struct error *error)
+{
+    struct site_state *site = context;
+    json_t *advice = NULL;
+    bool done = json_integer_value(json_object_get(request, "version")) == site->version
+                    ? act(site->session, request, &advice, error)
+                    : error_set(error, "the game has moved on in another tab");
+    bool refused = !done && error->bad_input;
+    if (!refused && !advice) {
+        site->version++;
+        site->has_failed = !done;
+        site->failure = *error;
+    }
+    json_t *state = state_to_json(site);
+    if (refused)
+        json_object_set_new(state, "notice", text_to_json(error->message));
+    if (advice)
+        json_object_set_new(state, "hint", advice);
+    return state;
+}
+
+/* The server takes signals only between calls, and a search may be long. */
+static bool no_signal_waits(void *context)
+{
+    (void)context;
+    sigset_t waiting;
+    sigpending(&waiting);
+    return !sigismember(&waiting, SIGINT) && !sigismember(&waiting, SIGTERM) &&
+           !sigismember(&waiting, SIGHUP);
+}
+
+bool site_serve(struct session *session, int port, struct error *error)
+{
+    static const struct web_route routes[] = {{"/api/hello", handle_hello},
+                                              {"/api/act", handle_act}};
+    const struct web_asset assets[] = {
+        {"/", play_index_html},         {"/style.css", play_style_css},
+        {"/main.js", play_main_js},     {"/picker.js", play_picker_js},
+        {"/record.js", play_record_js}, {"/board.js", board_script()},
+        {"/board.css", board_style()},
+    };
+    struct site_state state = {session, .version = 1};
+    struct web_site site = {assets, COUNT_OF(assets), routes, COUNT_OF(routes), &state, port};
+    session->budget.pulse = no_signal_waits;
+    return web_serve(&site, error);
+}

@@ -1,0 +1,121 @@
+/* marathon play: a person against an agent, in the terminal or on a page. */
+#include "cli/commands/play.h"
+
+#include "apps/play/terminal.h"
+#include "base/clock.h"
+#include "cli/companion.h"
+#include "engines/recipe.h"
+
+#include <string.h>
+
+/* A seed that is drawn is short enough to type again. */
+enum { DRAWN_SEEDS = 1000000 };
+
+static const struct flag play_flags[] = {
+    {"--against", "AGENT", "your opponent (default uct)"},
+    {"--seat", "first|second", "which player you are (default first)"},
+    {"--hint", "AGENT", "who gives hints (default: a search that suits the game)"},
+    {"--seed", "N", "the same seed and moves bring the same game (default: a new one)"},
+    {"--web", NULL, "play on a page with a clickable board, served to this machine alone"},
+    {"--port", "N", "the port of that page (default: any that is free)"},
+};
+
+/* Each of these refuses the games that it is not made for. */
+static struct agent *open_adviser(struct call *call, const struct variant *variant)
+{
+    static const char *const candidates[] = {"beam",
+                                             "idastar:ms=2000",
+                                             "bfs:ms=2000",
+                                             "uct:ms=500,solver=true,prune=true",
+                                             "uct:ms=500,solver=true",
+                                             "uct:ms=500"};
+    const char *given = call_text(call, "--hint");
+    if (given)
+        return agent_open(call->registry, given, variant, &call->error);
+    struct agent *agent = NULL;
+    for (int i = 0; !agent && i < COUNT_OF(candidates); i++)
+        agent = agent_open(call->registry, candidates[i], variant, &call->error);
+    return agent;
+}
+
+static bool seat_players(struct call *call, struct session *session)
+{
+    const struct variant *variant = session->variant;
+    const char *against = call_text(call, "--against");
+    const char *seat = call_text(call, "--seat");
+    session->seat = seat && strcmp(seat, "second") == 0;
+    if (variant->players == 1 && (against || session->seat))
+        return error_set(&call->error, "%s has one player, so leave out %s", variant->spec,
+                         against ? "--against; --hint chooses who helps you" : "--seat");
+    if (variant->players == 2) {
+        session->opponent =
+            agent_open(call->registry, against ? against : "uct", variant, &call->error);
+        if (!session->opponent)
+            return false;
+    }
+    session->adviser = open_adviser(call, variant);
+    return session->adviser;
+}
+
+int play_through(struct call *call, bool (*front_end)(struct session *session, struct call *call))
+{
+    int64_t seed = (int64_t)(hash_mix((uint64_t)(clock_now() * 1e6)) % DRAWN_SEEDS);
+    if (!call_integer(call, "--seed", 0, INT64_MAX, &seed))
+        return call_fail(call);
+    struct variant *variant = variant_open(call->registry, call->operands[0], &call->error);
+    struct session session = {.variant = variant, .seed = seed};
+    bool done = variant && seat_players(call, &session) && session_open(&session, &call->error) &&
+                front_end(&session, call);
+    session_close(&session);
+    agent_close(session.adviser);
+    agent_close(session.opponent);
+    variant_close(variant);
+    return done ? EXIT_DONE : call_fail(call);
+}
+
+static bool play_in_terminal(struct session *session, struct call *call)
+{
+    return terminal_play(session, &call->error);
+}
+
+static void run_companion(struct call *call)
+{
+    struct pool *pool = &call->registry->pool;
+    char **words = pool_alloc(pool, (size_t)call->given_count + 2, sizeof *words);
+    int count = 0;
+    for (; count < call->given_count; count++) {
+        const struct given_flag *given = &call->given[count];
+        words[count] = pool_format(pool, "%s%s%s", given->flag->name, given->flag->value ? "=" : "",
+                                   given->value);
+    }
+    words[count++] = pool_text(pool, "--");
+    words[count++] = call->operands[0];
+    struct companion companion = {"marathon-play", "libcivetweb-dev"};
+    companion_exec(companion, count, words, &call->error);
+}
+
+static int run(struct call *call)
+{
+    if (call_text(call, "--web"))
+        run_companion(call);
+    else if (call_text(call, "--port"))
+        error_set(&call->error, "--port is for the page; add --web");
+    else
+        return play_through(call, play_in_terminal);
+    return call_fail(call);
+}
+
+const struct command play_command = {
+    .name = "play",
+    .operands = "GAME",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "play a game yourself, in the terminal or on a page",
+    .details = "Type a move, or moves, hint, undo, board, history, new, first, second, help or\n"
+               "quit. A script may send the same words to standard input.",
+    .example = "marathon play connect4\n"
+               "marathon play hex:size=7 --against uct:playouts=20000 --seat second --web",
+    COMMAND_FLAGS(play_flags),
+    .uses_engines = true,
+    .run = run,
+};

@@ -1,0 +1,17 @@
+# `marathon play`. The terminal is part of `marathon`. The page is in marathon-play, which is built
+# only where CivetWeb is found.
+
+PLAY_OBJECTS := $(call objects_of,$(wildcard apps/play/*.c))
+
+MARATHON_OBJECTS += $(PLAY_OBJECTS)
+$(BUILD)/marathon: $(PLAY_OBJECTS)
+
+ifneq ($(HAS_CIVETWEB),)
+PROGRAMS += $(BUILD)/marathon-play
+endif
+
+# It loads plugins, so it exports the core's names as `marathon` does.
+$(BUILD)/marathon-play: $(PLAY_OBJECTS) $(WEB_OBJECTS) $(call objects_of,apps/play/web/site.c \
+		cli/companions/play.c cli/commands/play.c cli/command.c cli/companion.c) $(CORE)
+	$(call say,LINK,$@)
+	$(Q)$(LINK) -rdynamic $(filter %.o,$^) $(WHOLE_CORE) $(LIBRARIES) $(WEB_LIBRARIES) -o $@
