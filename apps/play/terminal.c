@@ -10,7 +10,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { LINE_WIDTH = 78, MOVES_IN_BRIEF = 24, HALF_BAR = 10 };
+enum { LINE_WIDTH = 78, MOVES_IN_BRIEF = 24, CHANCE_IN_BRIEF = 12, HALF_BAR = 10 };
 
 struct terminal {
     struct session *session;
@@ -57,7 +57,7 @@ static void print_lead(const struct session *session)
         printf("You [");
         for (int i = 0; i < 2 * HALF_BAR; i++)
             putchar(i < filled ? '#' : '-');
-        printf("] %s   ", words_for_player(session, 1 - session->seat));
+        printf("] %s   ", words_for_opponent(session));
     }
     if (*words_for_lead(session, words))
         puts(words);
@@ -77,19 +77,38 @@ static bool show_board(struct terminal *terminal)
     return true;
 }
 
+/* Announces the run of chance's moves from `first`, and returns the index of its last. */
+static int announce_chance(const struct session *session, int first)
+{
+    int last = first;
+    while (last + 1 < session->move_count && session->moves[last + 1].player == PLAYER_CHANCE)
+        last++;
+    if (last - first >= CHANCE_IN_BRIEF) {
+        printf("Chance makes %d moves.\n", last - first + 1);
+        return last;
+    }
+    printf("Chance gives");
+    for (int i = first; i <= last; i++)
+        printf(" %s", session->moves[i].text);
+    puts(".");
+    return last;
+}
+
 /* A move that waits for the end of its round is announced then. */
 static void announce(struct terminal *terminal)
 {
     const struct session *session = terminal->session;
     for (int i = terminal->told; i < session->move_count; i++) {
         const struct session_move *move = &session->moves[i];
-        if (!session_reveals(session, i))
+        /* What stayed hidden to the end would be old news. */
+        if (!session_reveals(session, i) ||
+            (move->player == PLAYER_CHANCE && session->variant->steps.view))
             continue;
-        terminal->told = i + 1;
         if (move->player == PLAYER_CHANCE)
-            printf("Chance gives %s.\n", move->text);
+            i = announce_chance(session, i);
         else if (move->player != session->seat)
-            printf("%s plays %s.\n", words_for_player(session, move->player), move->text);
+            printf("%s plays %s.\n", words_for_opponent(session), move->text);
+        terminal->told = i + 1;
     }
     fflush(stdout);
 }

@@ -4,11 +4,9 @@
 
 #include <math.h>
 
-const char *words_for_player(const struct session *session, int player)
+const char *words_for_opponent(const struct session *session)
 {
-    if (player == PLAYER_CHANCE)
-        return "Chance";
-    return player == session->seat ? "You" : session->opponent->algorithm->about.name;
+    return session->opponent ? session->opponent->algorithm->about.name : "";
 }
 
 /* Adding 0 turns -0 into 0. */
@@ -34,22 +32,21 @@ static void describe_outcome(const struct session *session, char out[WORDS_SIZE]
         snprintf(out, WORDS_SIZE, "%s %d move%s.", outcome > 0 ? "Solved in" : "Unsolved after",
                  plies, plies == 1 ? "" : "s");
     else if (outcome < 0)
-        snprintf(out, WORDS_SIZE, "%s wins.", words_for_player(session, 1 - session->seat));
+        snprintf(out, WORDS_SIZE, "%s wins.", words_for_opponent(session));
     else
         snprintf(out, WORDS_SIZE, "%s", outcome > 0 ? "You win." : "It is a draw.");
 }
 
 const char *words_for_result(const struct session *session, char out[WORDS_SIZE])
 {
-    int other = 1 - session->seat;
-    if (session->table.player < 0 && session->table.player != PLAYER_NONE)
+    if (session->table.player == PLAYER_FAILED)
         snprintf(out, WORDS_SIZE, "The game's rules failed.");
     else if (session->end == END_RULES)
         describe_outcome(session, out);
     else if (session->end == END_CAPPED)
         snprintf(out, WORDS_SIZE, "The game ends undecided after %d moves.", session->table.plies);
     else if (session->end == END_RESIGNED)
-        snprintf(out, WORDS_SIZE, "You win: %s resigns.", words_for_player(session, other));
+        snprintf(out, WORDS_SIZE, "You win: %s resigns.", words_for_opponent(session));
     else
         snprintf(out, WORDS_SIZE, "You win by forfeit: %s", session->reason);
     return out;
@@ -78,8 +75,7 @@ const char *words_for_lead(const struct session *session, char out[WORDS_SIZE])
         snprintf(figures, sizeof figures, "%+.2f", value);
     }
     if (value < -margin)
-        snprintf(out, WORDS_SIZE, "%s leads (%s)", words_for_player(session, 1 - session->seat),
-                 figures);
+        snprintf(out, WORDS_SIZE, "%s leads (%s)", words_for_opponent(session), figures);
     else
         snprintf(out, WORDS_SIZE, "%s (%s)", value > margin ? "You lead" : "Level", figures);
     return out;

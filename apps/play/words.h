@@ -6,8 +6,8 @@
 
 enum { WORDS_SIZE = 768 };
 
-/* "You", "Chance", or the opponent's algorithm. */
-const char *words_for_player(const struct session *session, int player);
+/* The name of its algorithm. */
+const char *words_for_opponent(const struct session *session);
 
 /* The referee's newest value, for the person. NaN if there is none. */
 double words_lead_value(const struct session *session);

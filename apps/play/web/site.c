@@ -90,7 +90,7 @@ static json_t *handle_hello(void *context, const json_t *request, struct error *
     const struct agent *opponent = session->opponent;
     return json_pack("{so so so so so}", "variant", text_to_json(session->variant->spec),
                      "opponent", text_to_json(opponent ? opponent->spec : ""), "opponentName",
-                     text_to_json(opponent ? opponent->algorithm->about.name : ""), "board",
+                     text_to_json(words_for_opponent(session)), "board",
                      board_to_json(session->variant), "state", state_to_json(site));
 }
 
