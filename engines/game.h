@@ -71,7 +71,8 @@ struct game_steps {
     /* Of a finished game, for player 0: 1, 0 or -1. A solved puzzle is 1. */
     int (*outcome)(const void *rules, const void *state);
 
-    /* Well mixed, and equal for states with the same future. */
+    /* Well mixed, and equal for states with the same future. States with equal hashes have the same
+     * player and the same legal moves. */
     uint64_t (*hash)(const void *rules, const void *state);
 
     /* Whole lines of plain text. */
@@ -92,7 +93,8 @@ struct game_steps {
     void (*failure)(const void *rules, const void *state, struct error *error);
 
     /* Turns a copy of the state into what `player`, who is to move, may see. The result is a
-     * valid state with the same legal moves. */
+     * valid state with the same legal moves. In a simultaneous game, player 1's view is the same in
+     * every byte whatever player 0 chose. */
     void (*view)(const void *rules, void *state, int player);
 
     /* The running score, komi included. More is better, in misere games too. */
@@ -107,7 +109,8 @@ struct game_steps {
     /* A non-empty subset of the legal moves that a search should keep to. */
     int (*promising)(const void *rules, const void *state, struct rng *rng, move_t *moves);
 
-    /* Finds a move that wins at once for the player to move, faster than trying each. */
+    /* Finds a move that wins at once for the player to move, faster than trying each. It never
+     * misses one: false means that there is none. */
     bool (*winning_move)(const void *rules, const void *state, move_t *out);
 
     /* One uniformly random playout from a running game; returns the outcome for player 0. */
@@ -162,6 +165,10 @@ struct variant {
     int start_hand;     /* 0: the pieces of all players that start off the board */
     int piece_types;    /* 2: kinds of piece, each player's counted apart */
     struct board board; /* no sites */
+
+    /* Optional: the static concepts that do not follow from the above, by Ludii's names with spaces
+     * between them, as in "Line LineWin NumRows=2". `marathon list concepts` has the names. */
+    const char *concepts;
 };
 
 struct game {

@@ -12,6 +12,7 @@ struct entrant {
     const char *name;
     const char *label; /* unique */
     const struct recipe *recipe;
+    const float *concepts; /* a variant's static concepts; NULL until it has a match */
 };
 
 enum verdict {

@@ -1,6 +1,7 @@
 #include "tourney/plan_builder.h"
 
 #include "tourney/concepts/catalogue.h"
+#include "tourney/concepts/static.h"
 #include "tourney/measures.h"
 
 #include <stdlib.h>
@@ -132,6 +133,18 @@ static bool check_variant(struct plan_builder *builder, struct error *error)
     return builder->is_checked;
 }
 
+static bool describe_variant(struct plan_builder *builder, struct entrant *entrant,
+                             struct error *error)
+{
+    if (entrant->concepts)
+        return true;
+    float *values = pool_alloc(&builder->experiment->pool, static_concept_count(), sizeof *values);
+    if (!static_concepts_of(builder->variant, values, error))
+        return false;
+    entrant->concepts = values;
+    return true;
+}
+
 static const struct agent_traits *find_traits(struct plan_builder *builder,
                                               const struct recipe *recipe, struct error *error)
 {
@@ -199,7 +212,9 @@ bool plan_builder_add(struct plan_builder *builder, struct match match, struct e
         return error_set(error, "%s is a game for %s", variant->spec,
                          variant->players == 1 ? "one player, so name one agent"
                                                : "two players, so name two agents");
-    if (!check_variant(builder, error) || !seat_agents(builder, &match, error))
+    if (!check_variant(builder, error) ||
+        !describe_variant(builder, &experiment->variants[match.variant], error) ||
+        !seat_agents(builder, &match, error))
         return false;
     match.active = true;
     match.target = match.target ? match.target : experiment->settings.trials;

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "engines/recipe.h"
 #include "tourney/concepts/catalogue.h"
+#include "tourney/concepts/static.h"
 
 #include <string.h>
 #include <strings.h>
@@ -75,7 +76,13 @@ static void print_concepts(void)
     for (int i = 0; i < concept_count(); i++)
         width = widen(width, concept_at(i)->name);
     for (int i = 0; i < concept_count(); i++)
-        printf("%-*s  %s\n", width, concept_at(i)->name, concept_at(i)->help);
+        printf("%-*s  playout  %-10s  %s\n", width, concept_at(i)->name, concept_category(i),
+               concept_at(i)->help);
+    for (int i = 0; i < static_concept_count(); i++) {
+        const struct static_concept *concept = static_concept_at(i);
+        printf("%-*s  static   %-10s  %s\n", width, concept->name, concept->category,
+               concept->help);
+    }
 }
 
 static bool refuse(const struct registry *registry, const char *name, struct error *error)

@@ -206,6 +206,7 @@ static bool amazons_open(struct variant *variant, struct error *error)
     variant->steps = (struct game_steps){KIT_STEPS(amazons)};
     kit_tune(variant, KIT_TUNER(amazons));
     variant->state_size = sizeof(struct amazons_state);
+    variant->concepts = "NoMovesLoss";
     variant->max_moves = AMAZONS_QUEENS * AMAZONS_AXES * (size - 1);
     variant->move_range = amazons->first_arrow + size * size;
     variant->move_tags = QUEEN_TAGS | TAG_SHOOT_DECISION;

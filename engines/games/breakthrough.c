@@ -181,6 +181,7 @@ static bool breakthrough_open(struct variant *variant, struct error *error)
     if (game->width <= BREAKTHROUGH_LANE_SIDE && game->height <= BREAKTHROUGH_LANE_SIDE)
         variant->steps.playouts = OCTETS_WIDEST(variant, breakthrough);
     variant->state_size = game->state_size;
+    variant->concepts = "Region PieceDirection ReachWin NoOwnPiecesLoss";
     variant->max_moves = 2 * game->width * BREAKTHROUGH_WAYS;
     variant->move_range = 2 * BREAKTHROUGH_WAYS * 64 * game->words;
     variant->move_tags = TAG_STEP_DECISION | TAG_STEP_DECISION_TO_EMPTY | CAPTURE_TAGS;

@@ -202,6 +202,7 @@ static bool dots_open(struct variant *variant, struct error *error)
         (struct game_steps){KIT_STEPS(dots), .score = dots_score, .move_parse = dots_move_parse};
     kit_tune(variant, KIT_TUNER(dots));
     variant->state_size = sizeof(struct dots_state);
+    variant->concepts = "ScoringWin";
     variant->max_moves = dots->edges;
     variant->score_scale = (dots->boxes + 1) / 2.0;
     variant->move_range = (uint32_t)dots->edges;

@@ -113,6 +113,7 @@ static bool hex_open(struct variant *variant, struct error *error)
                             .winning_move = hex_winning_move};
     kit_tune(variant, KIT_TUNER(hex));
     variant->state_size = hex->state_size;
+    variant->concepts = "Region Connection ConnectionWin";
     variant->max_moves = size * size;
     variant->move_range = hex->swap_move + 1;
     variant->move_tags = TAG_ADD_DECISION | (hex->swap ? TAG_SWAP_PLAYERS_DECISION : 0);

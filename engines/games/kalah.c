@@ -203,6 +203,8 @@ static bool kalah_open(struct variant *variant, struct error *error)
     if (kalah->short_sowings)
         variant->steps.playouts = OCTETS_WIDEST(variant, kalah);
     variant->state_size = sizeof(struct kalah_state);
+    variant->concepts =
+        "MancalaTwoRows MancalaStores NumRows=2 TrackLoop Region SowSkip ScoringWin";
     variant->max_moves = pits;
     variant->score_scale = total / 2.0;
     variant->move_range = (uint32_t)pits;

@@ -239,6 +239,8 @@ static bool mill_open(struct variant *variant, struct error *error)
     kit_tune(variant, KIT_TUNER(mill));
     variant->steps.playouts = OCTETS_WIDEST(variant, mill);
     variant->state_size = sizeof(struct mill_state);
+    variant->concepts = "NineMensMorrisBoard SquareShape MorrisTiling ConcentricTiling Phase Line "
+                        "EliminatePiecesWin NoMovesLoss Draw";
     variant->max_moves = 3 * (MILL_POINTS - 6);
     variant->move_range = 32 * MILL_REMOVAL + MILL_POINTS;
     variant->move_tags =

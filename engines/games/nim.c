@@ -213,6 +213,7 @@ static bool nim_open(struct variant *variant, struct error *error)
     variant->rules = nim;
     variant->steps = (struct game_steps){KIT_STEPS(nim)};
     variant->state_size = sizeof(struct nim_state);
+    variant->concepts = options->misere ? "NoMovesWin Misere" : "NoMovesLoss";
     variant->max_moves = nim->heap_count * nim->take;
     variant->move_range = (uint32_t)variant->max_moves;
     variant->move_tags = TAG_REMOVE_DECISION;

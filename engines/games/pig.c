@@ -197,6 +197,7 @@ static bool pig_open(struct variant *variant, struct error *error)
     variant->rules = pig;
     variant->steps = (struct game_steps){KIT_STEPS(pig), .score = pig_score};
     variant->state_size = sizeof(struct pig_state);
+    variant->concepts = "DiceD6 ScoringWin";
     variant->max_moves = FACES;
     variant->has_chance = true;
     variant->score_scale = options->target;

@@ -337,6 +337,7 @@ static bool slide_open(struct variant *variant, struct error *error)
     variant->steps = (struct game_steps){KIT_STEPS(slide), .move_parse = slide_move_parse,
                                          .distance = slide_distance};
     variant->state_size = slide->state_size;
+    variant->concepts = tiles.count == 0 ? "InitialRandomPlacement PatternWin" : "PatternWin";
     variant->max_moves = WAYS;
     variant->players = 1;
     variant->has_chance = tiles.count == 0;

@@ -203,6 +203,7 @@ static bool yavalath_open(struct variant *variant, struct error *error)
         (struct game_steps){KIT_STEPS(yavalath), .winning_move = yavalath_winning_move};
     kit_tune(variant, KIT_TUNER(yavalath));
     variant->state_size = sizeof(struct yavalath_state);
+    variant->concepts = "Line LineWin LineLoss Misere";
     variant->max_moves = game->cell_count;
     variant->move_range = YAVALATH_SWAP + 1;
     variant->move_tags = TAG_ADD_DECISION | (game->swap ? TAG_SWAP_PLAYERS_DECISION : 0);

@@ -63,6 +63,7 @@ static bool write_file(struct store *store, const char *temporary, const char *p
     hdf_create(&hdf, temporary);
     write_attributes(&hdf, store);
     entrants_write(&hdf, experiment);
+    static_concepts_write(&hdf, experiment);
     write_analysis(&hdf, experiment);
     attachments_write(&hdf, store);
     progress_write(&hdf, experiment);

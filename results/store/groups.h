@@ -12,6 +12,10 @@ enum { FILE_FORMAT = 1 };
 void entrants_write(struct hdf *hdf, const struct experiment *experiment);
 void entrants_read(struct hdf *hdf, struct experiment *experiment);
 
+/* /static_concepts. */
+void static_concepts_write(struct hdf *hdf, const struct experiment *experiment);
+void static_concepts_read(struct hdf *hdf, struct experiment *experiment);
+
 /* /progress and /run/matches, which with a few columns of /matches give back each match. */
 void progress_write(struct hdf *hdf, const struct experiment *experiment);
 void progress_read(struct hdf *hdf, struct experiment *experiment);

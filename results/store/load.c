@@ -26,6 +26,7 @@ static bool read_groups(struct hdf *hdf, struct store *store, const char *path, 
                             hdf_text(hdf, "/", "settings", &experiment->pool), error))
         hdf_reject(hdf, "settings");
     entrants_read(hdf, experiment);
+    static_concepts_read(hdf, experiment);
     progress_read(hdf, experiment);
     tallies_read(hdf, experiment);
     attachments_read(hdf, store);

@@ -178,6 +178,7 @@ static const struct {
     AT(variant, start_hand, 292),
     AT(variant, piece_types, 296),
     AT(variant, board, 304),
+    AT(variant, concepts, 336),
 
     AFTER_ABOUT(game, open, 0),
     AFTER_ABOUT(game, close, 8),

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
 int concept_count(void)
@@ -14,6 +15,16 @@ int concept_count(void)
 const struct measure *concept_at(int index)
 {
     return index < concept_table_size ? &concept_table[index].measure : NULL;
+}
+
+const char *concept_category(int index)
+{
+    const struct concept_entry *entry = &concept_table[index];
+    if (entry->tag)
+        return "Play";
+    if (entry->ending.family != END_FAMILY_NONE || entry->formula == formula_plain_draw)
+        return "End";
+    return strncmp(entry->measure.name, "NumStart", 8) == 0 ? "Start" : "Behaviour";
 }
 
 int concept_find(const char *name)

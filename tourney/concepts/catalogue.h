@@ -13,6 +13,9 @@ int concept_count(void);
 /* Its name and one line of help. NULL past the last. */
 const struct measure *concept_at(int index);
 
+/* Ludii's: Behaviour, Start, Play or End. */
+const char *concept_category(int index);
+
 /* Ignores letter case. -1 if there is none. */
 int concept_find(const char *name);
 

@@ -122,6 +122,7 @@ struct line_rules *lines_open(struct variant *variant)
     struct line_rules *rules = build_rules(variant);
     variant->rules = rules;
     variant->state_size = rules->state_size;
+    variant->concepts = rules->line_outcome < 0 ? "Line LineLoss Misere" : "Line LineWin";
     variant->move_tags = TAG_ADD_DECISION;
     variant->same_tags = true;
     variant->steps = (struct game_steps){

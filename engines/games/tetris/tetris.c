@@ -97,6 +97,7 @@ static bool tetris_open(struct variant *variant, struct error *error)
         .measure = tetris_measure,
     };
     variant->state_size = sizeof(struct versus);
+    variant->concepts = "LargePiece PieceRotation Line NoMovesLoss ScoringWin";
     variant->max_moves = VERSUS_MAX_MOVES;
     variant->has_chance = true;
     variant->simultaneous = true;
