@@ -1,8 +1,12 @@
 #include "results/report/report.h"
 
+#include "base/file.h"
 #include "cli/command.h"
+#include "results/html/html.h"
 #include "results/report/summary.h"
-#include "results/store/store.h"
+
+#include <string.h>
+#include <sys/stat.h>
 
 static const struct flag flags[] = {
     {"--table", "NAME", "print this table, and not the summary"},
@@ -11,6 +15,7 @@ static const struct flag flags[] = {
     {"--value", "COLUMN", "what the grid shows, such as elo or gr_swing"},
     {"--where", "KEY=VALUE", "only these matches; may be repeated"},
     {"--format", PAGE_FORMAT_NAMES, "text by default; csv and json hold every column and digit"},
+    {"--html", "PAGE", "write a page of charts and trials, in one file; - for standard output"},
 };
 
 static struct text_list list_conditions(const struct call *call, struct pool *pool)
@@ -54,13 +59,60 @@ static bool print_report(struct call *call, struct report *report)
     return built;
 }
 
-static bool report_on(struct call *call, const struct experiment *experiment)
+static bool is_same_file(const char *first, const char *second)
 {
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static bool check_html(struct call *call)
+{
+    static const char *const of_tables[] = {"--table", "--rows", "--columns", "--value",
+                                            "--format"};
+    const char *page = call_text(call, "--html");
+    if (!page)
+        return true;
+    for (int i = 0; i < COUNT_OF(of_tables); i++)
+        if (call_text(call, of_tables[i]))
+            return error_set(&call->error,
+                             "%s is for one table, and --html writes them all; "
+                             "give one or the other",
+                             of_tables[i]);
+    if (is_same_file(page, call->operands[0]))
+        return error_set(&call->error,
+                         "--html would overwrite the results in %s; name a page, "
+                         "such as report.html",
+                         page);
+    return strcmp(page, "-") == 0 || store_check_output(page, &call->error);
+}
+
+/* The file's plugins are not loaded: a report must be safe to make from a stranger's file. */
+static bool write_html(struct call *call, struct report *report, struct store *store)
+{
+    const char *page = call_text(call, "--html");
+    store_share_inputs(store, call->registry);
+    struct bytes html = {0};
+    html_write((struct html_source){report, store, call->registry, call->operands[0]}, &html);
+    bool written = true;
+    if (strcmp(page, "-") == 0)
+        fwrite(html.data, 1, html.size, stdout);
+    else if ((written = file_replace(page, html.data, html.size, &call->error)))
+        fprintf(stderr, "Wrote %s.\n", page);
+    bytes_free(&html);
+    return written;
+}
+
+static bool report_on(struct call *call, struct store *store)
+{
+    const struct experiment *experiment = &store->experiment;
     struct report report = report_open(experiment);
     int inactive = experiment->match_count - report.selection.count;
     bool done = selection_filter(&report.selection, list_conditions(call, &report.pool),
                                  &report.pool, &call->error) &&
-                print_report(call, &report);
+                (call_text(call, "--html") ? write_html(call, &report, store)
+                                           : print_report(call, &report));
     if (done) {
         fflush(stdout);
         report_warnings(experiment, call->operands[0], stderr);
@@ -75,8 +127,8 @@ static bool report_on(struct call *call, const struct experiment *experiment)
 static int run(struct call *call)
 {
     struct store store = {0};
-    bool done = store_load(&store, call->operands[0], stderr, &call->error) &&
-                report_on(call, &store.experiment);
+    bool done = check_html(call) && store_load(&store, call->operands[0], stderr, &call->error) &&
+                report_on(call, &store);
     store_close(&store);
     return done ? EXIT_DONE : call_fail(call);
 }
@@ -86,15 +138,18 @@ const struct command report_command = {
     .operands = "FILE",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "say who won, or print one table of a results file",
+    .summary = "say who won, print a table, or write a page of charts",
     .details = "The file may be that of a run that is still going. The tables are wins, matches,\n"
-               "variants, concepts, ratings, ratings_overall and cost.\n\n"
+               "variants, concepts, ratings, ratings_overall, cost, design, design_effects and\n"
+               "design_budgets.\n\n"
                "A KEY is a parameter of the games or agents, or one of the words variant, game,\n"
                "agent, name, algorithm and opponent. Put game., agent. or opponent. before a\n"
                "parameter to say whose it is. --where also takes status and verdict.",
     .example = "marathon report budgets.h5\n"
+               "marathon report budgets.h5 --html budgets.html\n"
                "marathon report budgets.h5 --table ratings --where game=hex\n"
                "marathon report budgets.h5 --rows playouts --columns width --format csv",
     COMMAND_FLAGS(flags),
+    .uses_engines = true,
     .run = run,
 };

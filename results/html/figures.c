@@ -1,0 +1,212 @@
+#include "results/html/figures.h"
+
+#include "base/version.h"
+#include "results/analysis/design.h"
+#include "results/analysis/matches.h"
+#include "results/report/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_VARIANTS_WITH_CONCEPTS = 60 };
+
+/* Of /matches, which has too many columns to carry 10,000 rows of each. */
+static const char match_columns[] =
+    " variant agent_a agent_b status verdict trials wins_a draws wins_b score_a score_a_low"
+    " score_a_high significant score_first length_mean swing_mean solved_share"
+    " solved_share_low solved_share_high solved_length_mean points_a ";
+
+json_t *real_to_json(double value)
+{
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+static json_t *cell_to_json(const struct column *column, size_t row)
+{
+    if (column->type == COLUMN_TEXT)
+        return text_to_json(column->texts[row]);
+    if (column->type == COLUMN_REAL)
+        return real_to_json(column->reals[row]);
+    return column->integers[row] == -1 ? json_null() : json_integer(column->integers[row]);
+}
+
+static bool is_listed(const char *name, const char *names)
+{
+    char *word = memory_format(" %s ", name);
+    bool found = strstr(names, word) != NULL;
+    free(word);
+    return found;
+}
+
+/* {"columns": [[name, values], ...]}, with the columns among `names`, or all if that is NULL. */
+static json_t *table_to_json(const struct table *table, const char *names)
+{
+    json_t *columns = json_array();
+    for (int i = 0; i < table->column_count; i++) {
+        const struct column *column = &table->columns[i];
+        if (names && !is_listed(column->name, names))
+            continue;
+        json_t *values = json_array();
+        for (size_t row = 0; row < table->row_count; row++)
+            json_array_append_new(values, cell_to_json(column, row));
+        json_array_append_new(columns, json_pack("[oo]", text_to_json(column->name), values));
+    }
+    return json_pack("{so s[]}", "columns", columns, "notes");
+}
+
+/* Frees the table. */
+static json_t *take_table(struct table table, const char *names)
+{
+    json_t *object = table_to_json(&table, names);
+    table_free(&table);
+    return object;
+}
+
+static struct sheet build_sheet(struct report *report, const struct sheet_builder *builder)
+{
+    struct sheet sheet = {0};
+    struct error unused; /* only a pivot can fail */
+    builder->build(report, &sheet, &unused);
+    return sheet;
+}
+
+static json_t *sheet_to_json(struct report *report, const struct sheet_builder *builder)
+{
+    struct sheet sheet = build_sheet(report, builder);
+    json_t *object = table_to_json(&sheet.table, NULL);
+    for (int i = 0; i < sheet.note_count; i++)
+        json_array_append_new(json_object_get(object, "notes"), text_to_json(sheet.notes[i]));
+    sheet_free(&sheet);
+    return object;
+}
+
+static json_t *matches_to_json(const struct selection *selection)
+{
+    json_t *object = take_table(matches_table(selection), match_columns);
+    json_t *rows = json_array();
+    for (int i = 0; i < selection->count; i++)
+        json_array_append_new(rows, json_integer(selection->rows[i]));
+    json_array_append_new(json_object_get(object, "columns"), json_pack("[so]", "match", rows));
+    return object;
+}
+
+/* The parties are rows of /agents, and `winner` is 1 or -1 if a lead is significant. */
+static json_t *duels_to_json(const struct ratings *ratings)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < ratings->duels.count; i++) {
+        const struct duel *duel = &ratings->duels.items[i];
+        struct estimate score = outcomes_score(&duel->outcomes);
+        json_array_append_new(
+            list, json_pack("[ii ooo Ii]", ratings->items[duel->parties[0]].agent,
+                            ratings->items[duel->parties[1]].agent, real_to_json(score.value),
+                            real_to_json(score.low), real_to_json(score.high),
+                            (json_int_t)duel->outcomes.trials, duel_winner(duel)));
+    }
+    return list;
+}
+
+static json_t *entrants_to_json(const struct entrant *entrants, int count)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, json_pack("{so so}", "label", text_to_json(entrants[i].label),
+                                              "name", text_to_json(entrants[i].name)));
+    return list;
+}
+
+static json_t *concepts_to_json(struct report *report, int variant_count)
+{
+    if (variant_count > MOST_VARIANTS_WITH_CONCEPTS)
+        return take_table((struct table){0}, NULL);
+    struct sheet sheet = build_sheet(report, &concepts_builder);
+    json_t *object = table_to_json(&sheet.view, NULL);
+    sheet_free(&sheet);
+    return object;
+}
+
+static json_t *band_to_json(const struct band *band)
+{
+    return json_pack("{so so so}", "measure", text_to_json(band->measure), "low",
+                     real_to_json(band->low), "high", real_to_json(band->high));
+}
+
+/* Variants that are only played against themselves get a design's tables, bands or no bands. */
+static json_t *design_to_json(struct report *report, int variant_count)
+{
+    const struct selection *selection = &report->selection;
+    struct design design = design_of(selection->experiment);
+    bool searched = selection->experiment->settings.stop.kind == STOP_DESIGN;
+    bool all_self_play = true;
+    for (int i = 0; i < selection->count; i++)
+        all_self_play &= match_is_self_play(selection_match(selection, i));
+    json_t *bands = json_array();
+    for (int i = 0; i < design.band_count; i++)
+        json_array_append_new(bands, band_to_json(&design.bands[i]));
+    struct table none = {0};
+    bool ranked = searched || (all_self_play && variant_count > 1);
+    return json_pack("{sb so so so so so}", "searched", searched, "fair",
+                     band_to_json(&design.fair), "bands", bands, "variants",
+                     take_table(ranked ? design_variants(selection) : none, NULL), "effects",
+                     take_table(ranked ? design_effects(selection) : none, NULL), "budgets",
+                     take_table(design_budgets(selection), NULL));
+}
+
+static json_t *warnings_to_json(struct html_source source)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return json_string("");
+    report_warnings(&source.store->experiment, source.path, out);
+    fclose(out);
+    json_t *string = text_to_json(text);
+    free(text);
+    return string;
+}
+
+static void add_words(json_t *figures, struct html_source source)
+{
+    const struct experiment *experiment = &source.store->experiment;
+    const char *slash = strrchr(source.path, '/');
+    source.path =
+        slash ? slash + 1 : source.path; /* a page is passed on; its maker's folders not */
+    json_object_set_new(figures, "name", text_to_json(experiment->name));
+    json_object_set_new(figures, "file", text_to_json(source.path));
+    json_object_set_new(figures, "version", json_string(MARATHON_VERSION));
+    json_object_set_new(figures, "config", text_to_json(experiment->config));
+    json_object_set_new(figures, "headline", text_to_json(report_headline(source.report)));
+    json_object_set_new(figures, "warnings", warnings_to_json(source));
+    json_object_set_new(figures, "agents",
+                        entrants_to_json(experiment->agents, experiment->agent_count));
+    json_object_set_new(figures, "variants",
+                        entrants_to_json(experiment->variants, experiment->variant_count));
+}
+
+json_t *figures_to_json(struct html_source source)
+{
+    struct report *report = source.report;
+    const struct selection *selection = &report->selection;
+    int variant_count = 0;
+    selection_by_variant(selection, &report->pool, &variant_count);
+    json_t *figures = json_object();
+    add_words(figures, source);
+    json_object_set_new(figures, "matches", matches_to_json(selection));
+    json_object_set_new(figures, "duels", duels_to_json(report_ratings(report)));
+    json_object_set_new(figures, "overall", sheet_to_json(report, &ratings_overall_builder));
+    json_object_set_new(figures, "ratings",
+                        take_table(variant_count > 1 ? ratings_table(selection) : (struct table){0},
+                                   " variant agent group elo elo_low elo_high score trials "));
+    json_object_set_new(figures, "cost", sheet_to_json(report, &cost_builder));
+    json_object_set_new(figures, "shapes", sheet_to_json(report, &variants_builder));
+    json_object_set_new(figures, "concepts", concepts_to_json(report, variant_count));
+    json_object_set_new(figures, "design", design_to_json(report, variant_count));
+    json_object_set_new(figures, "map", take_table((struct table){0}, NULL));
+    json_object_set_new(figures, "scores", scores_to_json(report));
+    json_object_set_new(figures, "sweeps", sweeps_to_json(report));
+    json_object_set_new(figures, "histograms", histograms_to_json(report));
+    json_object_set_new(figures, "showcase", showcase_to_json(source));
+    return figures;
+}

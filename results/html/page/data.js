@@ -1,0 +1,144 @@
+// The figures that figures.h puts into the page, and how numbers are written.
+
+/**
+ * @typedef {Record<string, any>} Row a row of one of the report's tables, by column name
+ * @typedef {{columns: [string, any[]][], notes: string[]}} Table
+ * @typedef {{label: string, name: string}} Entrant
+ * @typedef {{value: number, low: number, high: number, trials?: number}} Estimate
+ * @typedef {{measure: string, low: number, high: number}} Band
+ * @typedef {{start: number, width: number, counts: number[]}} Histogram
+ * @typedef {"contest" | "first" | "solved"} ScoreKind
+ * @typedef {[a: number, b: number, score: number, low: number, high: number, trials: number,
+ *   winner: number]} Duel
+ *
+ * @typedef {object} Sweep
+ * @property {string} name of the variants or agents that have the parameter
+ * @property {string} parameter
+ * @property {boolean} ofAgents
+ * @property {ScoreKind} kind
+ * @property {boolean} cut there were more lines than these
+ * @property {string[]} values as in "playouts=100"
+ * @property {{label: string, points: [number, Estimate][]}[]} lines
+ *
+ * @typedef {object} Step
+ * @property {(BoardPiece | [number])[]} pieces those that changed; a bare site was emptied
+ * @property {string} [text]
+ * @property {number[]} [score]
+ * @property {BoardMove} [move]
+ * @property {number} player who moved: 0, 1, or below 0 for chance and at the start
+ * @property {number | null} value for player 0
+ * @property {boolean} [swing]
+ *
+ * @typedef {{match: number, trial: number, why: string, variant: number, agents: number[],
+ *   outcome: number, end: string, length: number, swings: number, board: Board,
+ *   steps: Step[]}} Trial
+ *
+ * @typedef {object} Figures
+ * @property {string} name
+ * @property {string} file
+ * @property {string} version
+ * @property {string} config
+ * @property {string} headline
+ * @property {string} warnings
+ * @property {Entrant[]} agents
+ * @property {Entrant[]} variants
+ * @property {Table} matches
+ * @property {Duel[]} duels
+ * @property {Table} overall ratings over all variants, the strongest first
+ * @property {Table} ratings on each variant, if there are several
+ * @property {Table} cost
+ * @property {Table} shapes a row for each variant
+ * @property {Table} concepts as text, with a column for each variant
+ * @property {Table} map
+ * @property {{searched: boolean, fair: Band, bands: Band[], variants: Table, effects: Table,
+ *   budgets: Table}} design
+ * @property {Partial<Record<ScoreKind, Estimate>>[]} scores by agent
+ * @property {Sweep[]} sweeps
+ * @property {{variant: number, length: Histogram | null, swings: Histogram | null}[]} histograms
+ * @property {{trials: Trial[], refusals: string[], plugins: boolean, tooSlow: boolean}} showcase
+ */
+
+/** @type {Figures} */
+export const figures = JSON.parse(document.getElementById("figures")?.textContent ?? "");
+
+/** @param {Table} table @returns {Row[]} */
+export function rowsOf({ columns }) {
+  return (columns[0]?.[1] ?? []).map((_, row) =>
+    Object.fromEntries(columns.map(([name, values]) => [name, values[row]])),
+  );
+}
+
+export const matches = rowsOf(figures.matches);
+export const overall = rowsOf(figures.overall);
+export const shapes = rowsOf(figures.shapes);
+export const agentRows = new Map(figures.agents.map((agent, row) => [agent.label, row]));
+
+/** @param {number | null} row */
+export const agentLabel = (row) => figures.agents[row ?? -1]?.label ?? "";
+
+/** @param {number} row */
+export const variantLabel = (row) => figures.variants[row].label;
+
+/** The columns NAME, NAME_low and NAME_high. @param {Row} row @param {string} name @returns {Estimate} */
+export function estimateOf(row, name) {
+  return { value: row[name], low: row[`${name}_low`], high: row[`${name}_high`] };
+}
+
+/** @param {string} measure */
+export const bandOn = (measure) => figures.design.bands.find((band) => band.measure === measure);
+
+/** Where game refinement puts well-liked games, unless a design names its own band. @param {string} measure */
+export const zoneOf = (measure) => bandOn(measure) ?? { measure, low: 0.07, high: 0.08 };
+
+/**
+ * @template T, K
+ * @param {T[]} items
+ * @param {(item: T) => K} keyOf
+ */
+export function grouped(items, keyOf) {
+  /** @type {Map<K, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** @param {number[]} values */
+export const total = (values) => values.reduce((sum, value) => sum + value, 0);
+
+/** @typedef {(value: number) => string} Format */
+
+const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const PADDED = new Intl.NumberFormat("en-US", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+const SHORT = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
+
+/** @type {Format} */
+export const plain = (value) => (Math.abs(value) >= 100 ? WHOLE : SHORT).format(value || 0).replace("-", "−");
+
+/** With its trailing zeros, to stand in a column. @type {Format} */
+export const aligned = (value) => (Math.abs(value) >= 100 || !value ? plain(value) : PADDED.format(value).replace("-", "−"));
+
+/** @type {Format} */
+export const percent = (value) => `${(100 * value).toFixed(1).replace("-", "−")}%`;
+
+/** @type {Format} */
+export const roundPercent = (value) => `${plain(100 * value)}%`;
+
+/** @type {Format} */
+export const signed = (value) => (value > 0.5 ? "+" : "") + plain(Math.round(value));
+
+/** @type {Format} */
+export function duration(ms) {
+  if (ms >= 1000) return `${plain(ms / 1000)} s`;
+  return ms >= 1 ? `${plain(ms)} ms` : `${plain(ms * 1000)} µs`;
+}
+
+/** "62.5% (55.0% to 69.4%)" @param {Estimate} estimate @param {Format} format */
+export function withInterval({ value, low, high }, format) {
+  return low === null || high === null ? format(value) : `${format(value)} (${format(low)} to ${format(high)})`;
+}
+
+/** @param {number} count @param {string} one */
+export const counted = (count, one, many = `${one}s`) => `${plain(count)} ${count === 1 ? one : many}`;

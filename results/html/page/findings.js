@@ -1,0 +1,136 @@
+// What the experiment found, in plain sentences. Each claim rests on an interval, a test or a verdict.
+import { agentLabel, counted, estimateOf, figures, grouped, matches, percent, plain } from "./data.js";
+import { roundPercent, rowsOf, shapes, total, variantLabel, withInterval, zoneOf } from "./data.js";
+import { element } from "./dom.js";
+
+/** @import {Band, Estimate} from "./data.js" */
+
+/** "a, b and 3 more" @param {string[]} names */
+function listed(names) {
+  const shown = names.length > 3 ? [...names.slice(0, 2), `${plain(names.length - 2)} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
+}
+
+/** @param {Estimate} estimate @param {Band} band */
+function standingOf({ low, high }, band) {
+  if (low === null) return "undecided";
+  if (low >= band.low && high <= band.high) return "inside";
+  return high < band.low || low > band.high ? "outside" : "undecided";
+}
+
+function fairnessFinding() {
+  const { fair } = figures.design;
+  const judged = shapes.filter((row) => row.score_first !== null);
+  if (!judged.length || figures.design.searched) return "";
+  const band = `${roundPercent(fair.low)} to ${roundPercent(fair.high)}`;
+  const groups = grouped(judged, (row) => standingOf(estimateOf(row, "score_first"), fair));
+  const [inside, outside] = [groups.get("inside") ?? [], groups.get("outside") ?? []];
+  if (judged.length === 1) {
+    const score = withInterval(estimateOf(judged[0], "score_first"), percent);
+    const standing = inside.length ? "inside" : outside.length ? "outside" : "not clearly inside or outside";
+    return `On ${judged[0].variant} the first player scores ${score}, ${standing} the fair band of ${band}.`;
+  }
+  const undecided = judged.length - inside.length - outside.length;
+  const [worst] = outside.sort((a, b) => Math.abs(b.score_first - 0.5) - Math.abs(a.score_first - 0.5));
+  return [
+    `Of ${counted(judged.length, "variant")}, ${counted(inside.length, "is", "are")} fair`,
+    ` (the first player scores ${band})`,
+    outside.length ? `${undecided ? "," : " and"} ${counted(outside.length, "is", "are")} not` : "",
+    undecided ? ` and ${counted(undecided, "is", "are")} too near the edge to tell.` : ".",
+    worst ? ` The least fair is ${worst.variant}, at ${percent(worst.score_first)}.` : "",
+    figures.duels.length && inside.length ? " Unequal agents make a game look fairer than self-play does." : "",
+  ].join("");
+}
+
+function refinementFinding() {
+  const zone = zoneOf("gr_swing");
+  const measured = shapes.filter((row) => row.gr_swing !== null);
+  if (!measured.length || figures.design.searched) return "";
+  const gap = (/** @type {number} */ value) => Math.max(zone.low - value, value - zone.high);
+  const inside = measured.filter((row) => gap(row.gr_swing) <= 0).map((row) => row.variant);
+  const name = `the zone of ${plain(zone.low)} to ${plain(zone.high)}`;
+  const [nearest] = measured.sort((a, b) => gap(a.gr_swing) - gap(b.gr_swing));
+  const value = withInterval(estimateOf(nearest, "gr_swing"), (number) => number.toFixed(3));
+  if (measured.length === 1) {
+    const side = inside.length ? "in" : nearest.gr_swing < zone.low ? "below" : "above";
+    return `Game refinement is ${value}, ${side} ${name}.`;
+  }
+  if (inside.length) return `Game refinement falls in ${name} for ${listed(inside)}.`;
+  return `No variant's game refinement is in ${name}; the nearest is ${nearest.variant}, at ${value}.`;
+}
+
+function designFindings() {
+  const ranked = rowsOf(figures.design.variants);
+  if (!figures.design.searched || !ranked.length) return [];
+  const count = (/** @type {string} */ verdict) => ranked.filter((row) => row.verdict === verdict).length;
+  const flagged = ranked.filter((row) => row.flag);
+  const [best] = ranked;
+  const figuresOfBest = figures.design.bands
+    .filter(({ measure }) => best[measure] !== null)
+    .map(({ measure }) => `${measure} ${withInterval(estimateOf(best, measure), plain)}`);
+  const rank = best.verdict === "inside" ? "best" : "nearest";
+  return [
+    `Of ${counted(ranked.length, "variant")}, ${counted(count("inside"), "is", "are")} inside every band, ` +
+      `${plain(count("outside"))} outside one, and ${plain(count("undecided"))} undecided.`,
+    figuresOfBest.length ? `The ${rank} is ${variantLabel(best.variant)}, with ${listed(figuresOfBest)}.` : "",
+    flagged.length
+      ? `Fair only by being mostly drawn or capped: ${listed(flagged.map((row) => variantLabel(row.variant)))}.`
+      : "",
+  ];
+}
+
+function budgetFinding() {
+  const series = [...grouped(rowsOf(figures.design.budgets), (row) => row.series).values()];
+  const byWord = grouped(series, ([first]) => first.fairness);
+  const clauses = ["holds", "fades", "emerges"]
+    .filter((word) => byWord.has(word))
+    .map((word) => `${word} on ${listed((byWord.get(word) ?? []).map(([row]) => variantLabel(row.variant)))}`);
+  return clauses.length ? `As the players get stronger, fairness ${clauses.join("; it ")}.` : "";
+}
+
+function soloFinding() {
+  const solvers = figures.scores.flatMap(({ solved }, agent) => (solved ? [{ agent, solved }] : []));
+  if (!solvers.length) return "";
+  const most = solvers.reduce((best, { solved }) => Math.max(best, solved.value), 0);
+  if (most === 0) return "No trial of a one-player game was solved.";
+  const best = solvers.filter(({ solved }) => solved.value === most);
+  const names = listed(best.map(({ agent }) => agentLabel(agent)));
+  if (most === 1) return `${names} solved every trial.`;
+  const share = withInterval(best[0].solved, percent);
+  return best.length < solvers.length ? `${names} solved the most trials: ${share}.` : `${names} solved ${share} of the trials.`;
+}
+
+function progressFinding() {
+  const count = (/** @type {string} */ status) => matches.filter((match) => match.status === status).length;
+  const of = `of ${counted(matches.length, "match", "matches")}`;
+  return [
+    count("unfinished") ? `Not finished: ${plain(count("unfinished"))} ${of}, so these figures may change.` : "",
+    count("failed") ? `Failed: ${plain(count("failed"))} ${of}.` : "",
+  ].join(" ").trim();
+}
+
+function sentences() {
+  if (!total(matches.map((match) => match.trials))) return ["No trial has finished yet."];
+  return [
+    ...designFindings(),
+    figures.headline,
+    soloFinding(),
+    ...figures.cost.notes.slice(0, 2),
+    ...figures.overall.notes.filter((note) => note.startsWith("A cycle")),
+    fairnessFinding(),
+    refinementFinding(),
+    budgetFinding(),
+  ].filter(Boolean);
+}
+
+export function findingsSection() {
+  const [lead = "", ...rest] = sentences();
+  const cautions = [progressFinding(), figures.warnings.replace(/^warning: /gm, "").trim()].filter(Boolean);
+  return element(
+    "section",
+    { id: "findings", className: "card", ariaLabel: "Findings" },
+    element("p", { className: "lead" }, lead),
+    element("ul", {}, ...rest.map((sentence) => element("li", {}, sentence))),
+    ...cautions.map((text) => element("p", { className: "caution" }, text)),
+  );
+}

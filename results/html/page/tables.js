@@ -1,0 +1,184 @@
+// Tables that sort and filter. Only a page of rows is in the document at a time.
+import { agentLabel, agentRows, counted, duration, figures, matches, overall, percent, plain } from "./data.js";
+import { aligned, rowsOf, shapes, signed, variantLabel } from "./data.js";
+import { designMeasures, isShare } from "./design.js";
+import { cardHeader, element, section } from "./dom.js";
+
+/** @import {Format, Row} from "./data.js" */
+
+/** Text has no format. @typedef {[key: string, heading: string, format?: Format]} Column */
+
+const TABLE_PAGE = 25;
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** @param {any} value */
+const isBlank = (value) => value === null || value === undefined || value === "";
+
+/** @param {Row} row @param {Column} column */
+function cellOf(row, [key, , format]) {
+  if (!format) return element("td", {}, row[key] ?? "");
+  const cell = element("td", { className: "number" }, isBlank(row[key]) ? "–" : format(row[key]));
+  const [low, high] = [row[`${key}_low`], row[`${key}_high`]];
+  if (!isBlank(low)) cell.append(element("small", {}, `${format(low)} to ${format(high)}`));
+  return cell;
+}
+
+class SortableTable {
+  card;
+  #rows;
+  #columns;
+  #page = 0;
+  #body = element("tbody");
+  #count = element("span");
+  #filter = element("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter", oninput: () => this.#show(0) });
+  #back = element("button", { onclick: () => this.#show(this.#page - 1) }, "‹ Back");
+  #next = element("button", { onclick: () => this.#show(this.#page + 1) }, "Next ›");
+  #headings;
+
+  /** A column that applies to no row is left out. @param {string} title @param {Row[]} rows @param {Column[]} columns */
+  constructor(title, rows, columns) {
+    this.#rows = [...rows];
+    this.#columns = columns.filter(([key]) => rows.some((row) => !isBlank(row[key])));
+    this.#headings = this.#columns.map(([, heading, format], index) => {
+      const button = element("button", { onclick: () => this.#sort(index) }, heading);
+      return element("th", { scope: "col", className: format ? "number" : "" }, button);
+    });
+    const table = element("table", {}, element("thead", {}, element("tr", {}, ...this.#headings)), this.#body);
+    const footer = element("footer", { hidden: rows.length <= TABLE_PAGE }, this.#count, this.#back, this.#next);
+    const header = cardHeader(title, rows.length > 10 ? [this.#filter] : []);
+    this.card = element("div", { className: "card wide" }, header, element("div", { className: "scroll" }, table), footer);
+    this.#show(0);
+  }
+
+  /** Numbers sort downwards at first, and text upwards. Blanks stay last. @param {number} index */
+  #sort(index) {
+    const [key, , format] = this.#columns[index];
+    const before = this.#headings[index].ariaSort;
+    const sign = (before ? before === "ascending" : format) ? -1 : 1;
+    for (const heading of this.#headings) heading.ariaSort = null;
+    this.#headings[index].ariaSort = sign > 0 ? "ascending" : "descending";
+    this.#rows.sort(({ [key]: a }, { [key]: b }) => {
+      if (isBlank(a) || isBlank(b)) return Number(isBlank(a)) - Number(isBlank(b));
+      return sign * (format ? a - b : collator.compare(a, b));
+    });
+    this.#show(0);
+  }
+
+  /** @param {number} page */
+  #show(page) {
+    const words = this.#filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const texts = this.#columns.filter(([, , format]) => !format);
+    const rows = this.#rows.filter((row) =>
+      words.every((word) => texts.some(([key]) => row[key]?.toLowerCase().includes(word))),
+    );
+    const [first, limit] = [page * TABLE_PAGE, Math.min(rows.length, (page + 1) * TABLE_PAGE)];
+    const lineOf = (/** @type {Row} */ row) => element("tr", {}, ...this.#columns.map((column) => cellOf(row, column)));
+    this.#body.replaceChildren(...rows.slice(first, limit).map(lineOf));
+    this.#count.textContent = `${rows.length ? `${plain(first + 1)}–${plain(limit)} of ` : ""}${counted(rows.length, "row")}`;
+    this.#page = page;
+    this.#back.disabled = page === 0;
+    this.#next.disabled = limit === rows.length;
+  }
+}
+
+/** @param {string} title @param {Row[]} rows @param {Column[]} columns */
+const tableCard = (title, rows, columns) => (rows.length ? new SortableTable(title, rows, columns).card : null);
+
+function agentsTable() {
+  const ratings = new Map(overall.map((row) => [row.agent, row]));
+  const rows = rowsOf(figures.cost).map((row) => ({
+    ...ratings.get(row.agent),
+    ...row,
+    solved: figures.scores[agentRows.get(row.agent) ?? -1].solved?.value,
+    ms_per_move: row.ms_per_move || null,
+    nodes_per_move: row.nodes_per_move || null,
+    playouts_per_move: row.playouts_per_move || null,
+  }));
+  return tableCard("Agents", rows, [
+    ["agent", "Agent"],
+    ["elo", "Elo", signed],
+    ["score", "Score", percent],
+    ["solved", "Solved", percent],
+    ["trials", "Trials", plain],
+    ["ms_per_move", "CPU a move", duration],
+    ["nodes_per_move", "Nodes a move", aligned],
+    ["playouts_per_move", "Playouts a move", aligned],
+    ["note", "Note"],
+  ]);
+}
+
+function variantsTable() {
+  return tableCard("Variants", shapes, [
+    ["variant", "Variant"],
+    ["trials", "Trials", plain],
+    ["score_first", "First player", percent],
+    ["solved_share", "Solved", percent],
+    ["draw_share", "Draws", percent],
+    ["length_mean", "Length", aligned],
+    ["swing_mean", "Swings", aligned],
+    ["branching_mean", "Branching", aligned],
+    ["gr_swing", "gr_swing", aligned],
+    ["gr_board", "gr_board", aligned],
+  ]);
+}
+
+function designTable() {
+  const rows = rowsOf(figures.design.variants).map((row) => ({ ...row, variant: variantLabel(row.variant) }));
+  /** @type {Column[]} */
+  const measures = designMeasures.map((name) => [name, name, isShare(name) ? percent : aligned]);
+  return tableCard("Design", rows, [
+    ["rank", "Rank", plain],
+    ["variant", "Variant"],
+    ["verdict", "Verdict"],
+    ["flag", "Flag"],
+    ["fairness", "Fairness"],
+    ["trials", "Trials", plain],
+    ...measures,
+  ]);
+}
+
+function matchesTable() {
+  const allDone = matches.every((match) => match.status === "done");
+  const rows = matches.map((match) => ({
+    ...match,
+    variant: variantLabel(match.variant),
+    agent_a: agentLabel(match.agent_a),
+    agent_b: agentLabel(match.agent_b),
+    status: allDone ? "" : match.status,
+    ...(match.agent_b === null && { wins_a: null, draws: null, wins_b: null, score_a: null, score_a_low: null }),
+  }));
+  return tableCard("Matches", rows, [
+    ["match", "Match", String],
+    ["variant", "Variant"],
+    ["agent_a", "A"],
+    ["agent_b", "B"],
+    ["trials", "Trials", plain],
+    ["wins_a", "Wins", plain],
+    ["draws", "Draws", plain],
+    ["wins_b", "Losses", plain],
+    ["score_a", "Score of A", percent],
+    ["solved_share", "Solved", percent],
+    ["solved_length_mean", "Solution", aligned],
+    ["score_first", "First player", percent],
+    ["length_mean", "Length", aligned],
+    ["swing_mean", "Swings", aligned],
+    ["points_a", "Points of A", aligned],
+    ["verdict", "Verdict"],
+    ["status", "Status"],
+  ]);
+}
+
+function conceptsTable() {
+  const [names, ...variants] = figures.concepts.columns;
+  const rows = (names?.[1] ?? []).map((concept, row) => {
+    const values = variants.map(([, texts]) => parseFloat(texts[row].replaceAll(",", "")));
+    return { concept, ...values.map((value) => (Number.isNaN(value) ? null : value)) };
+  });
+  /** @type {Column[]} */
+  const columns = variants.map(([label], index) => [String(index), label, aligned]);
+  return tableCard("Concepts", rows, [["concept", "Concept"], ...columns]);
+}
+
+export function tablesSection() {
+  return section("Tables", [designTable(), agentsTable(), variantsTable(), matchesTable(), conceptsTable()]);
+}

@@ -1,0 +1,149 @@
+/* Replays the picked trials in a child process with a timer on it. So no slow agent, referee or
+ * rule file can hold up the page, and none that crashes can lose it. */
+#include "results/html/figures.h"
+#include "results/html/picks.h"
+#include "results/replay.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { WALL_SECONDS = 20 };
+
+static json_int_t site_at(const json_t *pieces, size_t index)
+{
+    const json_t *piece = json_array_get(pieces, index);
+    return piece ? json_integer_value(json_array_get(piece, 0)) : INT32_MAX;
+}
+
+/* The pieces that are new or changed, and [site] for each that is gone. */
+static json_t *changes_between(const json_t *before, const json_t *after)
+{
+    json_t *changes = json_array();
+    for (size_t old = 0, now = 0; old < json_array_size(before) || now < json_array_size(after);) {
+        json_int_t order = site_at(before, old) - site_at(after, now);
+        if (order < 0)
+            json_array_append_new(changes, json_pack("[I]", site_at(before, old)));
+        else if (!json_equal(json_array_get(before, old), json_array_get(after, now)))
+            json_array_append(changes, json_array_get(after, now));
+        old += order <= 0;
+        now += order >= 0;
+    }
+    return changes;
+}
+
+static json_t *steps_to_json(const struct replay *replay)
+{
+    json_t *steps = json_array();
+    json_t *before = json_array();
+    for (int i = 0; i < replay->step_count && replay->steps[i].state; i++) {
+        const struct replay_step *step = &replay->steps[i];
+        json_t *object = position_to_json(replay->variant, step->state);
+        json_t *pieces = json_incref(json_object_get(object, "pieces"));
+        json_object_set_new(object, "pieces", changes_between(before, pieces));
+        json_decref(before);
+        before = pieces;
+        if (i > 0)
+            json_object_set_new(object, "move",
+                                move_to_json(replay->variant, step[-1].state, step->move));
+        json_object_set_new(object, "player", json_integer(step->player));
+        json_object_set_new(object, "value", real_to_json(step->value));
+        if (step->swing)
+            json_object_set_new(object, "swing", json_true());
+        json_array_append_new(steps, object);
+    }
+    json_decref(before);
+    return steps;
+}
+
+/* An object, or a string that says why not. */
+static json_t *trial_to_json(struct html_source source, struct pick pick)
+{
+    struct replay replay;
+    struct error error;
+    struct replay_request request = {source.store, source.registry, pick.match, pick.trial};
+    if (!replay_open(&replay, request, &error)) {
+        replay_close(&replay);
+        return text_to_json(error.message);
+    }
+    const struct match *match = &source.store->experiment.matches[pick.match];
+    json_t *trial =
+        json_pack("{si sI ss si s[ii] si ss si si so so}", "match", pick.match, "trial",
+                  (json_int_t)pick.trial, "why", pick.why, "variant", match->variant, "agents",
+                  match->agents[replay.first], match->agents[!replay.first], "outcome",
+                  replay.outcome, "end", replay.end == END_RULES ? "" : trial_end_name(replay.end),
+                  "length", replay.length, "swings", replay.swings, "board",
+                  board_to_json(replay.variant), "steps", steps_to_json(&replay));
+    replay_close(&replay);
+    return trial;
+}
+
+/* The child's whole life: a line of JSON for each pick, until a timer ends it. */
+static void send_trials(struct html_source source, const struct picks *picks, int pipe)
+{
+    signal(SIGVTALRM, SIG_DFL);
+    signal(SIGALRM, SIG_DFL);
+    struct itimerval timer = {.it_value.tv_sec = (time_t)PICKS_SECONDS};
+    setitimer(ITIMER_VIRTUAL, &timer, NULL);
+    alarm(WALL_SECONDS);
+    FILE *out = fdopen(pipe, "w");
+    for (int i = 0; out && i < picks->count; i++) {
+        json_t *trial = trial_to_json(source, picks->items[i]);
+        json_dumpf(trial, out, JSON_COMPACT | JSON_ENCODE_ANY);
+        json_decref(trial);
+        fputc('\n', out);
+        fflush(out);
+    }
+    _exit(0);
+}
+
+/* Closes the pipe. Returns how many picks were answered. */
+static int receive_trials(int pipe, json_t *showcase)
+{
+    FILE *in = fdopen(pipe, "r");
+    if (!in) {
+        close(pipe);
+        return 0;
+    }
+    int count = 0;
+    char *line = NULL;
+    size_t capacity = 0;
+    for (json_t *answer;
+         getline(&line, &capacity, in) > 0 && (answer = json_loads(line, JSON_DECODE_ANY, NULL));
+         count++)
+        json_array_append_new(
+            json_object_get(showcase, json_is_string(answer) ? "refusals" : "trials"), answer);
+    free(line);
+    fclose(in);
+    return count;
+}
+
+static int replay_apart(struct html_source source, const struct picks *picks, json_t *showcase)
+{
+    int ends[2];
+    if (picks->count == 0 || pipe(ends) != 0)
+        return 0;
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        send_trials(source, picks, ends[1]);
+    }
+    close(ends[1]);
+    int count = receive_trials(ends[0], showcase);
+    if (child > 0)
+        waitpid(child, NULL, 0);
+    return count;
+}
+
+json_t *showcase_to_json(struct html_source source)
+{
+    struct picks picks = picks_choose(source);
+    json_t *showcase = json_pack("{s[] s[] sb}", "trials", "refusals", "plugins",
+                                 source.store->plugin_count > source.registry->plugin_count);
+    bool cut_short = replay_apart(source, &picks, showcase) < picks.count;
+    json_object_set_new(showcase, "tooSlow", json_boolean(cut_short || picks.some_too_slow));
+    return showcase;
+}
