@@ -2,6 +2,9 @@
 
 #include "results/report/report.h"
 #include "tourney/statistics/sprt.h"
+#include "tourney/tuning/goal.h"
+
+#include <string.h>
 
 enum { MOST_AGENTS = 8, MOST_LINES = 12 };
 
@@ -180,11 +183,24 @@ static void print_design(struct report *report, const struct page *page)
     report->most_rows = 0;
 }
 
+static bool holds_tuning(const struct selection *selection)
+{
+    return selection->count > 0 && strncmp(selection_match(selection, 0)->stream, TUNING_STREAM,
+                                           strlen(TUNING_STREAM)) == 0;
+}
+
 void report_overview(struct report *report, const struct page *page)
 {
     print_title(report, page);
     if (report->selection.experiment->settings.stop.kind == STOP_DESIGN) {
         print_design(report, page);
+        return;
+    }
+    if (holds_tuning(&report->selection)) {
+        page_paragraph(page,
+                       "This file holds a tuning, whose candidates played too little to be "
+                       "ranked. Its history is in /tuning, and the same marathon tune command "
+                       "prints its answer again without playing.");
         return;
     }
     const char *headline = report_headline(report);

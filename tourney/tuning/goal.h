@@ -7,6 +7,9 @@
 
 #include <stdbool.h>
 
+/* The streams of the search's matches start with this. */
+#define TUNING_STREAM "tune "
+
 enum { USUAL_ROUNDS = 12, MOST_ROUNDS = 100, FEWEST_CANDIDATES = 8 };
 
 /* A parameter to tune. Its position goes from 0 to 1 over its range. */

@@ -73,7 +73,7 @@ static bool add_round_matches(struct tuning *tuning, const int *agents, struct e
         for (int i = 0; i < tuning->pace.candidates; i++) {
             struct match match = tuning->untuned.matches[row];
             match.target = tuning->pace.trials;
-            match.stream = pool_format(&tuning->plan.pool, "tune %d.%d of %" PRId64,
+            match.stream = pool_format(&tuning->plan.pool, TUNING_STREAM "%d.%d of %" PRId64,
                                        tuning->rounds_done + 1, i / 2 + 1, match.target);
             if (!add_match(tuning, match, agents[i], error))
                 return false;
