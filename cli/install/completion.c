@@ -2,6 +2,7 @@
 #include "cli/install/manual.h"
 
 #include "base/embed.h"
+#include "results/report/report.h"
 
 #include <string.h>
 
@@ -52,6 +53,15 @@ static void print_engines(const struct registry *registry, enum engine_kind kind
         print_params(placeholder, registry->entries[kind][i].about, out);
 }
 
+/* The help says only NAME for these. This entry replaces that one. */
+static void print_tables(FILE *out)
+{
+    fputs("    ['value report --table']='", out);
+    for (int i = 0; sheet_builder_at(i); i++)
+        fprintf(out, "%s%s", i ? "|" : "", sheet_builder_at(i)->name);
+    fputs("'\n", out);
+}
+
 void manual_print_completion(const struct command *const *commands, const struct registry *registry,
                              FILE *out)
 {
@@ -63,6 +73,7 @@ void manual_print_completion(const struct command *const *commands, const struct
     fputs("'\n", out);
     for (int i = 0; commands[i]; i++)
         print_command(commands[i], out);
+    print_tables(out);
     print_engines(registry, ENGINE_GAME, out);
     print_engines(registry, ENGINE_ALGORITHM, out);
     fputs(")\n", out);
