@@ -1,11 +1,16 @@
-/* Reversi with Othello's start. Black is player 0. reversi/rules.h has the bit layout. */
+/* Reversi with Othello's start. Player 0 is Black, or whoever is to move in a given position.
+ * reversi/rules.h has the bit layout. */
 #include "engines/games/kit.h"
 #include "engines/games/reversi/rules.h"
+
+#include <ctype.h>
 
 static const struct param reversi_params[] = {
     PARAM_INT(struct reversi_options, size, 8, 4, REVERSI_MAX_SIZE, "cells along each side; even"),
     KIT_KOMI(struct reversi_options),
     PARAM_BOOL(struct reversi_options, misere, false, "the fewest discs win"),
+    PARAM_TEXT(struct reversi_options, position, "",
+               "the start: the squares from a1 as X, O and -, then the side to move"),
 };
 
 static void lay_out(struct reversi_rules *rules)
@@ -25,6 +30,35 @@ static void lay_out(struct reversi_rules *rules)
                 rules->start[row == column] |= bit;
         }
     }
+}
+
+static bool read_position(struct reversi_rules *rules, const char *text, struct error *error)
+{
+    int size = rules->size;
+    int stride = size > 8 ? size : 8;
+    unsigned __int128 discs[2] = {0, 0};
+    int count = 0;
+    int last = 0;
+    for (; *text; text++) {
+        if (strchr(" /;", *text))
+            continue;
+        last = toupper((unsigned char)*text);
+        if (!strchr("XO-.", last))
+            return error_set(error, "position may hold only X, O and -, but sign %d is another",
+                             count + 1);
+        if (count < size * size && (last == 'X' || last == 'O'))
+            discs[last == 'O'] |= (unsigned __int128)1 << (count / size * stride + count % size);
+        count++;
+    }
+    if (count != size * size + 1 || (last != 'X' && last != 'O'))
+        return error_set(error,
+                         "position needs %d squares and then X or O for the side to move, but has "
+                         "%d signs in all",
+                         size * size, count);
+    rules->letters = last == 'X' ? "XO" : "OX";
+    rules->start[0] = discs[last == 'O'];
+    rules->start[1] = discs[last == 'X'];
+    return true;
 }
 
 static void open_narrow(struct variant *variant)
@@ -57,7 +91,10 @@ static bool reversi_open(struct variant *variant, struct error *error)
     rules->size = options->size;
     rules->komi = options->komi;
     rules->disc_value = options->misere ? -1 : 1;
+    rules->letters = "XO";
     lay_out(rules);
+    if (*options->position && !read_position(rules, options->position, error))
+        return false;
     for (int count = 1; count < REVERSI_MAX_CELLS; count++)
         rules->logs[count] = playout_log2(count);
     bit_lists_fill(&rules->lists, variant->cpu);
@@ -71,7 +108,9 @@ static bool reversi_open(struct variant *variant, struct error *error)
         open_wide(variant);
     else
         open_narrow(variant);
-    return true;
+    const void *start = variant_new_state(variant, &variant->pool);
+    return variant->steps.player(rules, start) != PLAYER_NONE ||
+           error_set(error, "neither side can move in this position, so the game is over");
 }
 
 const struct game reversi_game = {

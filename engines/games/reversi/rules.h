@@ -17,6 +17,7 @@ struct reversi_options {
     int size;
     double komi;
     bool misere;
+    const char *position;
 };
 
 struct reversi_rules {
@@ -27,6 +28,7 @@ struct reversi_rules {
     unsigned __int128 inner; /* without the first and last column */
     unsigned __int128 corners;
     unsigned __int128 start[2];
+    const char *letters; /* of the players: "XO", or "OX" from a position with O to move */
     uint32_t logs[REVERSI_MAX_CELLS]; /* playout_log2(moves), and 0 for none */
     struct bit_lists lists;
 };

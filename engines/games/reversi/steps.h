@@ -56,6 +56,8 @@ static void reversi_start(const void *data, void *position)
     state->mover = (discs_t)rules->start[0];
     state->other = (discs_t)rules->start[1];
     state->moves = rays_moves(masks_of(rules), state->mover, state->other);
+    if (!state->moves && !rays_moves(masks_of(rules), state->other, state->mover))
+        state->player = PLAYER_NONE;
 }
 
 static inline int reversi_player(const void *rules, const void *state)
@@ -158,11 +160,13 @@ static void reversi_print(const void *data, const void *state, FILE *out)
     reversi_pieces(rules, state, pieces);
     char cells[REVERSI_MAX_CELLS];
     for (int i = 0; i < REVERSI_MAX_CELLS; i++)
-        cells[i] = pieces[i].count ? "XO"[pieces[i].owner] : '.';
+        cells[i] = pieces[i].count ? rules->letters[pieces[i].owner] : '.';
     kit_print_diagram((struct kit_diagram){rules->size, rules->size, ROW_1_AT_TOP, false, cells},
                       out);
-    fprintf(out, "X %d, O %d\n", discs_count(discs_of(state, 0)), discs_count(discs_of(state, 1)));
-    kit_print_status(reversi_player(rules, state), reversi_outcome(rules, state), "XO", out);
+    int x = rules->letters[0] != 'X';
+    fprintf(out, "X %d, O %d\n", discs_count(discs_of(state, x)), discs_count(discs_of(state, !x)));
+    kit_print_status(reversi_player(rules, state), reversi_outcome(rules, state), rules->letters,
+                     out);
 }
 
 static void reversi_move_text(const void *rules, const void *state, move_t move,

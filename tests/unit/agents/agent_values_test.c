@@ -157,19 +157,6 @@ TEST(a_search_that_is_cut_short_proves_nothing_false)
     assert_in_range(proofs, GRAPHS, 8 * GRAPHS);
 }
 
-/* reversi has no setting for a position. Its state starts with the discs of the side to move and
- * those of the other; a pass swaps them, and works out the rest. */
-static void set_othello(struct sitting *sitting, const char *squares, char mover)
-{
-    enum { PASS = 64 };
-    game_table_start(&sitting->table, NULL, NULL);
-    uint64_t discs[2] = {0, 0};
-    for (int i = 0; i < 64; i++)
-        discs[squares[i] == mover] |= (uint64_t)(squares[i] != '-') << i;
-    memcpy(sitting->table.state, discs, sizeof discs);
-    game_table_apply(&sitting->table, PASS);
-}
-
 static int sign_of_move(const char *answers, const char *move)
 {
     const char *answer = strcasestr(answers, move);
@@ -181,11 +168,10 @@ TEST(alphabeta_solves_the_othello_endgames)
 {
     FILE *file = fopen(testing_data_path("positions/fforum-1-19.obf"), "r");
     require(file, "cannot read the endgames");
-    struct sitting sitting;
-    sitting_open(&sitting, "reversi");
     int solved = 0;
     for (char line[256]; fgets(line, sizeof line, file) && strlen(line) > 68; solved++) {
-        set_othello(&sitting, line, line[65]);
+        struct sitting sitting;
+        sitting_open(&sitting, "reversi:position=%.66s", line);
         struct choice choice = sitting_ask(&sitting, "alphabeta:prove=true,memory=1");
         char move[MOVE_TEXT_SIZE];
         sitting.variant->steps.move_text(sitting.variant->rules, sitting.table.state, choice.move,
@@ -193,10 +179,10 @@ TEST(alphabeta_solves_the_othello_endgames)
         assert_true(choice.proven);
         assert_int_equal((int)choice.value, sign_of_move(line + 68, ""));
         assert_int_equal((int)choice.value, sign_of_move(line + 68, move));
+        sitting_close(&sitting);
     }
     assert_int_equal(solved, 19);
     fclose(file);
-    sitting_close(&sitting);
 }
 
 int main(void)
