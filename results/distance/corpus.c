@@ -1,5 +1,6 @@
 #include "results/distance/corpus.h"
 
+#include "base/file.h"
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/static.h"
 #include "tourney/key_map.h"
@@ -160,10 +161,12 @@ static void make_names_unique(struct corpus *corpus)
     for (struct corpus_game *game = corpus->games; game < corpus->games + corpus->game_count;
          game++) {
         const char *name = game->name;
-        for (int copy = 1; (*key_map_at(&taken, hash_text(0, game->name)))++; copy++)
-            game->name = copy == 1
-                             ? pool_format(&corpus->pool, "%s (%s)", name, game->source)
-                             : pool_format(&corpus->pool, "%s (%s, %d)", name, game->source, copy);
+        for (int copy = 1; (*key_map_at(&taken, hash_text(0, game->name)))++; copy++) {
+            char *stem = path_stem(game->source);
+            game->name = copy == 1 ? pool_format(&corpus->pool, "%s (%s)", name, stem)
+                                   : pool_format(&corpus->pool, "%s (%s, %d)", name, stem, copy);
+            free(stem);
+        }
     }
     key_map_free(&taken);
 }

@@ -40,7 +40,7 @@ int corpus_of_experiment(struct corpus *corpus, const struct experiment *experim
                          const int *matches, int match_count);
 
 /* All the games of the parts, on the concepts for which every part has a value. Names of concepts
- * match in any letter case. A game whose name is taken gets its source after it. The result points
+ * match in any letter case. A game whose name is taken gets its file's after it. The result points
  * into the parts. */
 void corpus_join(struct corpus *corpus, const struct corpus *parts, int part_count);
 

@@ -1,6 +1,7 @@
 #include "results/distance/space.h"
 
 #include "base/maths.h"
+#include "tourney/concepts/catalogue.h"
 #include "tourney/key_map.h"
 
 #include <math.h>
@@ -49,7 +50,8 @@ double space_scaled(const struct space *space, int game, int axis)
 
 static struct axis survey(const struct corpus *corpus, int concept, bool by_rarity)
 {
-    struct axis axis = {.concept = concept, .weight = 1, .yes_no = true};
+    bool is_measured = concept_find(corpus->concepts[concept].name) >= 0;
+    struct axis axis = {.concept = concept, .weight = 1, .yes_no = !is_measured};
     int having = 0;
     for (int game = 0; game < corpus->game_count; game++) {
         double value = value_or_zero(corpus, game, concept);
@@ -111,6 +113,19 @@ static void place_game(struct space *space, int game)
         vector[i] /= size;
 }
 
+static double entropy(double share)
+{
+    return share > 0 ? -share * maths_log(share) : 0;
+}
+
+static void find_entropies(struct space *space)
+{
+    size_t size = (size_t)space->count * (size_t)space->stride;
+    space->entropies = pool_alloc(&space->pool, size, sizeof *space->entropies);
+    for (size_t i = 0; i < size; i++)
+        space->entropies[i] = entropy(space->vectors[i]);
+}
+
 void space_open(struct space *space, const struct corpus *corpus, struct space_options options)
 {
     *space = (struct space){corpus, options.metric, corpus->game_count};
@@ -128,6 +143,8 @@ void space_open(struct space *space, const struct corpus *corpus, struct space_o
     space->is_zero = pool_alloc(&space->pool, space->count, sizeof *space->is_zero);
     for (int game = 0; game < space->count; game++)
         place_game(space, game);
+    if (space->metric == METRIC_JENSEN_SHANNON)
+        find_entropies(space);
 }
 
 void space_close(struct space *space)
@@ -166,15 +183,28 @@ sum_terms(double (*term)(double, double), const double *a, const double *b, int 
     return total;
 }
 
-static double jensen_shannon(const double *a, const double *b, int size)
+static inline double unshared(double a, double b)
 {
-    double sum = 0;
-    for (int i = 0; i < size; i++) {
-        double middle = (a[i] + b[i]) / 2;
-        if (a[i] == 0 || b[i] == 0)
-            sum += 2 * middle * MATHS_LN2;
-        else
-            sum += a[i] * maths_log(a[i] / middle) + b[i] * maths_log(b[i] / middle);
+    return (a + b) * (a * b == 0);
+}
+
+/* A concept that only one of the two has needs no logarithm. The others are listed first, a stretch
+ * at a time, since a branch on each would be hard to predict. */
+static double jensen_shannon(const struct space *space, const double *a, const double *b)
+{
+    enum { STRETCH = 256 };
+    const double *of_a = space->entropies + (a - space->vectors);
+    const double *of_b = space->entropies + (b - space->vectors);
+    double sum = sum_terms(unshared, a, b, space->stride) * MATHS_LN2;
+    for (int first = 0; first < space->stride; first += STRETCH) {
+        int shared[STRETCH];
+        int count = 0;
+        for (int i = first; i < first + STRETCH && i < space->stride; i++) {
+            shared[count] = i;
+            count += a[i] * b[i] > 0;
+        }
+        for (const int *i = shared; i < shared + count; i++)
+            sum += 2 * entropy((a[*i] + b[*i]) / 2) - (of_a[*i] + of_b[*i]);
     }
     return sum > 0 ? sum / (2 * MATHS_LN2) : 0;
 }
@@ -199,7 +229,7 @@ double space_distance(const struct space *space, int one, int other)
         return 2 * gap / (sum_terms(both, a, b, space->stride) + gap);
     }
     default:
-        return jensen_shannon(a, b, space->dimensions);
+        return jensen_shannon(space, a, b);
     }
 }
 

@@ -39,7 +39,8 @@ struct space {
         double weight;
         bool yes_no;
     } * axes;
-    double *vectors; /* weighted, and normalised as the metric needs */
+    double *vectors;   /* weighted, and normalised as the metric needs */
+    double *entropies; /* for Jensen-Shannon: -x ln x of each entry of those */
     bool *is_zero;
     struct pool pool;
 };
