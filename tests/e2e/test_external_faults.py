@@ -105,6 +105,15 @@ def test_an_engine_ends_with_its_killed_worker():
         wait_until(lambda: engine not in run.processes(), "the engine has ended", 10)
 
 
+def test_a_lost_worker_costs_its_engine_no_forfeit():
+    config(mock("think=0.06"), trials=8)
+    with Run("run", "e.cfg", "--workers", 1, env=journal_env()) as run:
+        wait_until(lambda: events("go"), "the engine thinks")
+        send(run.ranks()[1], signal.SIGKILL)
+        assert "launching again" in run.finish()
+    assert table("e.h5", "trials").end.tolist() == [outside.RULES] * 8
+
+
 def test_a_slow_engine_is_not_taken_for_a_frozen_worker():
     config(mock("think=2.5", "answer=resign"), games=["mnk"], extra="max_plies = 1;")
     with Run("run", "e.cfg", "--workers", 1, "--patience", 2) as run:
