@@ -14,7 +14,11 @@ HDF5_LIBRARIES := $(or $(call package_libraries,hdf5),-lhdf5)
 MPI_FLAGS := $(patsubst -I%,-isystem %,$(shell $(MPICC) --showme:compile 2>/dev/null))
 MPI_LIBRARIES := $(shell $(MPICC) --showme:link 2>/dev/null)
 INCLUDES := -I. $(call package_flags,$(PACKAGES)) $(call package_flags,hdf5) $(MPI_FLAGS)
-LIBRARIES := $(call package_libraries,$(PACKAGES)) $(HDF5_LIBRARIES) $(MPI_LIBRARIES) -ldl -lm
+# Where GNU libiconv is installed, as by conda, its header hides the C library's.
+ICONV_LIBRARIES := $(shell $(CC) $(INCLUDES) $(CPPFLAGS) -include iconv.h -E -x c /dev/null 2>/dev/null | \
+	grep -q libiconv_open && echo -liconv)
+LIBRARIES := $(call package_libraries,$(PACKAGES)) $(HDF5_LIBRARIES) $(MPI_LIBRARIES) \
+	$(ICONV_LIBRARIES) -ldl -lm
 
 # No contracted floating point: results must be the same bits on every processor.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno
@@ -54,7 +58,7 @@ $(BUILD)/obj/%.o: %.c mk/build.mk | $(BUILD)/libraries-found
 	@sed -n 's|^EMBED_TEXT(.*"\(.*\)");|$@: \1\n\1:|p' $< >>$(@:.o=.d)
 
 # Another MPI's mpirun may come first on the PATH.
-$(BUILD)/obj/mpi/job.o: INCLUDES += \
+$(BUILD)/obj/mpi/mpirun.o: INCLUDES += \
 	-DBUILT_WITH_MPIRUN='"$(dir $(shell command -v $(MPICC)))mpirun"'
 
 $(CORE): $(CORE_OBJECTS)

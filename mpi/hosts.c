@@ -42,7 +42,9 @@ static bool read_setting(struct host *host, const char *word, struct error *erro
 static bool add_host(struct hosts *hosts, struct host host, struct error *error)
 {
     if (host.name[0] == '-' || !host.name[0] || host.name[strspn(host.name, NAME_LETTERS)])
-        return error_set(error, "\"%s\" is not a host name", host.name);
+        return error_set(error,
+                         "\"%s\" is not a host name; write one name or IPv4 address on each line",
+                         host.name);
     for (int i = 0; i < hosts->count; i++) {
         struct host *known = &hosts->items[i];
         if (strcmp(known->name, host.name) == 0) {
@@ -57,10 +59,24 @@ static bool add_host(struct hosts *hosts, struct host host, struct error *error)
     return true;
 }
 
+/* "slots = 4" becomes "slots=4". */
+static void close_up_settings(char *line)
+{
+    char *end = line;
+    for (const char *at = line; *at; at++) {
+        bool is_padding = strchr(BLANKS, *at) &&
+                          (at[strspn(at, BLANKS)] == '=' || (end > line && end[-1] == '='));
+        if (!is_padding)
+            *end++ = *at;
+    }
+    *end = '\0';
+}
+
 static bool read_line(struct hosts *hosts, char *line, struct host host, struct error *error)
 {
     char *rest = NULL;
     line[strcspn(line, "#")] = '\0';
+    close_up_settings(line);
     char *name = strtok_r(line, BLANKS, &rest);
     if (!name)
         return true;
@@ -79,7 +95,8 @@ static bool read_line(struct hosts *hosts, char *line, struct host host, struct 
 static bool read_lines(struct hosts *hosts, char *text, struct error *error)
 {
     char *program = path_of_program();
-    struct host host = {.program = pool_text(&hosts->pool, program), .own_name = "", .line = 1};
+    struct host host = {
+        .program = pool_text(&hosts->pool, program), .own_name = "", .our_address = "", .line = 1};
     free(program);
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
         text += 3;
@@ -126,6 +143,11 @@ bool host_is_local(const struct host *host)
     return strcmp(host->name, "localhost") == 0 || strcmp(host->name, "127.0.0.1") == 0 ||
            strcmp(host->name, here) == 0 ||
            (strlen(host->name) == short_length && strncmp(host->name, here, short_length) == 0);
+}
+
+bool host_is_reached_by_ssh(const struct host *host)
+{
+    return !host->is_lost && !host_is_local(host);
 }
 
 int host_cores(void)

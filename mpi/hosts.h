@@ -6,12 +6,16 @@
 
 struct host {
     const char *name;
-    const char *program;  /* where marathon is on it */
-    int workers;          /* 0, until it is asked, for one on each core */
-    const char *own_name; /* as it calls itself, once it has answered */
+    const char *program;     /* where marathon is on it */
+    int workers;             /* 0, until it is asked, for one on each core */
+    const char *own_name;    /* as it calls itself, once it has answered */
+    const char *our_address; /* from which it sees our ssh come */
     int line;
-    int silences; /* launches that one of its workers ended by falling silent */
+    int silences;         /* launches that one of its workers ended by falling silent */
+    int returns;          /* times that it has come back */
+    bool has_refused_mpi; /* in a test after the last launch */
     bool is_lost;
+    bool is_barred; /* lost for the rest of the run */
 };
 
 /* A zeroed one is empty. */
@@ -28,6 +32,15 @@ void hosts_free(struct hosts *hosts);
 
 bool host_is_local(const struct host *host);
 
+/* Neither local nor lost. */
+bool host_is_reached_by_ssh(const struct host *host);
+
+/* Whether a host that is lost may yet be taken back. */
+bool hosts_are_awaited(const struct hosts *hosts);
+
+/* Asks those hosts, and says whether one is ready. It may take a quarter of a minute. */
+bool hosts_have_returned(const struct hosts *hosts, const struct registry *registry);
+
 /* Before play: fails for a host whose program is missing or of another version, or if none answers.
  * One that does not answer is left out, with a notice. */
 bool hosts_check(struct hosts *hosts, const struct registry *registry, FILE *notices,
@@ -38,7 +51,7 @@ bool hosts_check(struct hosts *hosts, const struct registry *registry, FILE *not
 void hosts_review(struct hosts *hosts, const struct registry *registry, const char *silent_host,
                   FILE *notices);
 
-/* The command that reaches a host, as Open MPI is told it. */
+/* The command that reaches a host, with spaces between its words. */
 const char *hosts_agent(void);
 
 /* What a host answers when it is asked. */

@@ -1,5 +1,6 @@
 #include "mpi/hosts.h"
 
+#include "mpi/network.h"
 #include "mpi/process.h"
 #include "mpi/ranks.h"
 #include "mpi/signals.h"
@@ -13,6 +14,7 @@
 
 enum {
     SILENCE_LIMIT = 3,
+    RETURN_LIMIT = 5, /* each costs the trials that are under way */
     HOSTS_AT_A_TIME = 64,
     SHELL_CANNOT_RUN = 126, /* and 127, for a program that is not found */
     SSH_CANNOT_CONNECT = 255,
@@ -39,37 +41,28 @@ void hosts_print_answer(const struct registry *registry, FILE *out)
     char name[LOCK_HOST_SIZE] = "";
     char *build = build_describe(registry);
     gethostname(name, sizeof name - 1);
-    fprintf(out, ANSWER_MARK "%d %s %s\n", host_cores(), name, build);
+    struct ssh_ends ends = network_ssh_ends();
+    fprintf(out, ANSWER_MARK "%d %s %s %s\n", host_cores(), name, ends.client, build);
     free(build);
 }
 
 enum answer { ANSWER_READY, ANSWER_NONE, ANSWER_UNFIT };
 
 struct probe {
-    pid_t process; /* 0 for this machine, -1 if it could not be started */
+    pid_t process; /* 0 for this machine, -1 if none was started */
     int output;
     enum answer answer;
     struct error problem;
 };
 
-/* The program as one word for the shell on the other side. */
-static void add_quoted(struct words *words, const char *text)
-{
-    struct bytes quoted = {0};
-    for (; *text; text++) {
-        if (*text == '\'')
-            bytes_printf(&quoted, "'\\''");
-        else
-            bytes_put(&quoted, text, 1);
-    }
-    words_add(words, "'%s'", bytes_text(&quoted));
-    bytes_free(&quoted);
-}
-
 static void probe_start(struct probe *probe, const struct host *host,
                         const struct registry *registry)
 {
     *probe = (struct probe){.output = memfd_create("answer", MFD_CLOEXEC)};
+    if (host->is_barred) {
+        probe->process = -1;
+        return;
+    }
     if (host_is_local(host)) {
         FILE *answer = fdopen(dup(probe->output), "w");
         if (answer) {
@@ -81,7 +74,7 @@ static void probe_start(struct probe *probe, const struct host *host,
     struct words words = {0};
     words_split(&words, hosts_agent());
     words_add(&words, "%s", host->name);
-    add_quoted(&words, host->program);
+    words_add_quoted(&words, host->program);
     words_split(&words, "rank --answer");
     probe->process = process_start((struct process_setup){.words = &words, .output = probe->output},
                                    &probe->problem);
@@ -103,13 +96,15 @@ static enum answer read_answer(struct hosts *hosts, struct host *host, char *ans
     char *rest = NULL;
     int cores = (int)strtol(answer + strlen(ANSWER_MARK), &rest, 10);
     const char *name = strsep(&rest, " ") ? strsep(&rest, " ") : NULL;
-    const char *theirs = name && rest ? strsep(&rest, "\r\n") : "another version";
-    if (!name || strcmp(theirs, build) != 0) {
+    const char *address = strsep(&rest, " ");
+    const char *theirs = rest ? strsep(&rest, "\r\n") : "another version";
+    if (!name || !address || strcmp(theirs, build) != 0) {
         error_set(problem, "%s has %s at %s, not %s; install this version there", host->name,
                   theirs, host->program, build);
         return ANSWER_UNFIT;
     }
     host->own_name = pool_text(&hosts->pool, name);
+    host->our_address = pool_text(&hosts->pool, address);
     host->workers = host->workers ? host->workers : cores;
     return ANSWER_READY;
 }
@@ -188,21 +183,37 @@ static void leave_out(struct hosts *hosts, struct host *host, const char *cause,
     host->is_lost = true;
 }
 
+/* A line for each host with that answer, so that all can be mended at once. */
+static bool list_problems(const struct hosts *hosts, const struct probe *probes, enum answer answer,
+                          struct error *error)
+{
+    bool is_first = true;
+    for (int i = 0; i < hosts->count; i++) {
+        if (probes[i].answer != answer)
+            continue;
+        struct error problem = probes[i].problem;
+        error_locate(&problem, hosts->path, hosts->items[i].line);
+        if (is_first)
+            *error = problem;
+        else
+            error_append(error, "\n%s", problem.message);
+        is_first = false;
+    }
+    return false;
+}
+
 bool hosts_check(struct hosts *hosts, const struct registry *registry, FILE *notices,
                  struct error *error)
 {
     struct probe *probes = probe_all(hosts, registry);
-    int ready = 0;
-    int unfit = -1;
-    for (int i = hosts->count - 1; i >= 0; i--) {
-        ready += probes[i].answer == ANSWER_READY;
-        unfit = probes[i].answer == ANSWER_UNFIT ? i : unfit;
-    }
-    bool is_fit = unfit < 0 && (ready > 0 || signals_caught());
-    if (!is_fit) {
-        *error = probes[unfit < 0 ? 0 : unfit].problem;
-        error_locate(error, hosts->path, hosts->items[unfit < 0 ? 0 : unfit].line);
-    }
+    int counts[ANSWER_UNFIT + 1] = {0};
+    for (int i = 0; i < hosts->count; i++)
+        counts[probes[i].answer]++;
+    bool is_fit = true;
+    if (counts[ANSWER_UNFIT] > 0)
+        is_fit = list_problems(hosts, probes, ANSWER_UNFIT, error);
+    else if (counts[ANSWER_READY] == 0 && !signals_caught())
+        is_fit = list_problems(hosts, probes, ANSWER_NONE, error);
     for (int i = 0; is_fit && i < hosts->count; i++)
         if (probes[i].answer != ANSWER_READY)
             leave_out(hosts, &hosts->items[i], probes[i].problem.message, notices);
@@ -218,12 +229,47 @@ void hosts_review(struct hosts *hosts, const struct registry *registry, const ch
         struct host *host = &hosts->items[i];
         struct error *problem = &probes[i].problem;
         host->silences += *silent_host && strcmp(host->own_name, silent_host) == 0;
+        bool is_ready = probes[i].answer == ANSWER_READY;
+        bool is_unusable = host->silences >= SILENCE_LIMIT || (is_ready && host->has_refused_mpi);
+        host->has_refused_mpi = false;
         if (host->silences >= SILENCE_LIMIT)
             error_fail(problem, "workers on %s keep falling silent", host->name);
-        if (probes[i].answer != ANSWER_READY || host->silences >= SILENCE_LIMIT)
+        else if (is_unusable)
+            error_fail(problem,
+                       "Open MPI does not start on %s; it needs the version and path that it has "
+                       "here, and no firewall between the two",
+                       host->name);
+        if (!is_ready || is_unusable) {
             leave_out(hosts, host, problem->message, notices);
-        else
+            host->is_barred = host->is_barred || is_unusable || host->returns >= RETURN_LIMIT;
+        } else if (host->is_lost) {
+            fprintf(notices, "%s:%d: %s is back\n", hosts->path, host->line, host->name);
             host->is_lost = false;
+            host->returns++;
+        }
     }
     free(probes);
+}
+
+bool hosts_are_awaited(const struct hosts *hosts)
+{
+    for (int i = 0; i < hosts->count; i++)
+        if (hosts->items[i].is_lost && !hosts->items[i].is_barred)
+            return true;
+    return false;
+}
+
+bool hosts_have_returned(const struct hosts *hosts, const struct registry *registry)
+{
+    struct hosts lost = {.items = memory_alloc(hosts->count, sizeof *lost.items)};
+    for (int i = 0; i < hosts->count; i++)
+        if (hosts->items[i].is_lost)
+            lost.items[lost.count++] = hosts->items[i];
+    struct probe *probes = probe_all(&lost, registry);
+    bool is_any_ready = false;
+    for (int i = 0; i < lost.count; i++)
+        is_any_ready = is_any_ready || probes[i].answer == ANSWER_READY;
+    free(probes);
+    hosts_free(&lost);
+    return is_any_ready;
 }

@@ -1,110 +1,82 @@
 #include "mpi/job.h"
 
-#include "base/file.h"
-#include "mpi/launcher.h"
+#include "mpi/keeper.h"
+#include "mpi/mpirun.h"
+#include "mpi/network.h"
 #include "mpi/process.h"
 #include "mpi/ranks.h"
 #include "mpi/scratch.h"
 #include "mpi/signals.h"
 #include "mpi/watch.h"
 
-#include <inttypes.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#ifndef BUILT_WITH_MPIRUN
-#define BUILT_WITH_MPIRUN ""
-#endif
-
 static const double seconds_to_stop = 4;  /* for the master to sync, after a request */
 static const double seconds_to_leave = 3; /* for mpirun, after the master has ended */
 static const double bytes_loaded_per_second = 2e6;
 
-static const char *mpirun_path(void)
-{
-    const char *chosen = getenv("MARATHON_MPIRUN");
-    if (chosen && *chosen)
-        return chosen;
-    return access(BUILT_WITH_MPIRUN, X_OK) == 0 ? BUILT_WITH_MPIRUN : "mpirun";
-}
-
-/* Open MPI 4 and 5 each ignore the other's names. The environment overrides all of them. */
-static void choose_defaults(struct words *defaults, bool is_one_host)
-{
-    words_split(defaults,
-                "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 "
-                /* Messages are few, so TCP is enough, and a killed job leaves no shared memory. */
-                "OMPI_MCA_btl=self,tcp PMIX_MCA_gds=hash OMPI_MCA_rtc=^hwloc "
-                /* The supervisor says what went wrong, once. */
-                "OMPI_MCA_orte_execute_quiet=1 PRTE_MCA_prte_execute_quiet=1 OMPI_MCA_opal_signal= "
-                "OMPI_MCA_odls_base_sigkill_timeout=0 "
-                "OMPI_MCA_plm_rsh_no_tree_spawn=1 PRTE_MCA_plm_ssh_no_tree_spawn=1");
-    if (is_one_host) {
-        words_split(defaults, "OMPI_MCA_plm=isolated");
-        if (!getenv("OMPI_MCA_btl_tcp_if_exclude"))
-            words_split(defaults, "OMPI_MCA_btl_tcp_if_include=lo");
-    } else {
-        words_add(defaults, "OMPI_MCA_plm_rsh_agent=%s", hosts_agent());
-        words_add(defaults, "PRTE_MCA_plm_ssh_agent=%s", hosts_agent());
-    }
-}
-
-/* Ranks that run one program, on one host or wherever mpirun puts them. */
-struct rank_group {
-    const char *host;
-    const char *program;
-    int count;
+struct job {
+    struct play *play;
+    struct hosts *hosts;
+    pid_t mpirun;
+    int output;        /* mpirun's */
+    struct bytes line; /* of that, as far as it has come */
+    pid_t lookout;     /* asks the lost hosts; 0 between times */
+    double lookout_at;
+    bool has_host_returned;
 };
 
-static void add_ranks(struct words *words, const struct play *play, struct rank_group group)
+static void pass_line_on(struct job *job)
 {
-    if (group.host) {
-        words_add(words, "-H");
-        words_add(words, "%s:%d", group.host, group.count);
+    if (job->line.size > 0 && !mpirun_is_noise(bytes_text(&job->line))) {
+        progress_bar_clear(job->play->bar);
+        fwrite(job->line.data, 1, job->line.size, stderr);
     }
-    if (getenv("MARATHON_CPU"))
-        words_split(words, "-x MARATHON_CPU");
-    words_add(words, "-n");
-    words_add(words, "%d", group.count);
-    words_add(words, "%s", group.program);
-    words_split(words, play->is_guarded ? "rank --guarded" : "rank");
-    words_add(words, "--token=%" PRIu64, play->lock->owner.token);
-    words_add(words, "--patience=%g", play->patience);
-    char *output = path_absolute(play->path);
-    words_add(words, "--output=%s", output);
-    free(output);
+    job->line.size = 0;
 }
 
-/* Returns whether all ranks are on this host. */
-static bool write_command(struct words *words, const struct play *play, const struct hosts *hosts,
-                          int workers)
+/* False if there was none. */
+static bool pass_output_on(struct job *job)
 {
-    char *program = path_of_program();
-    int remote_hosts = 0;
-    int local_workers = 0;
-    for (const struct host *host = hosts->items; host && host < hosts->items + hosts->count;
-         host++) {
-        remote_hosts += !host->is_lost && !host_is_local(host);
-        local_workers += !host->is_lost && host_is_local(host) ? host->workers : 0;
+    char buffer[1 << 16];
+    ssize_t got = read(job->output, buffer, sizeof buffer);
+    for (ssize_t i = 0; i < got; i++) {
+        bytes_put(&job->line, &buffer[i], 1);
+        if (buffer[i] == '\n' || job->line.size >= sizeof buffer)
+            pass_line_on(job);
     }
-    if (remote_hosts + local_workers == 0)
-        local_workers = workers;
-    words_add(words, "%s", mpirun_path());
-    words_split(words, "--oversubscribe --bind-to none");
-    add_ranks(words, play,
-              (struct rank_group){remote_hosts ? "localhost" : NULL, program, 1 + local_workers});
-    for (int i = 0; i < hosts->count; i++) {
-        const struct host *host = &hosts->items[i];
-        if (host->is_lost || host_is_local(host))
-            continue;
-        words_add(words, ":");
-        add_ranks(words, play, (struct rank_group){host->name, host->program, host->workers});
+    return got > 0;
+}
+
+/* A child does the asking, since a host that is down keeps it waiting. */
+static void look_out_for_hosts(struct job *job, double now)
+{
+    int status = 0;
+    if (job->lookout > 0 && !process_wait(job->lookout, 0, &status))
+        return;
+    if (job->lookout != 0) {
+        job->has_host_returned = job->has_host_returned || (job->lookout > 0 && status == 0);
+        job->lookout = 0;
+        job->lookout_at = now + 3 * job->play->patience;
+    } else if (now >= job->lookout_at && hosts_are_awaited(job->hosts)) {
+        job->lookout = process_fork(SIGKILL);
+        if (job->lookout == 0) {
+            close(job->play->lock->descriptor);
+            _exit(hosts_have_returned(job->hosts, job->play->registry) ? EXIT_SUCCESS
+                                                                       : EXIT_FAILURE);
+        }
     }
-    free(program);
-    return remote_hosts == 0 && !getenv("SLURM_JOB_ID");
+}
+
+static double seconds_to_start(const struct play *play)
+{
+    return 10 + 1.5 * play->patience;
 }
 
 /* The master publishes nothing while MPI starts and the results load. */
@@ -116,7 +88,7 @@ static double silence_allowed(const struct play *play)
     if (play->snapshot.phase == PHASE_PLAYING)
         return 1.5 * play->patience;
     stat(play->path, &file);
-    return 10 + 1.5 * play->patience + (double)file.st_size / bytes_loaded_per_second;
+    return seconds_to_start(play) + (double)file.st_size / bytes_loaded_per_second;
 }
 
 static bool stop_is_due(const struct play *play)
@@ -125,13 +97,14 @@ static bool stop_is_due(const struct play *play)
 }
 
 /* Returns once mpirun has ended, with true, or must be ended. */
-static bool watch_job(struct play *play, pid_t mpirun, int *status)
+static bool watch_job(struct job *job, int *status)
 {
+    struct play *play = job->play;
     struct watch watch = {0};
     double heard_at = 0;
     double asked_at = -1;
     for (;;) {
-        bool has_ended = process_wait(mpirun, 0.1, status);
+        bool has_ended = process_wait(job->mpirun, pass_output_on(job) ? 0 : 0.1, status);
         double now = watch_read(&watch);
         int64_t beats = play->snapshot.beats;
         lock_get_state(play->lock, &play->snapshot, sizeof play->snapshot);
@@ -139,8 +112,9 @@ static bool watch_job(struct play *play, pid_t mpirun, int *status)
             return true;
         heard_at = play->snapshot.beats == beats ? heard_at : now;
         progress_bar_show(play->bar, &play->snapshot);
-        if (asked_at < 0 && stop_is_due(play)) {
-            lock_request_stop(play->lock);
+        look_out_for_hosts(job, now);
+        if (asked_at < 0 && (stop_is_due(play) || job->has_host_returned)) {
+            lock_request_stop(play->lock, true);
             asked_at = now;
         }
         if (now - heard_at >= silence_allowed(play) ||
@@ -149,56 +123,104 @@ static bool watch_job(struct play *play, pid_t mpirun, int *status)
     }
 }
 
-static void see_job_through(struct play *play, pid_t mpirun)
+static void explain_break(struct snapshot *snapshot, bool has_ended, int status)
 {
-    int status = 0;
-    bool has_ended = watch_job(play, mpirun, &status);
-    progress_bar_clear(play->bar);
-    if (!has_ended) {
-        /* It is the only one that can end the ranks on other hosts. */
-        kill(mpirun, SIGCONT);
-        kill(mpirun, SIGTERM);
-        process_wait(mpirun, 1.5, NULL);
-    }
-    struct snapshot *snapshot = &play->snapshot;
-    if (snapshot->phase != PHASE_FAILED && stop_is_due(play))
-        snapshot->phase = PHASE_STOPPED;
-    play_end(play, PHASE_BROKEN);
-    if (snapshot->phase != PHASE_BROKEN || snapshot->error.message[0])
-        return;
     char *ending = process_describe_end(status);
-    if (has_ended)
+    if (snapshot->beats <= 1)
+        error_fail(&snapshot->error, "the job did not start (mpirun %s)",
+                   has_ended ? ending : "fell silent");
+    else if (has_ended)
         error_fail(&snapshot->error, "a rank was lost (mpirun %s)", ending);
     else
-        error_fail(&snapshot->error, "the job %s",
-                   snapshot->beats > 1 ? "broke off" : "did not start");
+        error_fail(&snapshot->error, "the job broke off");
     free(ending);
 }
 
-void job_run(struct play *play, const struct hosts *hosts, int workers)
+static void see_job_through(struct job *job)
 {
-    struct error *error = &play->snapshot.error;
-    struct words words = {0};
-    struct words defaults = {0};
+    struct play *play = job->play;
+    struct snapshot *snapshot = &play->snapshot;
+    int status = 0;
+    bool has_ended = watch_job(job, &status);
+    /* What mpirun says about being ended is of no use to anyone. */
+    for (int reads = 0; reads < 4; reads++)
+        pass_output_on(job);
+    pass_line_on(job);
+    progress_bar_clear(play->bar);
+    if (!has_ended) {
+        /* Under Slurm, it is the only one that can end the ranks on other hosts. */
+        kill(job->mpirun, SIGCONT);
+        kill(job->mpirun, SIGTERM);
+        process_wait(job->mpirun, 1.5, NULL);
+    }
+    if (snapshot->phase != PHASE_FAILED && stop_is_due(play)) {
+        snapshot->phase = PHASE_STOPPED;
+    } else if (snapshot->phase == PHASE_STOPPED && job->has_host_returned) {
+        snapshot->phase = PHASE_BROKEN;
+        error_fail(&snapshot->error, "a host answers again");
+    }
+    play_end(play, PHASE_BROKEN);
+    if (snapshot->phase == PHASE_BROKEN && !snapshot->error.message[0])
+        explain_break(snapshot, has_ended, status);
+}
+
+static void run_in(struct job *job, const char *scratch, int workers)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_fail(&job->play->snapshot.error, "cannot start mpirun: %s", strerror(errno));
+        return;
+    }
+    job->output = ends[0];
+    fcntl(job->output, F_SETFL, O_NONBLOCK);
+    job->mpirun =
+        mpirun_start_job((struct mpirun_setup){job->play, job->hosts, scratch, ends[1]}, workers);
+    close(ends[1]);
+    if (job->mpirun > 0)
+        see_job_through(job);
+    close(job->output);
+    bytes_free(&job->line);
+}
+
+/* One host that lets ssh in but not Open MPI would keep every launch from starting. */
+static void test_hosts(struct job *job, const char *scratch)
+{
+    struct hosts *hosts = job->hosts;
+    struct mpirun_setup setup = {job->play, hosts, scratch,
+                                 open("/dev/null", O_WRONLY | O_CLOEXEC)};
+    pid_t *tests = memory_alloc(hosts->count, sizeof *tests);
+    for (int i = 0; i < hosts->count; i++)
+        if (host_is_reached_by_ssh(&hosts->items[i]))
+            tests[i] = mpirun_start_test(setup, &hosts->items[i]);
+    close(setup.output);
+    double deadline = clock_now() + seconds_to_start(job->play);
+    for (int i = 0; i < hosts->count; i++) {
+        int status = -1;
+        while (tests[i] > 0 && !process_wait(tests[i], 0.1, &status))
+            if (clock_now() > deadline || stop_is_due(job->play))
+                break;
+        hosts->items[i].has_refused_mpi = tests[i] > 0 && status != 0;
+    }
+    free(tests);
+}
+
+void job_run(struct play *play, struct hosts *hosts, int workers)
+{
+    struct job job = {.play = play, .hosts = hosts, .lookout_at = 3 * play->patience};
     struct family family;
-    choose_defaults(&defaults, write_command(&words, play, hosts, workers));
+    lock_request_stop(play->lock, false);
     play_publish(play);
     family_open(&family);
-    char *scratch = scratch_open(play->path, error);
-    pid_t mpirun = -1;
+    scratch_remove_leftovers(play->path);
+    char *scratch = scratch_open(play->path, &play->snapshot.error);
     if (scratch)
-        mpirun =
-            process_start((struct process_setup){&words, &defaults, scratch, STDERR_FILENO}, error);
-    if (mpirun > 0)
-        see_job_through(play, mpirun);
-    else
+        run_in(&job, scratch, workers);
+    if (job.mpirun <= 0)
         play_end(play, PHASE_FAILED);
-    if (scratch && mpirun < 0)
-        error_append(error, "; install Open MPI, or play in one process with --workers 0");
+    else if (play->snapshot.phase == PHASE_BROKEN && play->snapshot.beats <= 1)
+        test_hosts(&job, scratch);
     family_close(&family);
     scratch_close(scratch);
-    words_free(&words);
-    words_free(&defaults);
 }
 
 static bool serve_as_master(struct post *post, struct play *play, uint64_t token)
@@ -221,6 +243,9 @@ bool job_serve(struct play *play, uint64_t token)
 {
     struct post post;
     signals_catch();
+    if (keeper_is_wanted())
+        return keeper_serve(play->patience, &play->snapshot.error);
+    network_use_interfaces();
     post_open(&post);
     if (post.rank == MASTER_RANK) {
         if (!serve_as_master(&post, play, token))

@@ -6,10 +6,12 @@
 #include "mpi/hosts.h"
 
 /* The workers are those of the hosts that are not lost or, if there are none, `workers` here or in
- * the Slurm job. The play's snapshot is the master's last, and says how it ended. */
-void job_run(struct play *play, const struct hosts *hosts, int workers);
+ * the Slurm job. The play's snapshot is the master's last, and says how it ended. If the job does
+ * not start, the hosts that Open MPI cannot use are marked. */
+void job_run(struct play *play, struct hosts *hosts, int workers);
 
-/* What each rank of that job runs. `token` is that of the lock's owner. */
+/* What each rank of that job runs, and the keeper on each host. `token` is that of the lock's
+ * owner. */
 bool job_serve(struct play *play, uint64_t token);
 
 #endif

@@ -69,3 +69,10 @@ int launcher_slurm_cpus(void)
     }
     return total;
 }
+
+bool launcher_spans_nodes(void)
+{
+    /* A shell from salloc may be on none of the job's nodes. */
+    return getenv("SLURM_JOB_ID") &&
+           (variable("SLURM_JOB_NUM_NODES", 0) != 1 || !getenv("SLURMD_NODENAME"));
+}

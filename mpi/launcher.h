@@ -20,4 +20,7 @@ bool launcher_check(int world_size, struct error *error);
 /* The CPUs of the Slurm job that this process runs in, or 0 outside one. */
 int launcher_slurm_cpus(void);
 
+/* True in a Slurm job that has CPUs on other hosts than this one. */
+bool launcher_spans_nodes(void);
+
 #endif

@@ -1,5 +1,6 @@
 #include "mpi/process.h"
 
+#include "base/bytes.h"
 #include "mpi/watch.h"
 
 #include <dirent.h>
@@ -38,6 +39,19 @@ void words_split(struct words *words, const char *text)
     }
 }
 
+void words_add_quoted(struct words *words, const char *text)
+{
+    struct bytes quoted = {0};
+    for (; *text; text++) {
+        if (*text == '\'')
+            bytes_printf(&quoted, "'\\''");
+        else
+            bytes_put(&quoted, text, 1);
+    }
+    words_add(words, "'%s'", bytes_text(&quoted));
+    bytes_free(&quoted);
+}
+
 void words_free(struct words *words)
 {
     free(words->items);
@@ -59,18 +73,22 @@ pid_t process_fork(int parting_signal)
     return child;
 }
 
+static void set_variables(const struct words *assignments, bool overrides)
+{
+    for (int i = 0; assignments && i < assignments->count; i++) {
+        char *name = memory_text(assignments->items[i]);
+        char *value = name + strcspn(name, "=");
+        *value++ = '\0';
+        setenv(name, value, overrides);
+        free(name);
+    }
+}
+
 static void become(struct process_setup setup)
 {
     setsid();
-    for (int i = 0; setup.defaults && i < setup.defaults->count; i++) {
-        char *name = memory_text(setup.defaults->items[i]);
-        char *value = name + strcspn(name, "=");
-        *value++ = '\0';
-        setenv(name, value, false);
-        free(name);
-    }
-    if (setup.temporary_folder)
-        setenv("TMPDIR", setup.temporary_folder, true);
+    set_variables(setup.defaults, false);
+    set_variables(setup.settings, true);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(setup.output, STDOUT_FILENO);
     dup2(setup.output, STDERR_FILENO);

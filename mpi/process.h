@@ -15,6 +15,9 @@ struct words {
 
 void words_add(struct words *words, const char *format, ...) PRINTF_LIKE(2);
 
+/* Adds the text as a shell must be given it to see one word. */
+void words_add_quoted(struct words *words, const char *text);
+
 /* Adds each word of a text with spaces between them. */
 void words_split(struct words *words, const char *text);
 void words_free(struct words *words);
@@ -25,7 +28,7 @@ pid_t process_fork(int parting_signal);
 struct process_setup {
     const struct words *words;
     const struct words *defaults; /* NAME=VALUE, each unless the environment has it; or NULL */
-    const char *temporary_folder; /* its TMPDIR, or NULL */
+    const struct words *settings; /* likewise, but whatever the environment has */
     int output;                   /* the descriptor for both its output and its errors */
 };
 

@@ -73,6 +73,8 @@ static bool take_output(struct run *run, struct error *error)
     if (!store_check_output(run->output, error) || !lock_take(&run->lock, run->output, error))
         return false;
     run->is_guarded = run->lock.was_abandoned;
+    if (run->lock.was_abandoned)
+        scratch_remove_leftovers(run->output);
     return true;
 }
 

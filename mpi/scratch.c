@@ -27,8 +27,19 @@ static void remove_folder(const char *folder)
     nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-static void remove_leftovers(const char *prefix)
+static char *prefix_for(const char *output)
 {
+    const char *root = getenv("TMPDIR");
+    char *absolute = path_absolute(output ? output : "");
+    char *prefix = memory_format("%s/marathon-%010llx-", root && *root ? root : "/tmp",
+                                 (unsigned long long)(hash_text(0, absolute) >> 24));
+    free(absolute);
+    return prefix;
+}
+
+void scratch_remove_leftovers(const char *output)
+{
+    char *prefix = prefix_for(output);
     char *pattern = memory_format("%s??????", prefix);
     glob_t found = {0};
     bool any = glob(pattern, GLOB_NOSORT, NULL, &found) == 0;
@@ -39,16 +50,12 @@ static void remove_leftovers(const char *prefix)
     }
     globfree(&found);
     free(pattern);
+    free(prefix);
 }
 
 char *scratch_open(const char *output, struct error *error)
 {
-    const char *root = getenv("TMPDIR");
-    char *absolute = path_absolute(output ? output : "");
-    char *prefix = memory_format("%s/marathon-%010llx-", root && *root ? root : "/tmp",
-                                 (unsigned long long)(hash_text(0, absolute) >> 24));
-    if (output)
-        remove_leftovers(prefix);
+    char *prefix = prefix_for(output);
     char *folder = memory_format("%sXXXXXX", prefix);
     if (!mkdtemp(folder)) {
         error_fail(error, "cannot make the folder %s: %s; set TMPDIR", folder, strerror(errno));
@@ -56,7 +63,6 @@ char *scratch_open(const char *output, struct error *error)
         folder = NULL;
     }
     free(prefix);
-    free(absolute);
     return folder;
 }
 

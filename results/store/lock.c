@@ -254,9 +254,10 @@ bool lock_get_state(const struct lock *lock, void *state, size_t size)
     return true;
 }
 
-void lock_request_stop(const struct lock *lock)
+void lock_request_stop(const struct lock *lock, bool is_requested)
 {
-    write_fresh(lock, "\1", 1, STOP_OFFSET);
+    char byte = (char)is_requested;
+    write_fresh(lock, &byte, 1, STOP_OFFSET);
 }
 
 bool lock_stop_requested(const struct lock *lock)

@@ -45,7 +45,7 @@ void lock_release(struct lock *lock);
 void lock_put_state(const struct lock *lock, const void *state, size_t size);
 bool lock_get_state(const struct lock *lock, void *state, size_t size);
 
-void lock_request_stop(const struct lock *lock);
+void lock_request_stop(const struct lock *lock, bool is_requested);
 bool lock_stop_requested(const struct lock *lock);
 
 #endif

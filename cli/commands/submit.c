@@ -1,0 +1,134 @@
+#include "base/file.h"
+#include "cli/playing.h"
+#include "mpi/slurm.h"
+#include "results/store/combine.h"
+#include "tourney/plan.h"
+#include "tourney/probe.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool check_folder(const char *output, struct error *error)
+{
+    char *folder = path_folder(output);
+    bool is_writable = access(folder, W_OK | X_OK) == 0 ||
+                       error_set(error, "cannot write %s: %s", output, strerror(errno));
+    free(folder);
+    return is_writable;
+}
+
+static bool check_unused(const char *output, struct error *error)
+{
+    struct lock lock;
+    if (!lock_watch(&lock, output))
+        return true;
+    error_set(error, "%s is in use by a run on %s; see marathon status", output, lock.owner.host);
+    lock_release(&lock);
+    return false;
+}
+
+/* Whatever the job would refuse is refused now, and not after a night in the queue. */
+static bool check_experiment(struct call *call, const char *output, bool *has_work)
+{
+    struct store store;
+    store_open(&store);
+    char *path = store_resolve_path(output);
+    struct resumption resumption = {.path = path, .notices = stderr};
+    bool valid = plan_from_config(&store.experiment, (struct planner){call->registry, stderr},
+                                  call->operands[0], &call->error) &&
+                 store_check_output(path, &call->error) && check_folder(path, &call->error) &&
+                 check_unused(path, &call->error) &&
+                 store_resume(&store, call->registry, &resumption, &call->error) &&
+                 experiment_probe(&store.experiment, call->registry, &call->error);
+    *has_work =
+        valid && (!resumption.is_current ||
+                  intake_standing(&store.experiment, store.shard).matches[MATCH_UNFINISHED]);
+    store_close(&store);
+    free(path);
+    return valid;
+}
+
+static void add_path(struct words *words, const char *path)
+{
+    char *absolute = path_absolute(path);
+    words_add(words, "%s", absolute);
+    free(absolute);
+}
+
+static struct slurm_job describe_job(const struct call *call, const char *output)
+{
+    struct slurm_job job = {0};
+    char *name = path_stem(output);
+    words_add(&job.options, "--job-name=%s", name);
+    free(name);
+    for (int i = 0; i < call->rest_count; i++)
+        words_add(&job.options, "%s", call->rest[i]);
+    add_path(&job.arguments, call->operands[0]);
+    add_path(&job.arguments, output);
+    const char *plugin = NULL;
+    for (int i = 0; (plugin = call_nth_text(call, "--plugin", i)); i++) {
+        words_add(&job.arguments, "--plugin");
+        add_path(&job.arguments, plugin);
+    }
+    return job;
+}
+
+static bool submit(struct call *call, const char *output)
+{
+    struct slurm_job job = describe_job(call, output);
+    struct bytes script = {0};
+    bool done = slurm_write_script(&job, &script, &call->error);
+    if (done && call_text(call, "--dry-run")) {
+        fputs(bytes_text(&script), stdout);
+    } else if (done) {
+        if (call->rest_count == 0)
+            fputs("Slurm gives one CPU by default; ask for more with -- --ntasks=N.\n", stderr);
+        done = slurm_submit(&job, &script, &call->error);
+    }
+    bytes_free(&script);
+    words_free(&job.options);
+    words_free(&job.arguments);
+    return done;
+}
+
+static int run(struct call *call)
+{
+    const char *output = NULL;
+    bool has_work = false;
+    if (call->rest_count > 0 && call->rest[0][0] != '-') {
+        error_set(&call->error, "expected an option for sbatch after --, found \"%s\"",
+                  call->rest[0]);
+        return call_fail(call);
+    }
+    if (!playing_output(call, call->operands[0], &output) ||
+        !check_experiment(call, output, &has_work))
+        return call_fail(call);
+    if (!has_work && !call_text(call, "--dry-run")) {
+        fprintf(stderr, "Nothing is left to play in %s, so no job is submitted.\n", output);
+        return EXIT_DONE;
+    }
+    return submit(call, output) ? EXIT_DONE : call_fail(call);
+}
+
+static const struct flag flags[] = {
+    CONFIG_OUTPUT_FLAG,
+    {"--dry-run", NULL, "print the job's script, and submit nothing"},
+};
+
+const struct command submit_command = {
+    .name = "submit",
+    .operands = "CONFIG [-- SBATCH-OPTIONS]",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "check a config, and submit it as a Slurm job",
+    .details = "Every CPU of the job gets a worker. The job stops shortly before its time limit\n"
+               "and requeues itself, until the experiment is done or a turn finishes no trial.",
+    .example = "marathon submit budgets.cfg -- --ntasks=64 --time=4:00:00\n"
+               "marathon submit budgets.cfg --dry-run -- --partition=short >budgets.sbatch",
+    COMMAND_FLAGS(flags),
+    .takes_rest = true,
+    .uses_engines = true,
+    .run = run,
+};

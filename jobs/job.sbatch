@@ -1,0 +1,99 @@
+#!/bin/bash
+# Plays an experiment as one Slurm job. The job stops shortly before its time limit and requeues
+# itself, until the experiment is done or a whole turn has finished no trial.
+#
+#   sbatch --ntasks=64 --time=4:00:00 job.sbatch [--shards N] CONFIG OUTPUT [RUN-OPTIONS]
+#
+# `marathon submit` submits this script with those words filled in. Every CPU of the job gets a
+# worker. --shards is for a job array: see array.sh. MARATHON may give the program's path.
+#
+#SBATCH --job-name=marathon
+#SBATCH --requeue
+#SBATCH --open-mode=append
+
+# The job inherits the environment in which it was submitted. If your site clears that, load the
+# modules or the conda environment that Marathon was built with here.
+
+set -u
+
+fail() {
+    echo "marathon: $1" >&2
+    exit "$2"
+}
+
+marathon=${MARATHON:-marathon}
+[ -n "${SLURM_JOB_ID:-}" ] || fail "this script is for sbatch" 2
+
+# The plain id of an array's last task stands for the whole array.
+job=$SLURM_JOB_ID
+task=${SLURM_ARRAY_TASK_ID:-}
+[ -z "$task" ] || job=${SLURM_ARRAY_JOB_ID}_$task
+
+shards=
+if [ "${1:-}" = --shards ] && [ $# -ge 2 ]; then
+    shards=$2
+    shift 2
+fi
+[ $# -ge 2 ] || fail "usage: sbatch job.sbatch [--shards N] CONFIG OUTPUT [RUN-OPTIONS]" 2
+config=$1
+output=$2
+shift 2
+if [ -n "$task" ] && [ -n "$shards" ]; then
+    output=${output%.h5}.part-$task.h5
+    set -- --shard "$task/$shards" "$@"
+elif [ -n "$task$shards" ]; then
+    fail "a job array needs both --array=1-N and --shards N; array.sh gives them" 2
+fi
+
+# In seconds since 1970, or a word if the job has no limit.
+end_of_job() {
+    local pause
+    for pause in 2 4 8 16 0; do
+        SLURM_TIME_FORMAT=%s squeue --noheader --jobs="$job" --format=%e && return
+        sleep $pause
+    done
+    return 1
+}
+
+# A quarter of the time, and at most three minutes, is kept for writing the file. Slurm's own
+# warning (--signal) cannot do this: it may come a minute early, which is all of a short job.
+end=$(end_of_job) || fail "squeue does not tell the job's time limit" 1
+if [[ $end =~ ^[0-9]+$ ]]; then
+    left=$((end - $(date +%s)))
+    seconds=$((left - (left < 720 ? left / 4 : 180)))
+    set -- --for "$((seconds > 1 ? seconds : 1))s" "$@"
+fi
+
+trials_stored() {
+    local count
+    count=$("$marathon" status "$output" 2>/dev/null | awk '$1 == "Trials:" { print $2 }')
+    echo "${count:-0}"
+}
+
+# SIGUSR1 ends this turn early. SIGTERM, as from scancel, ends the job for good.
+run=
+is_cancelled=
+trap '[ -z "$run" ] || kill -USR1 "$run" 2>/dev/null' USR1
+trap 'is_cancelled=1; [ -z "$run" ] || kill -TERM "$run" 2>/dev/null' TERM
+
+before=$(trials_stored)
+[ -z "$is_cancelled" ] || exit 85
+echo "Job $job, turn $((${SLURM_RESTART_COUNT:-0} + 1)), $(date '+%F %T')" >&2
+"$marathon" run "$config" --output "$output" "$@" &
+run=$!
+while kill -0 "$run" 2>/dev/null; do
+    wait "$run" # returns early at each signal
+done
+wait "$run"
+code=$?
+run=
+
+if [ $code -ne 85 ] || [ -n "$is_cancelled" ]; then
+    exit $code
+fi
+[ "$(trials_stored)" != "$before" ] ||
+    fail "this turn finished no trial, so the job is not requeued; give it a longer --time" 1
+[ -z "$is_cancelled" ] || exit 85
+echo "Requeueing job $job." >&2
+scontrol requeue "$job" || fail "Slurm does not requeue this job; submit it again to go on" 85
+exit 85

@@ -1,0 +1,197 @@
+"""`marathon submit`, the scripts of jobs/, mpirun and srun, on a private Slurm with two nodes."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+from harness import MARATHON, ROOT, assert_same_results, marathon, table, wait_until, write
+from machines import Network, SlowExperiment, tool
+from running import files, status, trials_done, wait_for_play
+
+CONFIG = 'trials = 100; measured = 10; games = ("mnk", "connect4"); agents = ("greedy", "random");'
+
+SLURM_CONF = """
+ClusterName=test
+SlurmctldHost=head
+SlurmUser=root
+AuthType=auth/munge
+AuthInfo=cred_expire=5
+StateSaveLocation=/run/slurm
+SlurmdSpoolDir=/run/slurm
+SlurmctldLogFile={folder}/slurmctld.log
+SlurmdLogFile={folder}/slurmd-%n.log
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+MpiDefault=none
+MailProg=/bin/true
+ReturnToService=2
+NodeName=node[1-2] CPUs=2
+PartitionName=all Nodes=ALL Default=YES MaxTime=INFINITE
+"""
+
+
+class Cluster:
+    def __init__(self, network):
+        self.network, self.head, folder = network, network.head, network.folder
+        daemons = {name: tool(name) for name in ["mungekey", "munged", "slurmctld", "slurmd"]}
+        subprocess.run([daemons["mungekey"], "--create", "--keyfile", folder / "key"], check=True)
+        write(folder / "slurm.conf", SLURM_CONF.format(folder=folder))
+        for machine in network.machines:
+            # Nothing of a real cluster's job or settings may reach this one.
+            machine.env = {
+                name: value
+                for name, value in machine.env.items()
+                if not name.startswith(("SLURM_", "SBATCH_", "SQUEUE_"))
+            }
+            machine.env.update(SLURM_CONF=str(folder / "slurm.conf"), MARATHON=str(MARATHON))
+            machine.shell(
+                "mkdir /run/munge /run/slurm\n"
+                f"{daemons['munged']} --force --key-file={folder}/key --seed-file=/run/munge/seed"
+                " --log-file=/run/munge/log\n"
+                f"{daemons['slurmctld' if machine is self.head else 'slurmd']}"
+            )
+            if machine is self.head:
+                wait_until(lambda: ":6817 " in machine.shell("ss -Hltn"), "slurmctld listens")
+        wait_until(lambda: self.head.shell("sinfo -ho '%t %D'") == "idle 2\n", "both nodes are idle")
+
+    def submit(self, *words):
+        return re.search(r"Submitted batch job (\d+)", self.head.marathon("submit", *words).stdout)[1]
+
+    def job(self, number):
+        return dict(re.findall(r"(\w+)=(\S*)", self.head.shell(f"scontrol show job {number}")))
+
+    def wait_for_all(self):
+        wait_until(lambda: not self.head.shell("squeue --noheader | grep . && sleep 0.5; true"), "no job is left", 120)
+
+    def finish(self, number, state):
+        self.wait_for_all()
+        assert self.job(number)["JobState"] == state, log(number)
+        self.network.assert_nothing_is_left()
+        return log(number)
+
+    def run_script(self, *commands):
+        """As one job on both nodes."""
+        script = write("script.sh", "#!/bin/sh\n" + "\n".join(commands) + "\n")
+        number = self.head.run("sbatch", "--parsable", "--nodes=2", "--ntasks=3", script).stdout.strip()
+        self.wait_for_all()
+        return log(number)
+
+
+def log(number):
+    path = Path(f"slurm-{number}.out")
+    return path.read_text() if path.exists() else ""
+
+
+@pytest.fixture(scope="module")
+def slurm(tmp_path_factory):
+    with Network(tmp_path_factory.mktemp("slurm"), shared=tmp_path_factory.getbasetemp()) as network:
+        yield Cluster(network)
+
+
+@pytest.fixture
+def cluster(slurm):
+    yield slurm
+    slurm.head.run("scancel", "--partition=all")
+    slurm.wait_for_all()
+
+
+def assert_played_as_here(config, *outputs):
+    marathon("run", config, "-o", "here.h5", "--workers", 0)
+    for output in outputs:
+        assert_same_results(output, "here.h5")
+
+
+def test_a_job_stops_before_its_limit_and_requeues_itself_until_done(cluster):
+    slow = SlowExperiment(Path.cwd())
+    number = cluster.submit(slow.config, "--", "--ntasks", 3, "--time=1")
+    wait_for_play("slow.h5")
+    assert re.search(r"Workers: +3\n", status("slow.h5")) and "node2" in status("slow.h5")
+    assert "in use" in cluster.head.marathon("submit", slow.config, code=2).stderr
+    wait_until(lambda: "Requeueing" in log(number), "the first turn is over", 90)
+    slow.hurry()
+    said = cluster.finish(number, "COMPLETED")
+    assert cluster.job(number)["Restarts"] == "1" and "TIME LIMIT" not in said
+    assert "turn 2" in said and "are stored already" in said
+    assert_same_results("slow.h5", slow.unbroken())
+
+
+def test_a_turn_without_progress_is_the_last(cluster):
+    config = write("a.cfg", 'games = ("hex"); agents = ("mc:playouts=1e9", "random");')
+    number = cluster.submit(config, "--", "--time=2-00:00:00")
+    wait_until(lambda: "Workers:" in status("a.h5"), "it plays")
+    cluster.head.run("scancel", "--batch", "--signal=USR1", number)
+    assert "finished no trial" in cluster.finish(number, "FAILED")
+    assert cluster.job(number)["Restarts"] == "0"
+
+
+def test_a_cancelled_job_keeps_its_work_and_stays_cancelled(cluster):
+    number = cluster.submit(SlowExperiment(Path.cwd()).config, "--", "--ntasks=3")
+    wait_for_play("slow.h5")
+    seen = trials_done("slow.h5")
+    cluster.head.run("scancel", number)
+    assert "Requeueing" not in cluster.finish(number, "CANCELLED")
+    assert "stopped" in status("slow.h5") and trials_done("slow.h5") >= seen
+
+
+def test_any_path_and_option_survive_the_script(cluster):
+    name = """my 'odd' "$HOME" `id` \\ #1; %j é"""
+    config = write(f"{name}/{name}.cfg", CONFIG)
+    comment = """a 'b' "c" \\ #d"""
+    words = ["submit", config, "-o", f"{name}/out $1.h5", "--dry-run", "--", "--comment", comment]
+    script = write("job.sh", marathon(*words).stdout)
+    assert list(Path(name).iterdir()) == [config]
+    number = cluster.head.run("sbatch", "--parsable", script).stdout.strip()
+    assert "WARNING" not in cluster.finish(number, "COMPLETED")
+    assert cluster.head.shell(f"squeue -h -t all -j {number} -o '%j|%k'") == f"out $1|{comment}\n"
+    assert_played_as_here(config, f"{name}/out $1.h5")
+    said = cluster.head.marathon("submit", config, "-o", "here.h5")
+    assert "Nothing is left" in said.stderr and said.stdout == ""
+    assert "partition" in cluster.head.marathon("submit", config, "--", "-p", "none", code=1).stderr
+
+
+def test_a_job_array_plays_shards_and_merges_them(cluster):
+    cluster.head.run(ROOT / "jobs/array.sh", write("a.cfg", CONFIG), "all.h5", 2, "--time=5")
+    cluster.wait_for_all()
+    assert files() == ["all.h5", "all.part-1.h5", "all.part-2.h5"]
+    assert (table("all.part-1.h5", "matches").trials > 0).sum() == 1
+    assert_played_as_here("a.cfg", "all.h5")
+
+
+def test_mpirun_and_srun_start_one_run_and_plain_srun_is_refused(cluster):
+    run = f"{shlex.quote(str(MARATHON))} run {write('a.cfg', CONFIG)} --quiet -o"
+    said = cluster.run_script(
+        f"mpirun --bind-to none {run} mpirun.h5; echo mpirun: $?",
+        f"srun --mpi=pmix {run} srun.h5; echo srun: $?",
+        f"srun {run} plain.h5; echo plain: $?",
+    )
+    assert re.findall(r"^\w+: \d+$", said, re.M) == ["mpirun: 0", "srun: 0", "plain: 2"], said
+    assert said.count("use srun --mpi=pmix") == 1 and files() == ["mpirun.h5", "srun.h5"]
+    for output in files():
+        assert table(output, "run").ranks.tolist() == [3]
+    assert_played_as_here("a.cfg", *files())
+
+
+@pytest.mark.parametrize(
+    "config, words, message",
+    [
+        (CONFIG.replace("greedy", "gredy"), [], "a.cfg:1: "),
+        (CONFIG, ["-o", "no/folder.h5"], "no/folder.h5"),
+        (CONFIG, ["--", "--array=1-4"], "jobs/array.sh"),
+        (CONFIG, ["--", "--comment=a\nb"], "line break"),
+        (CONFIG, ["--", "b.cfg"], "expected an option"),
+    ],
+)
+def test_what_the_job_would_refuse_is_refused_at_once(config, words, message):
+    done = marathon("submit", write("a.cfg", config), "--dry-run", *words, code=2)
+    assert message in done.stderr and done.stdout == "" and files() == []
+
+
+def test_a_missing_sbatch_is_named():
+    done = marathon("submit", write("a.cfg", CONFIG), env={"PATH": "/nowhere"}, code=1)
+    assert "cannot start sbatch" in done.stderr
