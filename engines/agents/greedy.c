@@ -1,5 +1,8 @@
-/* Looks one move ahead: a win, or else the best running score, or else the best heuristic. */
+/* Looks one move ahead: a win, or else the best running score, and among equals the best heuristic.
+ */
 #include "engines/agents/search.h"
+
+#include <math.h>
 
 /* An outcome outweighs any lead in points. */
 static const double outcome_weight = 1e12;
@@ -12,14 +15,18 @@ static bool greedy_open(struct agent *agent, struct error *error)
 }
 
 /* For player 0. */
+static double worth(const struct variant *variant, const void *state, int player)
+{
+    double points[2] = {0, 0};
+    if (variant->steps.score && player != PLAYER_FAILED)
+        variant->steps.score(variant->rules, state, points);
+    return outcome_weight * search_outcome(variant, state, player) + (points[0] - points[1]);
+}
+
+/* For player 0. */
 static double estimate(const struct variant *variant, const void *state, bool running)
 {
     const struct game_steps *steps = &variant->steps;
-    if (steps->score) {
-        double points[2] = {0, 0};
-        steps->score(variant->rules, state, points);
-        return points[0] - points[1];
-    }
     if (running && steps->heuristic)
         return steps->heuristic(variant->rules, state);
     return running && steps->distance ? -steps->distance(variant->rules, state) : 0;
@@ -29,17 +36,23 @@ static void greedy_choose(struct agent *agent, const struct turn *turn, struct c
 {
     const struct variant *variant = agent->variant;
     void *state = agent->data;
-    struct best best = {0};
+    int sign = search_sign(turn->player);
+    double most = -INFINITY;
+    struct best best = {0}; /* by estimate, among the moves that are worth most */
     do {
         int index = (int)choice->nodes++;
         int next = search_step(variant, turn->state, turn->moves[index], state);
-        double value = outcome_weight * search_outcome(variant, state, next);
-        if (next != PLAYER_FAILED)
-            value += estimate(variant, state, next != PLAYER_NONE);
-        best_offer(&best, search_sign(turn->player) * value, index, turn->rng);
+        double value = sign * worth(variant, state, next);
+        if (value > most) {
+            most = value;
+            best = (struct best){0};
+        }
+        if (value == most)
+            best_offer(&best, sign * estimate(variant, state, next >= PLAYER_CHANCE), index,
+                       turn->rng);
     } while (choice->nodes < turn->move_count && budget_spend(turn->budget, 1));
     choice->move = turn->moves[best.index];
-    if (best.value > outcome_weight / 2) {
+    if (most > outcome_weight / 2) {
         choice->value = 1;
         choice->proven = search_sees_all(variant);
     }
@@ -47,7 +60,7 @@ static void greedy_choose(struct agent *agent, const struct turn *turn, struct c
 
 const struct algorithm greedy_algorithm = {
     .about = {.name = "greedy",
-              .help = "a win, or else the best score or heuristic after one move",
+              .help = "a win, or else the best score and then heuristic after one move",
               .revision = 1},
     .open = greedy_open,
     .choose = greedy_choose,
