@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* Both take any state, and use the variant's fastest path. A playout that fails is a draw. */
+/* Both take any state, and use the variant's fastest path. A playout that fails gives 0, and
+ * Marathon then fails the match. */
 
 /* The outcome for player 0. */
 int playout_one(const struct variant *variant, const void *state, struct rng *rng);
@@ -14,6 +15,9 @@ void playout_many(const struct variant *variant, const void *state, const struct
 
 /* log2(count) in units of 1 / LOG_BRANCHING_ONE, the same on every machine. */
 uint32_t playout_log2(uint32_t count);
+
+/* A playout loop calls this when it ends on PLAYER_FAILED. */
+void playout_report_failure(void);
 
 /* The steps that the plain loop needs. When a game passes a constant one, the compiler inlines
  * them, and the loop makes no indirect call. */
@@ -74,17 +78,23 @@ PLAYOUT_INLINE int playout_loop_run(struct playout_loop loop, const void *rules,
         memcpy(batch->plies[index], plies, sizeof plies);
     if (extras & PLAYOUT_BRANCHING)
         memcpy(batch->log_branching[index], log_branching, sizeof log_branching);
-    return player == PLAYER_NONE ? loop.outcome(rules, state) : 0;
+    if (player == PLAYER_NONE)
+        return loop.outcome(rules, state);
+    if (player == PLAYER_FAILED)
+        playout_report_failure();
+    return 0;
 }
 
-/* A whole batch by the plain loop. `scratch` has room for a state. */
+/* A whole batch by the plain loop. `scratch` has room for a state. A failure may be slow, so
+ * the playouts after one stay on its state. */
 PLAYOUT_INLINE void playout_loop_batch(struct playout_loop loop, const void *rules,
                                        const void *state, void *scratch, move_t *moves,
                                        const struct playouts *batch)
 {
     for (int i = 0; i < batch->count; i++) {
         struct rng rng = rng_seeded(hash_join(batch->seed, (uint64_t)i));
-        memcpy(scratch, state, loop.state_size);
+        if (i == 0 || batch->outcomes[i - 1] || loop.player(rules, scratch) != PLAYER_FAILED)
+            memcpy(scratch, state, loop.state_size);
         batch->outcomes[i] = (int8_t)playout_loop_run(loop, rules, scratch, moves, &rng, batch, i);
     }
 }

@@ -223,6 +223,14 @@ static const char *shown_text(const struct binding *binding)
     return canonical_text(&binding->table, spec, PARAM_INTERNAL);
 }
 
+/* Only a game with a `failure` step gets a sentry, and any plugin's may fail. */
+static void fail_without_reason(const void *rules, const void *state, struct error *error)
+{
+    (void)rules;
+    (void)state;
+    (void)error;
+}
+
 struct variant *variant_open_pinned(const struct registry *registry, const char *pinned,
                                     struct error *error)
 {
@@ -234,8 +242,11 @@ struct variant *variant_open_pinned(const struct registry *registry, const char 
         variant->game = (const struct game *)binding.entry->about;
         variant->options = binding.options;
         variant->spec = shown_text(&binding);
-        if (variant->game->open(variant, error))
+        if (variant->game->open(variant, error)) {
+            if (binding.entry->origin && !variant->steps.failure)
+                variant->steps.failure = fail_without_reason;
             return variant;
+        }
         error_prefix(error, "%s: ", variant->spec);
     }
     pool_free(&variant->pool);

@@ -13,6 +13,7 @@ void game_table_open(struct game_table *table, const struct variant *variant, st
         .moves = variant_new_moves(variant, pool),
     };
     table->player = variant->steps.player(variant->rules, table->state);
+    sentry_open(&table->sentry, variant, pool);
 }
 
 void game_table_start(struct game_table *table, struct agent *first, struct agent *second)
@@ -21,6 +22,7 @@ void game_table_start(struct game_table *table, struct agent *first, struct agen
     variant->steps.start(variant->rules, table->state);
     table->player = variant->steps.player(variant->rules, table->state);
     table->plies = 0;
+    table->sentry.failed = false;
     table->seats[0] = first;
     table->seats[1] = second;
     for (int seat = 0; seat < 2; seat++)
@@ -54,8 +56,12 @@ struct choice game_table_ask(struct game_table *table, struct rng *rng, struct b
     struct agent *agent = table->seats[table->player];
     struct choice choice = {.value = NAN};
     budget_start(budget, 0);
+    sentry_begin(&table->sentry, budget);
     agent->algorithm->choose(agent, &turn, &choice);
+    sentry_end(&table->sentry);
     budget_start(budget, 0); /* its clock must not end the caller's own work */
+    if (table->sentry.failed)
+        return (struct choice){.move = turn.moves[0], .value = NAN};
     if (choice.end != END_RULES)
         return choice;
     for (int i = 0; i < turn.move_count; i++)
@@ -69,6 +75,11 @@ struct choice game_table_ask(struct game_table *table, struct rng *rng, struct b
 void game_table_apply(struct game_table *table, move_t move)
 {
     const struct variant *variant = table->variant;
+    if (table->sentry.failed) {
+        memcpy(table->state, table->sentry.state, variant->state_size);
+        table->player = PLAYER_FAILED;
+        return;
+    }
     for (int seat = 0; seat < 2 && !variant->steps.view; seat++) {
         struct agent *agent = table->seats[seat];
         if (agent && agent->algorithm->tell)

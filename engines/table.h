@@ -4,6 +4,7 @@
 #define MARATHON_ENGINES_TABLE_H
 
 #include "engines/agent.h"
+#include "engines/sentry.h"
 
 struct game_table {
     const struct variant *variant;
@@ -13,6 +14,7 @@ struct game_table {
     move_t *moves;
     struct agent *seats[2]; /* NULL where moves come from elsewhere */
     void *view;
+    struct sentry sentry; /* over the agents' searches */
 };
 
 /* Its memory is in `pool`. The game is at its start, with empty seats. */
@@ -27,7 +29,8 @@ int game_table_legal(struct game_table *table);
 /* A random legal move: uniform for a player, and by weight for chance. */
 move_t game_table_draw(struct game_table *table, struct rng *rng);
 
-/* Asks the agent of the player to move. A move that is not legal becomes a forfeit. */
+/* Asks the agent of the player to move. A move that is not legal becomes a forfeit. If the game
+ * fails in the agent's search, `sentry` says so, and whatever move is made next fails alike. */
 struct choice game_table_ask(struct game_table *table, struct rng *rng, struct budget *budget);
 
 /* Makes a legal move. */

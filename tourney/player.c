@@ -122,17 +122,22 @@ static enum trial_status follow_stored(struct batch_play *play, int64_t number)
     return budget_spend(play->terms.budget, 1) ? TRIAL_FINISHED : TRIAL_STOPPED;
 }
 
-static bool measure(struct batch_play *play, struct trial_row *row)
+static enum trial_status measure(struct batch_play *play, struct trial_row *row)
 {
     struct trial *trial = play->trial;
     struct traced_trial traced = {&trial->moves, trial->end, trial->outcome,
                                   trial_referee_seed(play->terms.stream, trial->number)};
-    if (!trace_take(play->trace, traced, play->terms.budget))
-        return false;
+    sentry_begin(&trial->table.sentry, play->terms.budget);
+    bool taken = trace_take(play->trace, traced, play->terms.budget);
+    sentry_end(&trial->table.sentry);
+    if (!sentry_is_clear(&trial->table.sentry, play->error))
+        return TRIAL_FAILED;
+    if (!taken)
+        return TRIAL_STOPPED;
     trial->now = clock_now();
     row->swings = play->trace->swings;
     ledger_add_measured(play->player->ledger, play->trace);
-    return true;
+    return TRIAL_FINISHED;
 }
 
 static void count_trial(struct batch_play *play, const struct trial_row *row)
@@ -196,8 +201,10 @@ static enum trial_status play_next(struct batch_play *play, int64_t number)
     if (status != TRIAL_FINISHED)
         return status;
     struct trial_row row = row_of(play->trial);
-    if (task->measured && !measure(play, &row))
-        return TRIAL_STOPPED;
+    if (task->measured)
+        status = measure(play, &row);
+    if (status != TRIAL_FINISHED)
+        return status;
     if (task->keep == KEEP_MOVES)
         row.moves = moves_text(play->player, play->trial);
     if (task->keep != KEEP_SUMMARY)

@@ -87,7 +87,7 @@ static void play_choice(struct trial *trial, const struct trial_terms *terms, st
     effort->nodes += choice.nodes;
     effort->playouts += choice.playouts;
     effort->outside_cpu_seconds += choice.outside_cpu_seconds;
-    if (terms->budget->stopped)
+    if (terms->budget->stopped || trial->table.sentry.failed)
         return;
     if (choice.end == END_RULES) {
         effort->choices++;
@@ -154,6 +154,8 @@ static enum trial_status play_to_end(struct trial *trial, const struct trial_ter
             trial_look_at_clock(trial, terms->budget);
         if (terms->budget->stopped)
             return TRIAL_STOPPED;
+        if (!sentry_is_clear(&table->sentry, error))
+            return TRIAL_FAILED;
     }
     if (table->player == PLAYER_FAILED) {
         variant_failure(variant, table->state, error);

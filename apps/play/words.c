@@ -39,9 +39,7 @@ static void describe_outcome(const struct session *session, char out[WORDS_SIZE]
 
 const char *words_for_result(const struct session *session, char out[WORDS_SIZE])
 {
-    if (session->table.player == PLAYER_FAILED)
-        snprintf(out, WORDS_SIZE, "The game's rules failed.");
-    else if (session->end == END_RULES)
+    if (session->end == END_RULES)
         describe_outcome(session, out);
     else if (session->end == END_CAPPED)
         snprintf(out, WORDS_SIZE, "The game ends undecided after %d moves.", session->table.plies);
@@ -63,7 +61,7 @@ const char *words_for_lead(const struct session *session, char out[WORDS_SIZE])
     *out = '\0';
     if (!session->opponent && variant->steps.score)
         snprintf(out, WORDS_SIZE, "Score: %g", points[0]);
-    if (isnan(value))
+    if (isnan(value) || (!variant->steps.score && session_turn(session) == SESSION_OVER))
         return out;
     double margin = settings_default().referee.margin;
     if (variant->steps.score) {

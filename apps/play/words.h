@@ -14,7 +14,7 @@ double words_lead_value(const struct session *session);
 
 /* Each of these returns `out`. */
 
-/* Of a game that is over: "You win." */
+/* Of a game that is over, and has not failed: "You win." */
 const char *words_for_result(const struct session *session, char out[WORDS_SIZE]);
 
 /* "You lead (+0.31)", with the points in a game that has them. Empty if there is nothing to say. */

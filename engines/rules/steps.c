@@ -116,14 +116,15 @@ static void failure(const void *rules, const void *state, struct error *error)
         interpret_listing(game->model, cells, moves, error);
 }
 
-/* Plays in one frame, and lists the moves once a ply. False if a fragment gives up. */
+/* Plays in one frame, and lists the moves once a ply. False if a fragment gives up, or the listing
+ * fails. */
 static bool play_compiled(const struct rule_game *game, int32_t *frame, move_t *moves,
                           struct rng *rng)
 {
     for (int ply = 0; ply < PLAYOUT_PLY_CAP && frame[CELL_WINNER] == WINNER_NONE; ply++) {
         int count = list_frame(game, frame, moves, INT32_MAX);
         if (count <= 0)
-            return true;
+            return count == 0;
         if (!program_play(game->program, frame, moves[rng_below(rng, (uint32_t)count)]))
             return false;
     }
