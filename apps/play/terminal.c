@@ -52,6 +52,8 @@ static void print_lead(const struct session *session)
 {
     char words[WORDS_SIZE];
     double value = words_lead_value(session);
+    if (!*words_for_lead(session, words))
+        return;
     if (!isnan(value)) {
         long filled = lround(HALF_BAR * (1 + value));
         printf("You [");
@@ -59,8 +61,7 @@ static void print_lead(const struct session *session)
             putchar(i < filled ? '#' : '-');
         printf("] %s   ", words_for_opponent(session));
     }
-    if (*words_for_lead(session, words))
-        puts(words);
+    puts(words);
 }
 
 static bool show_board(struct terminal *terminal)
@@ -221,7 +222,7 @@ static const struct order {
 static bool show_help(struct terminal *terminal)
 {
     (void)terminal;
-    puts("Type a move, or one of these. If a move has the same name, put / before the command.");
+    puts("Type a move, or a command. Put / before one that is also the name of a move.");
     for (int i = 0; i < COUNT_OF(orders); i++)
         printf("  %-9s%s\n", orders[i].name, orders[i].help);
     return true;

@@ -152,7 +152,7 @@ class Game {
       const own = player === seat;
       const line = element("li", own ? "You" : this.#hello.opponent, `seat${player}`);
       line.classList.toggle("to-move", turn === (own ? "person" : "opponent"));
-      if (position.score) line.prepend(element("b", String(position.score[player])));
+      if (position.score) line.prepend(element("b", String(Number(position.score[player].toPrecision(6)))));
       return line;
     });
     byId("players").replaceChildren(...lines);

@@ -9,6 +9,8 @@ const [WIDTH, HEIGHT, MARGIN] = [300, 100, 5];
 /** The curve is drawn at least as wide as for so many values. */
 const LEAST_STEPS = 12;
 
+const CHANCE_IN_BRIEF = 12;
+
 /**
  * @param {string} tag
  * @param {string} text
@@ -19,6 +21,18 @@ export function element(tag, text, className = "") {
 }
 
 /**
+ * Leaves out the hidden moves of chance, and sums up a long shuffle before the first move.
+ * @param {PlayedMove[]} history
+ */
+function abridged(history) {
+  const known = history.filter((move) => move.player >= 0 || !move.hidden);
+  const first = known.findIndex((move) => move.player >= 0);
+  const shuffle = first < 0 ? known.length : first;
+  if (shuffle <= CHANCE_IN_BRIEF) return known;
+  return [{ ...known[0], text: `${shuffle} moves of chance` }, ...known.slice(shuffle)];
+}
+
+/**
  * A line for each move of a player, with what chance did after it.
  * @param {Element} list
  * @param {PlayedMove[]} history
@@ -26,8 +40,7 @@ export function element(tag, text, className = "") {
 export function showHistory(list, history) {
   list.replaceChildren();
   let number = 0;
-  for (const move of history) {
-    if (move.player < 0 && move.hidden) continue;
+  for (const move of abridged(history)) {
     if (move.player >= 0 || !list.lastElementChild) {
       const line = list.appendChild(element("li", ""));
       line.dataset.number = move.player < 0 ? "" : String(++number);
