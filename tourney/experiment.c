@@ -97,6 +97,22 @@ int experiment_add_match(struct experiment *experiment, struct match match)
     return experiment->match_count - 1;
 }
 
+void experiment_put_active_first(struct experiment *experiment, int *new_rows)
+{
+    struct match *old = experiment->matches;
+    int count = experiment->match_count;
+    free(experiment->rows_by_id);
+    experiment->rows_by_id = NULL;
+    experiment->id_slots = 0;
+    experiment->matches = NULL;
+    experiment->match_count = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (int row = 0; row < count; row++)
+            if (old[row].active == (pass == 0))
+                new_rows[row] = experiment_add_match(experiment, old[row]);
+    free(old);
+}
+
 void experiment_add_measure(struct experiment *experiment, struct measure measure, bool own)
 {
     for (int i = 0; i < experiment->measure_count; i++)

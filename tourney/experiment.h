@@ -102,6 +102,9 @@ int experiment_add_match(struct experiment *experiment, struct match match);
 /* Copies the measure, unless its name is known already. */
 void experiment_add_measure(struct experiment *experiment, struct measure measure, bool own);
 
+/* Moves the inactive matches to the end, and sets `new_rows` by old row. */
+void experiment_put_active_first(struct experiment *experiment, int *new_rows);
+
 /* The row of a match, or -1. */
 int experiment_find_match(const struct experiment *experiment, uint64_t id);
 

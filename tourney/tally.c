@@ -124,7 +124,7 @@ bool tally_next(struct tally_walk *walk)
     return !walk->reader.failed;
 }
 
-static void sums_merge(struct sums *sums, struct sums other)
+void sums_merge(struct sums *sums, struct sums other)
 {
     sums->count += other.count;
     sums->sum += other.sum;

@@ -46,6 +46,8 @@ void sums_add(struct sums *sums, double value);
 /* Adds a whole number `times` over. */
 void sums_add_integer(struct sums *sums, int64_t value, int64_t times);
 
+void sums_merge(struct sums *sums, struct sums other);
+
 /* These are NaN when the count is too small. The variance divides by count - 1. */
 double sums_mean(struct sums sums);
 double sums_variance(struct sums sums);

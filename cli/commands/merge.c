@@ -40,7 +40,8 @@ static bool load_all(struct call *call, struct store *merged)
                                   call->operands[0]);
         store_close(&other);
     }
-    merged->shard = (struct shard){0};
+    if (loaded)
+        store_finish_merging(merged);
     return loaded;
 }
 

@@ -46,7 +46,7 @@ const char *report_headline(struct report *report);
 void report_overview(struct report *report, const struct page *page);
 
 extern const struct sheet_builder wins_builder, matches_builder, variants_builder, concepts_builder,
-    ratings_builder, ratings_overall_builder, cost_builder, design_builder, design_effects_builder,
-    design_budgets_builder;
+    ratings_builder, ratings_overall_builder, cost_builder, measures_builder, design_builder,
+    design_effects_builder, design_budgets_builder;
 
 #endif

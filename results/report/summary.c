@@ -214,6 +214,8 @@ void report_overview(struct report *report, const struct page *page)
     print_agents(report, page);
     struct sheet variants = build(report, &variants_builder, MOST_LINES);
     print_part(&variants, page, "variants", variants.table.row_count);
+    struct sheet measures = build(report, &measures_builder, MOST_LINES);
+    print_part(&measures, page, "measures", measures.table.row_count);
     report->most_rows = 0;
 }
 

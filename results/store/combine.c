@@ -163,3 +163,15 @@ bool store_merge(struct store *merged, struct store *other, struct error *error)
         store_add_plugin(merged, other->plugins[i]);
     return true;
 }
+
+void store_finish_merging(struct store *merged)
+{
+    int count = merged->experiment.match_count;
+    int *new_rows = memory_alloc(count, sizeof *new_rows);
+    struct row_sources *reordered = row_sources_open();
+    experiment_put_active_first(&merged->experiment, new_rows);
+    row_sources_absorb(reordered, merged->sources, new_rows, count);
+    merged->sources = reordered;
+    merged->shard = (struct shard){0};
+    free(new_rows);
+}

@@ -18,4 +18,7 @@ bool store_resume(struct store *store, const struct registry *registry,
 /* Moves `other` into `merged`, counting shared trials once. Close `other` afterwards. */
 bool store_merge(struct store *merged, struct store *other, struct error *error);
 
+/* After the last merge: the store stands for a whole experiment, with its active matches first. */
+void store_finish_merging(struct store *merged);
+
 #endif

@@ -263,6 +263,15 @@ def test_shards_merge_into_the_whole():
     assert_like_a_fresh_run(SMALL)
 
 
+def test_merging_puts_inactive_matches_last():
+    run_here(SMALL, "one.h5")
+    run_here(SMALL.replace('"connect4", ', ""), "one.h5")
+    run_here(SMALL.replace('"connect4", "reversi:size=4"', '"mnk"'), "two.h5")
+    marathon("merge", "one.h5", "two.h5", "-o", "a.h5")
+    assert table("a.h5", "matches").active.tolist() == [1] * 6 + [0] * 3
+    assert_consistent("a.h5")
+
+
 def test_merging_counts_shared_trials_once_and_refuses_another_seed():
     run_here(SMALL, "short.h5")
     run_here('trials = 30; referee = { playouts = 16; }; games = ("connect4", "mnk"); agents = ("greedy", "random");', "long.h5")
