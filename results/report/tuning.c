@@ -34,7 +34,8 @@ static void print_parameters(const struct tuning *tuning, const struct page *pag
         cells[TUNED][i] = number_text(tuned, pool);
         cells[RANGE][i] = span_text(knob->low, knob->high, pool);
         cells[WINDOW][i] = span_text(last->from.at[i], last->to.at[i], pool);
-        if (tuned == knob->low || tuned == knob->high)
+        if ((tuned == knob->low && tuned > knob->least) ||
+            (tuned == knob->high && tuned < knob->most))
             at_ends = at_ends ? pool_format(pool, "%s, %s", at_ends, knob->key) : knob->key;
     }
     if (at_ends)

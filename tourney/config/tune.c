@@ -107,7 +107,7 @@ static bool read_range(struct knob *knob, const struct param *param, const struc
                            "\"log\"; }",
                            param->name);
     *knob = (struct knob){param->name, .is_whole = param->type != PARAM_TYPE_REAL,
-                          .is_logarithmic = scale};
+                          .is_logarithmic = scale, .least = param->min, .most = param->max};
     if (!read_end(param, ends[0], pool, &knob->low, error) ||
         !read_end(param, ends[1], pool, &knob->high, error))
         return false;

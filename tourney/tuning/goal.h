@@ -17,6 +17,7 @@ struct knob {
     const char *key;
     double low, high;
     bool is_whole, is_logarithmic;
+    double least, most; /* that the parameter takes at all */
 };
 
 /* The value at a position: whole, or with no more digits than a thousandth of the range needs. */
