@@ -84,7 +84,9 @@ def test_without_edict_the_way_out_is_named():
     assert "min_len=3" in marathon("list", "myogo", env=NO_EDICT).stdout
 
 
-@pytest.mark.parametrize("name, count", [("table3", 13), ("table4", 8), ("grid", 288)])
+@pytest.mark.parametrize(
+    "name, count", [("table3", 13), ("table4", 8), ("grid", 288), ("shortlist", 5), ("players", 10)]
+)
 def test_the_configs_of_the_study_are_valid(name, count):
     need_edict()
     assert f"{count} matches" in marathon("check", ROOT / f"conf/myogo-{name}.cfg").stdout
