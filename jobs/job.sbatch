@@ -55,15 +55,6 @@ end_of_job() {
     return 1
 }
 
-# A quarter of the time, and at most three minutes, is kept for writing the file. Slurm's own
-# warning (--signal) cannot do this: it may come a minute early, which is all of a short job.
-end=$(end_of_job) || fail "squeue does not tell the job's time limit" 1
-if [[ $end =~ ^[0-9]+$ ]]; then
-    left=$((end - $(date +%s)))
-    seconds=$((left - (left < 720 ? left / 4 : 180)))
-    set -- --for "$((seconds > 1 ? seconds : 1))s" "$@"
-fi
-
 trials_stored() {
     local count
     count=$("$marathon" status "$output" 2>/dev/null | awk '$1 == "Trials:" { print $2 }')
@@ -77,19 +68,38 @@ trap '[ -z "$run" ] || kill -USR1 "$run" 2>/dev/null' USR1
 trap 'is_cancelled=1; [ -z "$run" ] || kill -TERM "$run" 2>/dev/null' TERM
 
 before=$(trials_stored)
+
+# A quarter of the time, and at most three minutes, is kept for writing the file. Slurm's own
+# warning (--signal) cannot do this: it may come a minute early, which is all of a short job.
+end=$(end_of_job) || fail "squeue does not tell the job's time limit" 1
+last_second=
+if [[ $end =~ ^[0-9]+$ ]]; then
+    left=$((end - $(date +%s)))
+    left=$((left > 4 ? left : 4))
+    margin=$((left < 720 ? left / 4 : 180))
+    last_second=$((SECONDS + left - margin / 3))
+    set -- --for "$((left - margin))s" "$@"
+fi
+
 [ -z "$is_cancelled" ] || exit 85
 echo "Job $job, turn $((${SLURM_RESTART_COUNT:-0} + 1)), $(date '+%F %T')" >&2
 "$marathon" run "$config" --output "$output" "$@" &
 run=$!
-while kill -0 "$run" 2>/dev/null; do
-    wait "$run" # returns early at each signal
+
+# Slurm does not requeue a job that overruns. A run that is killed while it writes loses nothing.
+while kill -0 "$run" 2>/dev/null && [[ -z $last_second || $SECONDS -lt $last_second ]]; do
+    sleep 1
 done
-wait "$run"
-code=$?
+if kill -KILL "$run" 2>/dev/null; then
+    code=85
+else
+    wait "$run"
+    code=$?
+fi
 run=
 
-if [ $code -ne 85 ] || [ -n "$is_cancelled" ]; then
-    exit $code
+if [ "$code" -ne 85 ] || [ -n "$is_cancelled" ]; then
+    exit "$code"
 fi
 [ "$(trials_stored)" != "$before" ] ||
     fail "this turn finished no trial, so the job is not requeued; give it a longer --time" 1

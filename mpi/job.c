@@ -199,7 +199,7 @@ static void test_hosts(struct job *job, const char *scratch)
         while (tests[i] > 0 && !process_wait(tests[i], 0.1, &status))
             if (clock_now() > deadline || stop_is_due(job->play))
                 break;
-        hosts->items[i].has_refused_mpi = tests[i] > 0 && status != 0;
+        hosts->items[i].has_refused_mpi = tests[i] > 0 && status != 0 && !stop_is_due(job->play);
     }
     free(tests);
 }

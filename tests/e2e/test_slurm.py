@@ -177,6 +177,31 @@ def test_mpirun_and_srun_start_one_run_and_plain_srun_is_refused(cluster):
     assert_played_as_here("a.cfg", *files())
 
 
+def mock(name, commands):
+    write(f"bin/{name}", f'#!/bin/sh\necho {name} "$@" >>calls\n{commands}\n').chmod(0o755)
+
+
+@pytest.mark.parametrize(
+    "end, run, seconds",
+    [
+        ("$(($(date +%s) + 28800))", "exit 85", range(28600, 28621)),
+        ("$(($(date +%s) + 2))", "exec sleep 100", [3]),  # it overruns while writing the file
+        ("NONE", "exit 85", [None]),
+    ],
+)
+def test_the_script_requeues_its_own_task_in_time_whatever_the_limit(end, run, seconds):
+    mock("squeue", f"echo {end}")
+    mock("scontrol", "")
+    mock("marathon", f'[ "$1" = status ] && echo Trials: "$(wc -l <calls)" || {run}')
+    task = {"SLURM_JOB_ID": "7", "SLURM_ARRAY_JOB_ID": "7", "SLURM_ARRAY_TASK_ID": "3"}
+    words = ["bash", ROOT / "jobs/job.sbatch", "--shards", "3", "a.cfg", "a.h5"]
+    env = {**task, "PATH": f"{Path.cwd()}/bin:/usr/bin:/bin"}
+    assert subprocess.run(words, env=env, timeout=30).returncode == 85
+    calls = Path("calls").read_text()
+    found = re.search(r"run a.cfg --output a.part-3.h5 (?:--for (\d+)s )?--shard 3/3\n", calls)
+    assert (found[1] and int(found[1])) in seconds and calls.endswith("scontrol requeue 7_3\n")
+
+
 @pytest.mark.parametrize(
     "config, words, message",
     [
