@@ -2,10 +2,10 @@
 
 #include "mpi/keeper.h"
 #include "mpi/mpirun.h"
-#include "mpi/network.h"
 #include "mpi/process.h"
 #include "mpi/ranks.h"
 #include "mpi/scratch.h"
+#include "mpi/sieve.h"
 #include "mpi/signals.h"
 #include "mpi/watch.h"
 
@@ -25,33 +25,44 @@ struct job {
     struct play *play;
     struct hosts *hosts;
     pid_t mpirun;
-    int output;        /* mpirun's */
-    struct bytes line; /* of that, as far as it has come */
-    pid_t lookout;     /* asks the lost hosts; 0 between times */
+    int output; /* mpirun's */
+    struct sieve sieve;
+    pid_t lookout; /* asks the lost hosts; 0 between times */
     double lookout_at;
     bool has_host_returned;
 };
 
-static void pass_line_on(struct job *job)
+static void print_sifted(struct job *job, struct bytes *sifted)
 {
-    if (job->line.size > 0 && !mpirun_is_noise(bytes_text(&job->line))) {
+    if (sifted->size > 0) {
         progress_bar_clear(job->play->bar);
-        fwrite(job->line.data, 1, job->line.size, stderr);
+        fwrite(sifted->data, 1, sifted->size, stderr);
     }
-    job->line.size = 0;
+    bytes_free(sifted);
 }
 
 /* False if there was none. */
 static bool pass_output_on(struct job *job)
 {
     char buffer[1 << 16];
+    struct bytes sifted = {0};
     ssize_t got = read(job->output, buffer, sizeof buffer);
-    for (ssize_t i = 0; i < got; i++) {
-        bytes_put(&job->line, &buffer[i], 1);
-        if (buffer[i] == '\n' || job->line.size >= sizeof buffer)
-            pass_line_on(job);
-    }
-    return got > 0;
+    if (got <= 0)
+        return false;
+    if (getenv("OMPI_MCA_orte_execute_quiet")) /* the user wants to hear Open MPI */
+        bytes_put(&sifted, buffer, (size_t)got);
+    else
+        sieve_put(&job->sieve, buffer, (size_t)got, &sifted);
+    print_sifted(job, &sifted);
+    return true;
+}
+
+static void pass_last_output_on(struct job *job)
+{
+    struct bytes sifted = {0};
+    pass_output_on(job);
+    sieve_close(&job->sieve, &sifted);
+    print_sifted(job, &sifted);
 }
 
 /* A child does the asking, since a host that is down keeps it waiting. */
@@ -142,10 +153,7 @@ static void see_job_through(struct job *job)
     struct snapshot *snapshot = &play->snapshot;
     int status = 0;
     bool has_ended = watch_job(job, &status);
-    /* What mpirun says about being ended is of no use to anyone. */
-    for (int reads = 0; reads < 4; reads++)
-        pass_output_on(job);
-    pass_line_on(job);
+    pass_last_output_on(job); /* what mpirun says about being ended is of no use to anyone */
     progress_bar_clear(play->bar);
     if (!has_ended) {
         /* Under Slurm, it is the only one that can end the ranks on other hosts. */
@@ -179,7 +187,6 @@ static void run_in(struct job *job, const char *scratch, int workers)
     if (job->mpirun > 0)
         see_job_through(job);
     close(job->output);
-    bytes_free(&job->line);
 }
 
 /* One host that lets ssh in but not Open MPI would keep every launch from starting. */
@@ -245,7 +252,6 @@ bool job_serve(struct play *play, uint64_t token)
     signals_catch();
     if (keeper_is_wanted())
         return keeper_serve(play->patience, &play->snapshot.error);
-    network_use_interfaces();
     post_open(&post);
     if (post.rank == MASTER_RANK) {
         if (!serve_as_master(&post, play, token))

@@ -70,6 +70,11 @@ int launcher_slurm_cpus(void)
     return total;
 }
 
+bool launcher_is_on_one_host(void)
+{
+    return variable("OMPI_COMM_WORLD_LOCAL_SIZE", 0) == variable("OMPI_COMM_WORLD_SIZE", -1);
+}
+
 bool launcher_spans_nodes(void)
 {
     /* A shell from salloc may be on none of the job's nodes. */

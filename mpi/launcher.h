@@ -20,6 +20,9 @@ bool launcher_check(int world_size, struct error *error);
 /* The CPUs of the Slurm job that this process runs in, or 0 outside one. */
 int launcher_slurm_cpus(void);
 
+/* True in a task of an mpirun that has started all of them on this host. */
+bool launcher_is_on_one_host(void);
+
 /* True in a Slurm job that has CPUs on other hosts than this one. */
 bool launcher_spans_nodes(void);
 

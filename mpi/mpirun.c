@@ -75,10 +75,8 @@ static pid_t start(struct mpirun_setup setup, struct words *words, bool uses_ssh
     bool uses_srun = setup.hosts->count == 0 && launcher_spans_nodes();
     if (!uses_srun) /* which would make that folder on every node, and leave it there */
         words_add(&settings, "TMPDIR=%s", setup.scratch);
-    if (!uses_ssh && !uses_srun) {
+    if (!uses_ssh && !uses_srun)
         words_split(&defaults, "OMPI_MCA_plm=isolated OMPI_MCA_ras=^slurm PRTE_MCA_ras=^slurm");
-        words_add(&settings, INTERFACES_VARIABLE "=lo");
-    }
     pid_t mpirun = -1;
     if (!uses_ssh || use_keepers(&settings, setup)) {
         mpirun =
@@ -169,10 +167,4 @@ pid_t mpirun_start_test(struct mpirun_setup setup, const struct host *host)
     words_add(&words, "%s", host->program);
     words_split(&words, "rank --answer");
     return start(setup, &words, true);
-}
-
-bool mpirun_is_noise(const char *line)
-{
-    /* mpirun has lost a harmless race with a child of its own. */
-    return strstr(line, "Warning: setpgid(");
 }

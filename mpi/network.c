@@ -1,6 +1,7 @@
 #include "mpi/network.h"
 
 #include "base/memory.h"
+#include "mpi/launcher.h"
 
 #include <arpa/inet.h>
 #include <ifaddrs.h>
@@ -53,7 +54,7 @@ bool network_add_interface(struct bytes *list, const char *address)
 
 void network_use_interfaces(void)
 {
-    const char *interfaces = getenv(INTERFACES_VARIABLE);
+    const char *interfaces = launcher_is_on_one_host() ? "lo" : getenv(INTERFACES_VARIABLE);
     if (interfaces && *interfaces && !getenv("OMPI_MCA_btl_tcp_if_exclude"))
         setenv("OMPI_MCA_btl_tcp_if_include", interfaces, false);
 }

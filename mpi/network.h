@@ -20,7 +20,7 @@ struct ssh_ends network_ssh_ends(void);
 /* Adds the interface with that IPv4 address to a list, once. False if this host has none. */
 bool network_add_interface(struct bytes *list, const char *address);
 
-/* For a rank, before MPI starts. It yields to the user's own choice. */
+/* For a rank, before MPI starts; on one host, the loopback. It yields to the user's own choice. */
 void network_use_interfaces(void);
 
 #endif

@@ -1,6 +1,7 @@
 #include "mpi/post.h"
 
 #include "base/memory.h"
+#include "mpi/network.h"
 #include "mpi/watch.h"
 
 #include <mpi.h>
@@ -29,6 +30,7 @@ void post_open(struct post *post)
         setrlimit(RLIMIT_NOFILE, &files);
     }
     setenv("OMPI_MCA_mpi_warn_on_fork", "0", 0);
+    network_use_interfaces();
     *post = (struct post){0};
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &post->rank);

@@ -26,6 +26,9 @@ bool run_open(struct run *run, struct registry *registry, struct run_options opt
     *run = (struct run){.options = options, .registry = registry};
     run->deadline = options.seconds > 0 ? clock_now() + options.seconds : 0;
     run->bar = progress_bar_open(options.quiet ? NULL : stderr);
+    if (launcher_has_started()) /* mpirun gives its ranks a terminal even where it writes to a log
+                                 */
+        setenv("NO_COLOR", "1", false);
     if (launcher_task_count() == 1)
         return !options.hosts || hosts_read(&run->hosts, options.hosts, error);
     if (!launcher_check(0, error))

@@ -140,7 +140,8 @@ def test_the_run_outlives_a_host(lab, fault):
         wait_until(lambda: workers_by_host() == {"node1": 1}, "it plays on node1 alone")
         wait_for_play("slow.h5", beyond=trials_done("slow.h5"))
         slow.hurry()
-        assert "lab.txt:2: node2 does not answer" in run.finish()
+        said = run.finish()
+    assert "lab.txt:2: node2 does not answer" in said and "***" not in said and "-" * 50 not in said
     assert_same_results("slow.h5", slow.unbroken())
     lab.assert_nothing_is_left()
 
