@@ -23,7 +23,7 @@
     X(rank)         \
     X(manual)
 
-#define DECLARE(name) extern const struct command name##_command __attribute__((weak));
+#define DECLARE(name) extern const struct command name##_command;
 COMMANDS(DECLARE)
 
 #define LIST(name) &name##_command,
@@ -31,8 +31,5 @@ static const struct command *const commands[] = {COMMANDS(LIST)};
 
 const struct command *commands_at(int index)
 {
-    for (int i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i] && index-- == 0)
-            return commands[i];
-    return NULL;
+    return index < COUNT_OF(commands) ? commands[index] : NULL;
 }

@@ -85,13 +85,14 @@ int playing_run(struct call *call, const char *output, int (*play)(struct call *
     return code;
 }
 
-int playing_finish(const struct run *run, const struct store *store)
+int playing_finish(const struct run *run, struct store *store)
 {
     const char *output = run->options.output;
     struct standing standing = intake_standing(&store->experiment, store->shard);
     char left[NUMBER_TEXT_SIZE];
     fflush(stdout);
     report_warnings(&store->experiment, output ? output : "FILE", stderr);
+    report_forfeit_reasons(store, stderr);
     if (standing.matches[MATCH_UNFINISHED] > 0) {
         fprintf(stderr, "Stopped with %s trials left. %s\n",
                 text_from_count(standing.trials_to_play + standing.trials_to_redo, left),

@@ -32,6 +32,6 @@ int playing_run(struct call *call, const char *output, int (*play)(struct call *
 
 /* Prints the warnings and where the results are, and returns the exit code that their state gives.
  */
-int playing_finish(const struct run *run, const struct store *store);
+int playing_finish(const struct run *run, struct store *store);
 
 #endif

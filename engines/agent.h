@@ -12,10 +12,11 @@ enum trial_end {
     END_RULES = 0,
     END_CAPPED = 1,
     END_RESIGNED = 2,     /* a real loss */
-    END_ILLEGAL_MOVE = 3, /* this and those below are forfeits */
+    END_ILLEGAL_MOVE = 3, /* this and the next three are forfeits */
     END_TIMEOUT = 4,
     END_CRASH = 5,
     END_PROTOCOL = 6,
+    END_UNAVAILABLE = 7, /* never stored: the agent cannot play at all here, and its match fails */
 };
 
 /* A request for a move. */

@@ -42,9 +42,8 @@
     X(beam)                    \
     X(external)
 
-#define DECLARE_GAME(name) extern const struct game name##_game __attribute__((weak));
-#define DECLARE_ALGORITHM(name) \
-    extern const struct algorithm name##_algorithm __attribute__((weak));
+#define DECLARE_GAME(name) extern const struct game name##_game;
+#define DECLARE_ALGORITHM(name) extern const struct algorithm name##_algorithm;
 BUILT_IN_GAMES(DECLARE_GAME)
 BUILT_IN_ALGORITHMS(DECLARE_ALGORITHM)
 
@@ -55,8 +54,6 @@ static const struct about *const algorithms[] = {BUILT_IN_ALGORITHMS(LIST_ALGORI
 
 static void append(struct registry *registry, enum engine_kind kind, struct registry_entry entry)
 {
-    if (!entry.about)
-        return;
     registry->entries[kind] =
         memory_extend(registry->entries[kind], registry->counts[kind], sizeof entry);
     registry->entries[kind][registry->counts[kind]++] = entry;

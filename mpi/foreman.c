@@ -24,7 +24,7 @@ struct match_notes {
 static struct job_plan plan_job(const struct match *match)
 {
     struct job_plan plan = {
-        .target = match->target, .demand.cores = match->cores, .sticky = !match->reproducible};
+        .target = match->target, .demand.cores = match->cores, .sticky = match->outside};
     for (int seat = 0; seat < match_players(match); seat++)
         plan.demand.engines[seat] = (struct engine_demand){
             hash_text(0, match->played[seat]->identity), match->max_instances[seat]};

@@ -120,6 +120,12 @@ static void announce(const struct run *run, struct standing standing)
     fputs(".\n", stderr);
 }
 
+static bool is_unsignalled(void *unused)
+{
+    (void)unused;
+    return !signals_caught();
+}
+
 /* Every check comes before the first change. */
 static bool prepare(struct run *run, struct store *store, struct error *error)
 {
@@ -129,9 +135,10 @@ static bool prepare(struct run *run, struct store *store, struct error *error)
                                     .notices = stderr};
     if (!store_resume(store, run->registry, &resumption, error))
         return false;
+    struct budget budget = {.pulse = is_unsignalled};
     bool has_work = intake_standing(&store->experiment, store->shard).matches[MATCH_UNFINISHED] > 0;
     if (has_work &&
-        (!experiment_probe(&store->experiment, run->registry, error) ||
+        (!experiment_probe(&store->experiment, run->registry, &budget, error) ||
          (run->hosts.count > 0 && !hosts_check(&run->hosts, run->registry, stderr, error))))
         return false;
     for (int part = 0; run->options.fresh && part < JOURNAL_PARTS; part++)

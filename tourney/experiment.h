@@ -56,6 +56,7 @@ struct match {
     int64_t target;     /* trials */
     bool active;
     bool reproducible;
+    bool outside;         /* an agent is another program */
     int cores;            /* that a trial keeps busy */
     int max_instances[2]; /* of A and of B on a host; 0 for any number */
 

@@ -46,14 +46,19 @@ static void note_failure(struct experiment *experiment, struct progress *progres
     progress->failed_trial = trial;
 }
 
+bool intake_is_over_forfeit_limit(const struct outcomes *outcomes, int side)
+{
+    int64_t forfeits = outcomes->forfeits[side];
+    return forfeits >= FORFEIT_LIMIT && 2 * forfeits >= outcomes->trials;
+}
+
 static void check_forfeits(struct experiment *experiment, struct match *match, int side)
 {
     const struct outcomes *outcomes = &match->progress.outcomes;
     int64_t forfeits = outcomes->forfeits[side];
-    if (forfeits < FORFEIT_LIMIT || 2 * forfeits < outcomes->trials ||
-        outcomes->trials >= match->target)
+    if (!intake_is_over_forfeit_limit(outcomes, side) || outcomes->trials >= match->target)
         return;
-    char *cause = memory_format("%s forfeited %" PRId64 " of the %" PRId64 " trials before it",
+    char *cause = memory_format("%s forfeited %" PRId64 " of %" PRId64 " trials",
                                 experiment->agents[match->agents[side ^ match->side_a]].label,
                                 forfeits, outcomes->trials);
     note_failure(experiment, &match->progress, outcomes->trials, cause);

@@ -28,6 +28,9 @@ struct trial_range intake_wanted(const struct experiment *experiment, const stru
 /* The count that a batch from `first` may not cross: a look, or the end of the measured trials. */
 int64_t intake_boundary(const struct settings *settings, int64_t first);
 
+/* Whether a side has forfeited so often that its match is given up. */
+bool intake_is_over_forfeit_limit(const struct outcomes *outcomes, int side);
+
 /* Applies the stop rule to the match's tallies as they stand. */
 void intake_judge(const struct experiment *experiment, struct match *match);
 

@@ -10,7 +10,7 @@
 
 /* What a match needs to know of an agent on its variant. */
 struct agent_traits {
-    bool unrepeatable;
+    bool unrepeatable, outside;
     int cores, max_instances;
 };
 
@@ -155,7 +155,8 @@ static const struct agent_traits *find_traits(struct plan_builder *builder,
         agent_open_pinned(builder->registry, recipe->pinned, builder->variant, error);
     if (!agent)
         return NULL;
-    struct agent_traits traits = {agent->unrepeatable, agent->cores, agent->max_instances};
+    struct agent_traits traits = {agent->unrepeatable, agent->outside, agent->cores,
+                                  agent->max_instances};
     const struct about *about = &agent->algorithm->about;
     agent_close(agent);
     if (!declare_measures(builder, about, ENGINE_ALGORITHM, error))
@@ -179,6 +180,7 @@ static bool seat_agents(struct plan_builder *builder, struct match *match, struc
             return false;
         }
         match->reproducible &= !traits->unrepeatable;
+        match->outside |= traits->outside;
         match->cores = traits->cores > match->cores ? traits->cores : match->cores;
         match->max_instances[seat] = traits->max_instances;
     }

@@ -4,8 +4,9 @@
 
 #include "tourney/experiment.h"
 
-/* Probes each distinct agent of the unfinished matches whose algorithm has a probe. */
+/* Probes the agents of the unfinished matches, once on each variant, if their algorithm has a
+ * probe. A stop through the budget ends that, and is no failure. */
 bool experiment_probe(const struct experiment *experiment, const struct registry *registry,
-                      struct error *error);
+                      struct budget *budget, struct error *error);
 
 #endif

@@ -51,7 +51,7 @@ void trial_row_take(struct reader *rows, struct trial_row *row)
 
 const char *trial_end_name(enum trial_end end)
 {
-    static const char *const names[] = {"rules",   "capped", "resigned",      "illegal move",
-                                        "timeout", "crash",  "protocol error"};
+    static const char *const names[] = {"rules",   "capped", "resigned",       "illegal move",
+                                        "timeout", "crash",  "protocol error", "unavailable"};
     return (unsigned)end < COUNT_OF(names) ? names[end] : "unknown";
 }

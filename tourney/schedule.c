@@ -16,8 +16,8 @@ enum {
 };
 
 static const double shortest_batch = 0.005; /* seconds; below this, bookkeeping would show */
-static const double longest_queue = 2; /* seconds of work behind which a second order may wait */
-static const double sticky_lead = 0.1; /* how far ahead of the others a sticky job may get */
+static const double longest_queue = 2;  /* seconds of work behind which a second order may wait */
+static const double shortest_stay = 60; /* seconds that a worker stays with a sticky job */
 static const double orders_per_second = 2000; /* that the master is asked to serve */
 
 struct job {
@@ -32,6 +32,7 @@ struct worker {
     struct order orders[ORDERS_HELD];
     int order_count;
     int last_job;
+    double stayed; /* seconds that it has played of that job */
     struct demand held;
     bool lost;
 };
@@ -194,12 +195,8 @@ static bool stays_with_last_job(const struct schedule *schedule, const struct wo
     if (worker->last_job < 0 || !schedule->jobs[worker->last_job].plan.sticky)
         return false;
     const struct job *job = &schedule->jobs[worker->last_job];
-    struct span next = next_trials(schedule, job);
-    if (next.count == 0)
-        return false;
-    const struct job *first = &schedule->jobs[queue_first(&schedule->ready)];
-    return share_handed_out(job, next) <=
-           share_handed_out(first, next_trials(schedule, first)) + sticky_lead;
+    return next_trials(schedule, job).count > 0 &&
+           (worker->stayed < shortest_stay || queue_first(&schedule->ready) == worker->last_job);
 }
 
 /* The job for a worker's next batch, or -1. */
@@ -273,6 +270,7 @@ const struct order *schedule_lease(struct schedule *schedule, int worker)
             (!is_idle && !may_follow(schedule, queued + order.seconds, &schedule->jobs[chosen])))
             break;
         hold(schedule, holder, schedule->jobs[chosen].plan.demand);
+        holder->stayed = chosen == holder->last_job ? holder->stayed : 0;
         holder->last_job = chosen;
         add_batch(schedule, &order, chosen, seconds - order.seconds);
     }
@@ -318,8 +316,11 @@ void schedule_finish(struct schedule *schedule, int worker, const struct batch_r
     struct order order = holder->orders[0];
     holder->orders[0] = holder->orders[1];
     holder->order_count--;
-    for (int i = 0; i < order.count; i++)
-        settle(schedule, &order.batches[i], results ? results[i] : (struct batch_result){0});
+    for (int i = 0; i < order.count; i++) {
+        struct batch_result result = results ? results[i] : (struct batch_result){0};
+        holder->stayed += order.batches[i].job == holder->last_job ? result.seconds : 0;
+        settle(schedule, &order.batches[i], result);
+    }
     free(order.batches);
     if (holder->order_count == 0 && (order.count == 0 || !demand_is_special(&holder->held)))
         hold(schedule, holder, (struct demand){0});

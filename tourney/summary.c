@@ -131,11 +131,8 @@ void tally_gather(const struct tally *tally, struct tally_entry *entries, int co
         if (tally_key_split(walk.entry.key).bin >= 0)
             continue;
         for (struct tally_entry *entry = entries; entry < entries + count; entry++) {
-            if (entry->key == walk.entry.key) {
-                entry->sums.count += walk.entry.sums.count;
-                entry->sums.sum += walk.entry.sums.sum;
-                entry->sums.squares += walk.entry.sums.squares;
-            }
+            if (entry->key == walk.entry.key)
+                sums_merge(&entry->sums, walk.entry.sums);
         }
     }
 }

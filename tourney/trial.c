@@ -161,6 +161,11 @@ static enum trial_status play_to_end(struct trial *trial, const struct trial_ter
         variant_failure(variant, table->state, error);
         return TRIAL_FAILED;
     }
+    if (trial->end == END_UNAVAILABLE) {
+        error_fail(error, "%s cannot play: %s", table->seats[table->player]->spec,
+                   trial->reason ? trial->reason : "it gave no reason");
+        return TRIAL_FAILED;
+    }
     if (table->player == PLAYER_NONE)
         trial->outcome = variant->steps.outcome(variant->rules, table->state);
     return TRIAL_FINISHED;

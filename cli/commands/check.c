@@ -119,7 +119,7 @@ static bool check_config(struct call *call, const char *path)
     /* The default output may be an old file that has nothing to do with this check. */
     struct resumption resumption = {.path = call_text(call, "--output"), .notices = stdout};
     valid = valid && store_resume(&store, call->registry, &resumption, &call->error) &&
-            experiment_probe(plan, call->registry, &call->error);
+            experiment_probe(plan, call->registry, &(struct budget){0}, &call->error);
     if (valid)
         print_work(&store, output, call_text(call, "--all") ? ANY_NUMBER : MATCHES_LISTED);
     valid = valid && print_cost(call, &store);

@@ -116,6 +116,7 @@ static bool report_on(struct call *call, struct store *store)
     if (done) {
         fflush(stdout);
         report_warnings(experiment, call->operands[0], stderr);
+        report_forfeit_reasons(store, stderr);
     }
     if (done && inactive)
         fprintf(stderr, "Left out: %s that the config no longer names.\n",

@@ -36,12 +36,13 @@ static bool check_experiment(struct call *call, const char *output, bool *has_wo
     store_open(&store);
     char *path = store_resolve_path(output);
     struct resumption resumption = {.path = path, .notices = stderr};
-    bool valid = plan_from_config(&store.experiment, (struct planner){call->registry, stderr},
-                                  call->operands[0], &call->error) &&
-                 store_check_output(path, &call->error) && check_folder(path, &call->error) &&
-                 check_unused(path, &call->error) &&
-                 store_resume(&store, call->registry, &resumption, &call->error) &&
-                 experiment_probe(&store.experiment, call->registry, &call->error);
+    bool valid =
+        plan_from_config(&store.experiment, (struct planner){call->registry, stderr},
+                         call->operands[0], &call->error) &&
+        store_check_output(path, &call->error) && check_folder(path, &call->error) &&
+        check_unused(path, &call->error) &&
+        store_resume(&store, call->registry, &resumption, &call->error) &&
+        experiment_probe(&store.experiment, call->registry, &(struct budget){0}, &call->error);
     *has_work =
         valid && (!resumption.is_current ||
                   intake_standing(&store.experiment, store.shard).matches[MATCH_UNFINISHED]);

@@ -11,4 +11,8 @@ void report_summary(const struct experiment *experiment, FILE *out);
  * the command that replays them from the file at `path`. */
 void report_warnings(const struct experiment *experiment, const char *path, FILE *out);
 
+/* The first reason for a forfeit, in each of the first few matches that have any. */
+struct store;
+void report_forfeit_reasons(struct store *store, FILE *out);
+
 #endif

@@ -2,6 +2,7 @@
 #include "results/report/printers.h"
 #include "results/report/sheet.h"
 #include "results/report/summary.h"
+#include "tourney/intake.h"
 #include "tourney/measures.h"
 
 #include <inttypes.h>
@@ -63,6 +64,9 @@ static const char *find_failure(struct scene *scene, int row)
     const struct match *match = &scene->experiment->matches[row];
     if (match_status(scene->experiment, match) != MATCH_FAILED)
         return NULL;
+    const struct outcomes *outcomes = &match->progress.outcomes;
+    if (intake_is_over_forfeit_limit(outcomes, 0) || intake_is_over_forfeit_limit(outcomes, 1))
+        return pool_format(&scene->pool, "the match failed: %s", match->progress.failure);
     return pool_format(&scene->pool,
                        "trial %" PRId64
                        " failed: %s; see marathon replay %s --match %d --trial %" PRId64,

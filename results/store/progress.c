@@ -16,6 +16,7 @@ struct member {
 
 static const struct member members[] = {
     MEMBER("target", target, "trials that the config asks for"),
+    MEMBER("outside", outside, "1 if an agent is another program"),
     MEMBER("cores", cores, "cores that a trial keeps busy"),
     MEMBER("max_instances_a", max_instances[0], "copies of A on a host; 0 for any number"),
     MEMBER("max_instances_b", max_instances[1], "copies of B on a host; 0 for any number"),

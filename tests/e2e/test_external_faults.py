@@ -134,3 +134,14 @@ def test_heavy_engines_do_not_crowd_a_host(settings, most):
     config(mock("think=0.02", extra=settings), games=["mnk", "mnk:width=4"], trials=12)
     play(workers=3)
     assert most_at_once() == most
+
+
+def test_an_engine_that_does_not_start_again_fails_its_match():
+    sabotage = 'import os, sys\nif os.path.exists("crashed"): sys.exit(1)\n'
+    crash = MOCK.read_text().replace("raise ValueError(", 'open("crashed", "w"); raise ValueError(')
+    write("engine.py", sabotage + crash)
+    config(mock("crash", script="engine.py"), trials=6)
+    told = play(code=1).stderr
+    assert "cannot play" in told and "the weights are missing" in told
+    matches = table("e.h5", "matches")
+    assert (matches.status[0], matches.trials[0], matches.forfeits_a[0]) == ("failed", 1, 1)

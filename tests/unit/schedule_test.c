@@ -176,6 +176,22 @@ TEST(a_stop_ends_a_job_while_its_orders_are_still_out)
     bench_close(&bench);
 }
 
+TEST(a_worker_stays_a_minute_with_a_job_that_is_costly_to_begin)
+{
+    static const double costs[] = {1, 1};
+    int64_t played[2] = {0};
+    struct bench bench;
+    bench_open(&bench, 1, 1);
+    for (int job = 0; job < 2; job++)
+        add_job(&bench, (struct job_plan){.target = 200, .sticky = true});
+    while (played[1] == 0) {
+        schedule_lease(bench.schedule, 0);
+        finish(&bench, 0, costs, played);
+    }
+    assert_int_equal(played[0], 60);
+    bench_close(&bench);
+}
+
 /* A worker's engine runs from an order that names it until one that does not is finished. */
 static void check_hosts(const int *running, const struct demand *demands)
 {
@@ -231,6 +247,7 @@ int main(void)
         cmocka_unit_test(orders_are_sized_by_measured_cost),
         cmocka_unit_test(batches_that_wait_for_a_slow_one_are_bounded),
         cmocka_unit_test(a_stop_ends_a_job_while_its_orders_are_still_out),
+        cmocka_unit_test(a_worker_stays_a_minute_with_a_job_that_is_costly_to_begin),
         cmocka_unit_test(heavy_engines_never_crowd_a_host),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
