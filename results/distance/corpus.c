@@ -1,15 +1,16 @@
 #include "results/distance/corpus.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/static.h"
 #include "tourney/key_map.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 void corpus_open(struct corpus *corpus, int game_count, int concept_count)
 {
@@ -33,10 +34,15 @@ void corpus_close(struct corpus *corpus)
 
 uint64_t corpus_name_key(const char *name)
 {
+    int64_t id = 0;
+    if (text_to_integer(name, &id))
+        return hash_join(1, (uint64_t)id);
+    char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)name);
     uint64_t key = 0;
-    for (; *name; name++)
-        if (*name != ' ')
-            key = hash_join(key, (uint64_t)tolower((unsigned char)*name));
+    for (const char *at = folded ? folded : name; *at; at++)
+        if (*at != ' ' && strcmp(at, ".") != 0)
+            key = hash_join(key, (unsigned char)*at);
+    free(folded);
     return key;
 }
 

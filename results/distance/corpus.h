@@ -47,7 +47,8 @@ void corpus_join(struct corpus *corpus, const struct corpus *parts, int part_cou
 /* Empties the concepts of a category, or the one concept, of that name. False if there is none. */
 bool corpus_leave_out(struct corpus *corpus, const char *name);
 
-/* Equal for names that differ only in letter case or spaces. */
+/* Equal for names that differ only in letter case, Unicode form, spaces or a full stop at the end,
+ * and for spellings of one id: 7 and 7.0. */
 uint64_t corpus_name_key(const char *name);
 
 #endif

@@ -1,5 +1,6 @@
 #include "results/distance/import.h"
 
+#include "base/text.h"
 #include "results/distance/numeral.h"
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/static.h"
@@ -173,7 +174,8 @@ static bool name_concepts(struct corpus *corpus, const struct frame *frame, stru
     for (int i = 0; named && i < frame->column_count; i++) {
         const char *name = heading(frame, frame->columns[i]);
         double number = 0;
-        bool is_id = *name != '0' && strspn(name, "0123456789") == strlen(name);
+        int64_t id = 0;
+        bool is_id = text_to_integer(name, &id) && id > 0;
         bool is_value = numeral_read(name, strchr(name, ',') ? ',' : '.', &number);
         if (is_value && !is_id && !isnan(number))
             named = error_set(error, "\"%s\" is no concept; the first row must name them", name);

@@ -1,6 +1,7 @@
 #include "results/distance/space.h"
 
 #include "base/maths.h"
+#include "results/distance/divergence.h"
 #include "tourney/concepts/catalogue.h"
 #include "tourney/key_map.h"
 
@@ -113,17 +114,12 @@ static void place_game(struct space *space, int game)
         vector[i] /= size;
 }
 
-static double entropy(double share)
+static void prepare_shares(struct space *space)
 {
-    return share > 0 ? -share * maths_log(share) : 0;
-}
-
-static void find_entropies(struct space *space)
-{
-    size_t size = (size_t)space->count * (size_t)space->stride;
-    space->entropies = pool_alloc(&space->pool, size, sizeof *space->entropies);
-    for (size_t i = 0; i < size; i++)
-        space->entropies[i] = entropy(space->vectors[i]);
+    space->shares = pool_alloc(&space->pool, space->count, sizeof *space->shares);
+    for (int game = 0; game < space->count; game++)
+        space->shares[game] =
+            shares_prepare(vector_of(space, game), space->dimensions, &space->pool);
 }
 
 void space_open(struct space *space, const struct corpus *corpus, struct space_options options)
@@ -144,7 +140,7 @@ void space_open(struct space *space, const struct corpus *corpus, struct space_o
     for (int game = 0; game < space->count; game++)
         place_game(space, game);
     if (space->metric == METRIC_JENSEN_SHANNON)
-        find_entropies(space);
+        prepare_shares(space);
 }
 
 void space_close(struct space *space)
@@ -183,32 +179,6 @@ sum_terms(double (*term)(double, double), const double *a, const double *b, int 
     return total;
 }
 
-static inline double unshared(double a, double b)
-{
-    return (a + b) * (a * b == 0);
-}
-
-/* A concept that only one of the two has needs no logarithm. The others are listed first, a stretch
- * at a time, since a branch on each would be hard to predict. */
-static double jensen_shannon(const struct space *space, const double *a, const double *b)
-{
-    enum { STRETCH = 256 };
-    const double *of_a = space->entropies + (a - space->vectors);
-    const double *of_b = space->entropies + (b - space->vectors);
-    double sum = sum_terms(unshared, a, b, space->stride) * MATHS_LN2;
-    for (int first = 0; first < space->stride; first += STRETCH) {
-        int shared[STRETCH];
-        int count = 0;
-        for (int i = first; i < first + STRETCH && i < space->stride; i++) {
-            shared[count] = i;
-            count += a[i] * b[i] > 0;
-        }
-        for (const int *i = shared; i < shared + count; i++)
-            sum += 2 * entropy((a[*i] + b[*i]) / 2) - (of_a[*i] + of_b[*i]);
-    }
-    return sum > 0 ? sum / (2 * MATHS_LN2) : 0;
-}
-
 double space_distance(const struct space *space, int one, int other)
 {
     const double *a = vector_of(space, one);
@@ -229,7 +199,7 @@ double space_distance(const struct space *space, int one, int other)
         return 2 * gap / (sum_terms(both, a, b, space->stride) + gap);
     }
     default:
-        return jensen_shannon(space, a, b);
+        return shares_divergence(&space->shares[one], &space->shares[other]);
     }
 }
 

@@ -39,8 +39,8 @@ struct space {
         double weight;
         bool yes_no;
     } * axes;
-    double *vectors;   /* weighted, and normalised as the metric needs */
-    double *entropies; /* for Jensen-Shannon: -x ln x of each entry of those */
+    double *vectors;       /* weighted, and normalised as the metric needs */
+    struct shares *shares; /* of those, for Jensen-Shannon alone */
     bool *is_zero;
     struct pool pool;
 };

@@ -91,8 +91,8 @@ def test_weights_by_rarity():
 
 
 def test_categories_weigh_alike_or_are_left_out():
-    games = write("t.csv", EXAMPLE.replace("game,p,q,r,s", ",1,2,3,4"))
-    ids = write("ids.csv", "id,name,type\n1,p,End\n2,q,Play\n3,r,Play\n4,s,Play\n")
+    games = write("t.csv", EXAMPLE.replace("game,p,q,r,s", ",1,2,3.0,4"))
+    ids = write("ids.csv", "id,name,type\n1,p,End\n2.0,q,Play\n3,r,PLAY\n4,s,Play\n")
     weighed = matrix(games, ids, "--weights", "category", "--metric", "euclidean")
     assert weighed.A.C == pytest.approx(np.sqrt((1 + (1 / 9 + 1 + 1) / 3) / 2))
     assert matrix(games, "--ids", ids, "--without", "play,", "--metric", "manhattan").A.C == 1
