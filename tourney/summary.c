@@ -99,9 +99,9 @@ struct estimate match_score(const struct match *match)
 double outcomes_p_value(const struct outcomes *outcomes, const struct stop_rule *rule)
 {
     struct sample pairs = outcomes_pairs(outcomes);
-    /* Only the SPRT stops because of who is ahead. */
-    return rule->kind == STOP_SPRT ? significance_sequential(pairs.counts)
-                                   : significance_fixed(pairs.counts);
+    /* The SPRT stops because of who is ahead, and so may a design's bands. */
+    bool is_sequential = rule->kind == STOP_SPRT || rule->kind == STOP_DESIGN;
+    return is_sequential ? significance_sequential(pairs.counts) : significance_fixed(pairs.counts);
 }
 
 double match_distinct_share(const struct match *match)
