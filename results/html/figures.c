@@ -3,6 +3,7 @@
 #include "base/version.h"
 #include "results/analysis/design.h"
 #include "results/analysis/matches.h"
+#include "results/html/map_json.h"
 #include "results/report/summary.h"
 
 #include <math.h>
@@ -203,7 +204,7 @@ json_t *figures_to_json(struct html_source source)
     json_object_set_new(figures, "shapes", sheet_to_json(report, &variants_builder));
     json_object_set_new(figures, "concepts", concepts_to_json(report, variant_count));
     json_object_set_new(figures, "design", design_to_json(report, variant_count));
-    json_object_set_new(figures, "map", take_table((struct table){0}, NULL));
+    json_object_set_new(figures, "map", map_to_json(selection));
     json_object_set_new(figures, "scores", scores_to_json(report));
     json_object_set_new(figures, "sweeps", sweeps_to_json(report));
     json_object_set_new(figures, "histograms", histograms_to_json(report));

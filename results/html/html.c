@@ -26,13 +26,14 @@ static const char head[] =
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
     "<link rel=\"icon\" href=\"data:,\">\n<title>Marathon report</title>\n";
 
-/* The modules become one, so their imports, which take a line each, are left out. */
+/* The modules become one, so their imports are left out. */
 static void put_module(struct bytes *out, const char *text)
 {
     while (*text) {
-        size_t length = strcspn(text, "\n");
-        length += text[length] == '\n';
-        if (strncmp(text, "import ", strlen("import ")) != 0)
+        bool is_import = strncmp(text, "import ", strlen("import ")) == 0;
+        size_t length = strcspn(text, is_import ? ";" : "\n");
+        length += text[length] != '\0';
+        if (!is_import)
             bytes_put(out, text, length);
         text += length;
     }

@@ -3,7 +3,6 @@ import { plain } from "./data.js";
 
 /** @import {Format} from "./data.js" */
 
-export const WIDTH = 560;
 export const INK = "#1f2630";
 export const FAINT = "#66707e";
 export const GRID = "#e6e9ee";
@@ -12,7 +11,7 @@ export const ORANGE = "#e08a12";
 export const GREEN = "#009e73";
 
 /** After Okabe and Ito. Each also has a marker of its own, so none rests on colour alone. */
-export const COLOURS = [BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", "#c2410c", "#3b4250"];
+export const COLOURS = [BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", "#c2410c", "#3b4250", "#b8a900"];
 const MARKERS = [
   "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
   "M-.9-.9h1.8v1.8h-1.8z",
@@ -21,10 +20,13 @@ const MARKERS = [
   "M0 1.25L1.2-.9h-2.4z",
   "M-.4-1.2h.8v.8h.8v.8h-.8v.8h-.8v-.8h-.8v-.8h.8z",
   "M1.25 0L-.9 1.2v-2.4z",
+  "M-1.25 0L.9 1.2v-2.4z",
 ];
 
 export const FONT = "Inter, Helvetica, Arial, sans-serif";
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+const ruler = /** @type {CanvasRenderingContext2D} */ (
+  document.createElement("canvas").getContext("2d")
+);
 ruler.font = `12px ${FONT}`;
 
 /** @param {string} text */
@@ -32,9 +34,16 @@ export const widthOf = (text) => ruler.measureText(text).width;
 
 /** @param {string[]} texts @param {number} most */
 export const widestOf = (texts, most) =>
-  Math.min(most, texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0));
+  Math.min(
+    most,
+    texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0),
+  );
 
-/** Shortened in the middle, since labels tend to differ at the end. @param {string} text @param {number} room */
+/**
+ * Shortened in the middle, since labels tend to differ at the end.
+ * @param {string} text
+ * @param {number} room
+ */
 export function fitted(text, room) {
   if (widthOf(text) <= room) return text;
   const letters = [...text];
@@ -51,10 +60,16 @@ export function fitted(text, room) {
 export class Canvas {
   svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
 
-  /** @param {number} height */
-  constructor(height, width = WIDTH) {
+  /** @param {{width: number, height: number}} size */
+  constructor({ width, height }) {
     const font = { "font-family": FONT, "font-size": 12 };
-    Canvas.#set(this.svg, { viewBox: `0 0 ${width} ${height}`, width, height, role: "img", ...font });
+    Canvas.#set(this.svg, {
+      viewBox: `0 0 ${width} ${height}`,
+      width,
+      height,
+      role: "img",
+      ...font,
+    });
     this.add("rect", { width, height, fill: "#fff" });
   }
 
@@ -128,12 +143,14 @@ export class Canvas {
 /** @param {number} low @param {number} high @param {Axis} axis */
 function roundValues(low, high, axis) {
   if (axis.log) {
-    const multiples = high - low < 1.6 ? [1, 2, 5] : [1];
+    const multiples = high - low < 2.5 ? [1, 2, 5] : [1];
     const powers = Array.from({ length: Math.ceil(high - low) + 2 }, (_, i) => Math.floor(low) + i);
     return powers.flatMap((power) => multiples.map((multiple) => multiple * 10 ** power));
   }
   const power = 10 ** Math.floor(Math.log10((high - low) / 7));
-  const round = [1, 2, 5, 10].map((multiple) => multiple * power).find((size) => size >= (high - low) / 7);
+  const round = [1, 2, 5, 10]
+    .map((multiple) => multiple * power)
+    .find((size) => size >= (high - low) / 7);
   const step = Math.max(round ?? power, axis.whole ? 1 : 0);
   return Array.from({ length: 9 }, (_, i) => (Math.ceil(low / step - 1e-9) + i) * step);
 }
@@ -147,7 +164,13 @@ function roundValues(low, high, axis) {
 export function scaleOf(axis, values, [from, to]) {
   const warp = axis.log ? Math.log10 : Number;
   let [low, high] = [Infinity, -Infinity];
-  for (const value of [...values, ...(axis.include ?? []), axis.guide, axis.band?.low, axis.band?.high]) {
+  for (const value of [
+    ...values,
+    ...(axis.include ?? []),
+    axis.guide,
+    axis.band?.low,
+    axis.band?.high,
+  ]) {
     if (typeof value !== "number" || !Number.isFinite(warp(value))) continue;
     [low, high] = [Math.min(low, warp(value)), Math.max(high, warp(value))];
   }
@@ -160,7 +183,9 @@ export function scaleOf(axis, values, [from, to]) {
     return from + Math.max(0, Math.min(1, share)) * (to - from);
   };
   /** @type {[number, string][]} */
-  const ticks = axis.ticks ?? roundValues(low, high, axis).map((value) => [value, (axis.format ?? plain)(value)]);
+  const ticks =
+    axis.ticks ??
+    roundValues(low, high, axis).map((value) => [value, (axis.format ?? plain)(value)]);
   const inside = ticks.filter(([value]) => warp(value) >= low - 1e-9 && warp(value) <= high + 1e-9);
   return { at, ticks: axis.bare ? [] : inside };
 }
@@ -170,13 +195,23 @@ export function scaleOf(axis, values, [from, to]) {
 
 const DASHED = { stroke: FAINT, "stroke-dasharray": "4 3" };
 
-/** Its band, grid, ticks and title. @param {Canvas} canvas @param {Frame} frame @param {Axis} axis @param {Scale} scale */
+/**
+ * Its band, grid, ticks and title.
+ * @param {Canvas} canvas
+ * @param {Frame} frame
+ * @param {Axis} axis
+ * @param {Scale} scale
+ */
 export function drawAcross(canvas, { left, right, top, bottom }, axis, { at, ticks }) {
   if (axis.band) {
     const [low, high] = [at(axis.band.low), at(axis.band.high)];
     canvas.box([low, top], [high, bottom], { fill: ORANGE, "fill-opacity": 0.14 });
     const middle = Math.min((low + high) / 2, right - widthOf(axis.band.label) / 2);
-    canvas.text([middle, top - 8], axis.band.label, { anchor: "middle", fill: "#9a5b00", "font-size": 11 });
+    canvas.text([middle, top - 8], axis.band.label, {
+      anchor: "middle",
+      fill: "#9a5b00",
+      "font-size": 11,
+    });
   }
   let taken = -Infinity;
   for (const [value, text] of ticks) {
@@ -187,8 +222,11 @@ export function drawAcross(canvas, { left, right, top, bottom }, axis, { at, tic
     canvas.text([x, bottom + 13], text, { anchor: "middle", fill: FAINT });
   }
   canvas.line([left, bottom], [right, bottom], { stroke: "#aab1bc" });
-  if (axis.guide !== undefined) canvas.line([at(axis.guide), top], [at(axis.guide), bottom], DASHED);
-  canvas.text([(left + right) / 2, bottom + 34], fitted(axis.title ?? "", right - left), { anchor: "middle" });
+  if (axis.guide !== undefined)
+    canvas.line([at(axis.guide), top], [at(axis.guide), bottom], DASHED);
+  canvas.text([(left + right) / 2, bottom + 34], fitted(axis.title ?? "", right - left), {
+    anchor: "middle",
+  });
 }
 
 /** Likewise. @param {Canvas} canvas @param {Frame} frame @param {Axis} axis @param {Scale} scale */
@@ -203,6 +241,7 @@ export function drawUp(canvas, { left, right, top, bottom }, axis, { at, ticks }
     canvas.line([left, at(value)], [right, at(value)]);
     canvas.text([left - 7, at(value)], text, { anchor: "end", fill: FAINT });
   }
-  if (axis.guide !== undefined) canvas.line([left, at(axis.guide)], [right, at(axis.guide)], DASHED);
+  if (axis.guide !== undefined)
+    canvas.line([left, at(axis.guide)], [right, at(axis.guide)], DASHED);
   canvas.text([9, (top + bottom) / 2], axis.title ?? "", { anchor: "middle", turn: -90 });
 }

@@ -11,6 +11,8 @@
  * @typedef {[a: number, b: number, score: number, low: number, high: number, trials: number,
  *   winner: number]} Duel
  *
+ * @typedef {{typical: number, traits: {concept: string, yesNo: boolean, more: boolean}[]}} Cluster
+ *
  * @typedef {object} Sweep
  * @property {string} name of the variants or agents that have the parameter
  * @property {string} parameter
@@ -49,7 +51,8 @@
  * @property {Table} cost
  * @property {Table} shapes a row for each variant
  * @property {Table} concepts as text, with a column for each variant
- * @property {Table} map
+ * @property {{points: [variant: number, x: number, y: number, cluster: number][],
+ *   clusters: Cluster[]}} map
  * @property {{searched: boolean, fair: Band, bands: Band[], variants: Table, effects: Table,
  *   budgets: Table}} design
  * @property {Partial<Record<ScoreKind, Estimate>>[]} scores by agent
@@ -79,7 +82,12 @@ export const agentLabel = (row) => figures.agents[row ?? -1]?.label ?? "";
 /** @param {number} row */
 export const variantLabel = (row) => figures.variants[row].label;
 
-/** The columns NAME, NAME_low and NAME_high. @param {Row} row @param {string} name @returns {Estimate} */
+/**
+ * The columns NAME, NAME_low and NAME_high.
+ * @param {Row} row
+ * @param {string} name
+ * @returns {Estimate}
+ */
 export function estimateOf(row, name) {
   return { value: row[name], low: row[`${name}_low`], high: row[`${name}_high`] };
 }
@@ -87,7 +95,13 @@ export function estimateOf(row, name) {
 /** @param {string} measure */
 export const bandOn = (measure) => figures.design.bands.find((band) => band.measure === measure);
 
-/** Where game refinement puts well-liked games, unless a design names its own band. @param {string} measure */
+/** @param {string} measure */
+export const isShare = (measure) => /^score_|_share$/.test(measure);
+
+/**
+ * Where game refinement puts well-liked games, unless a design names its own band.
+ * @param {string} measure
+ */
 export const zoneOf = (measure) => bandOn(measure) ?? { measure, low: 0.07, high: 0.08 };
 
 /**
@@ -111,17 +125,26 @@ export const total = (values) => values.reduce((sum, value) => sum + value, 0);
 /** @typedef {(value: number) => string} Format */
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const PADDED = new Intl.NumberFormat("en-US", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+// Ties go to the even digit, so that the two scores of a match add up to 100.
+const HALF_EVEN = { minimumFractionDigits: 1, maximumFractionDigits: 1, roundingMode: "halfEven" };
+const TENTHS = new Intl.NumberFormat("en-US", /** @type {Intl.NumberFormatOptions} */ (HALF_EVEN));
+const PADDED = new Intl.NumberFormat("en-US", {
+  minimumSignificantDigits: 3,
+  maximumSignificantDigits: 3,
+});
 const SHORT = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
 /** @type {Format} */
-export const plain = (value) => (Math.abs(value) >= 100 ? WHOLE : SHORT).format(value || 0).replace("-", "−");
+export const plain = (value) =>
+  (Math.abs(value) >= 100 ? WHOLE : SHORT).format(value || 0).replace("-", "−");
 
 /** With its trailing zeros, to stand in a column. @type {Format} */
-export const aligned = (value) => (Math.abs(value) >= 100 || !value ? plain(value) : PADDED.format(value).replace("-", "−"));
+export const aligned = (value) =>
+  Math.abs(value) >= 100 || !value ? plain(value) : PADDED.format(value).replace("-", "−");
 
 /** @type {Format} */
-export const percent = (value) => `${(100 * value).toFixed(1).replace("-", "−")}%`;
+export const percent = (value) =>
+  `${TENTHS.format(Number((100 * value).toFixed(4))).replace("-", "−")}%`;
 
 /** @type {Format} */
 export const roundPercent = (value) => `${plain(100 * value)}%`;
@@ -137,8 +160,11 @@ export function duration(ms) {
 
 /** "62.5% (55.0% to 69.4%)" @param {Estimate} estimate @param {Format} format */
 export function withInterval({ value, low, high }, format) {
-  return low === null || high === null ? format(value) : `${format(value)} (${format(low)} to ${format(high)})`;
+  return low === null || high === null
+    ? format(value)
+    : `${format(value)} (${format(low)} to ${format(high)})`;
 }
 
 /** @param {number} count @param {string} one */
-export const counted = (count, one, many = `${one}s`) => `${plain(count)} ${count === 1 ? one : many}`;
+export const counted = (count, one, many = `${one}s`) =>
+  `${plain(count)} ${count === 1 ? one : many}`;

@@ -1,16 +1,29 @@
 // A design search: the ranked variants, what each parameter does, and fairness as budgets rise.
-import { BLUE, COLOURS, FAINT, GREEN } from "./canvas.js";
-import { agentLabel, bandOn, counted, estimateOf, figures, grouped, percent, plain, rowsOf } from "./data.js";
-import { roundPercent, variantLabel, withInterval } from "./data.js";
+import { BLUE, FAINT, GREEN } from "./canvas.js";
+import {
+  agentLabel,
+  bandOn,
+  counted,
+  estimateOf,
+  figures,
+  grouped,
+  isShare,
+  percent,
+  plain,
+  roundPercent,
+  rowsOf,
+  variantLabel,
+  withInterval,
+} from "./data.js";
 import { chartCard, section } from "./dom.js";
-import { fairAxis } from "./games.js";
 import { forest } from "./grids.js";
-import { exact, plot } from "./plot.js";
+import { exact, fairAxis, plot } from "./plot.js";
 import { parameterAxis } from "./strength.js";
 
 /** @import {Row} from "./data.js" */
 
 const ROWS_A_PAGE = 20;
+const LINES_A_PAGE = 5;
 
 /** @type {Record<string, string>} */
 const VERDICT_COLOURS = { inside: GREEN, undecided: BLUE, outside: FAINT };
@@ -21,13 +34,13 @@ export const designMeasures = figures.design.variants.columns
   .filter((name) => name.endsWith("_high"))
   .map((name) => name.slice(0, -"_high".length));
 
-/** @param {string} measure */
-export const isShare = (measure) => /^score_|_share$/.test(measure);
-
 /** A menu of "1–20", "21–40" and so on. @param {number} count @param {number} size */
 function pageMenu(count, size) {
   const starts = Array.from({ length: Math.ceil(count / size) }, (_, page) => page * size);
-  return { label: "Rows", options: starts.map((start) => `${plain(start + 1)}–${plain(Math.min(count, start + size))}`) };
+  return {
+    label: "Rows",
+    options: starts.map((start) => `${plain(start + 1)}–${plain(Math.min(count, start + size))}`),
+  };
 }
 
 /** @param {Row[]} rows @param {number} page */
@@ -36,28 +49,40 @@ const pageOf = (rows, page, size = ROWS_A_PAGE) => rows.slice(page * size, (page
 /** @param {Row[]} ranked */
 function rankingCard(ranked) {
   if (!ranked.length) return null;
-  const draw = (/** @type {number[]} */ [chosen, page]) => {
+  const draw = (/** @type {number} */ width, /** @type {number[]} */ [chosen, page]) => {
     const measure = designMeasures[chosen];
     const rows = pageOf(ranked, page).map((row) => ({
       label: `${variantLabel(row.variant)}${row.flag ? " †" : ""}${row.verdict === "inside" ? " ✓" : ""}`,
       estimate: estimateOf(row, measure),
       colour: VERDICT_COLOURS[row.verdict],
-      note: [`rank ${row.rank}`, row.verdict, row.flag, counted(row.trials, "trial")].filter(Boolean).join(", "),
+      note: [`rank ${row.rank}`, row.verdict, row.flag, counted(row.trials, "trial")]
+        .filter(Boolean)
+        .join(", "),
     }));
     const band = bandOn(measure);
-    const axis = { title: measure, format: isShare(measure) ? roundPercent : plain, band: band && { ...band, label: "band" } };
+    const axis = {
+      title: measure,
+      format: isShare(measure) ? roundPercent : plain,
+      band: band && { ...band, label: "band" },
+    };
     const caption =
       "The best first, with 95% intervals. Green ✓ is inside every band, blue undecided, and grey outside one." +
       (ranked.some((row) => row.flag) ? " † is mostly drawn or capped." : "");
-    return { svg: forest({ rows, axis, format: isShare(measure) ? percent : plain }), caption };
+    return {
+      svg: forest(width, { rows, axis, format: isShare(measure) ? percent : plain }),
+      caption,
+    };
   };
-  return chartCard("Ranked variants", draw, [{ label: "Measure", options: designMeasures }, pageMenu(ranked.length, ROWS_A_PAGE)]);
+  return chartCard("Ranked variants", draw, [
+    { label: "Measure", options: designMeasures },
+    pageMenu(ranked.length, ROWS_A_PAGE),
+  ]);
 }
 
 function effectsCard() {
   const byMeasure = [...grouped(rowsOf(figures.design.effects), (row) => row.measure)];
   if (!byMeasure.length) return null;
-  const draw = (/** @type {number[]} */ [chosen, page]) => {
+  const draw = (/** @type {number} */ width, /** @type {number[]} */ [chosen, page]) => {
     const [measure, effects] = byMeasure[chosen];
     const unit = isShare(measure) ? 100 : 1;
     const format = (/** @type {number} */ value) => (value > 0 ? "+" : "") + plain(value * unit);
@@ -67,9 +92,14 @@ function effectsCard() {
       colour: row.effect_low > 0 || row.effect_high < 0 ? BLUE : FAINT,
       note: `from ${counted(row.comparisons, "comparison")}`,
     }));
-    const axis = { title: `Change in ${measure}${unit > 1 ? ", in percentage points" : ""}`, format, guide: 0 };
-    const caption = "Between matches that differ in nothing else. Blue where the 95% interval leaves out zero.";
-    return { svg: forest({ rows, axis }), caption };
+    const axis = {
+      title: `Change in ${measure}${unit > 1 ? ", in percentage points" : ""}`,
+      format,
+      guide: 0,
+    };
+    const caption =
+      "Between matches that differ in nothing else. Blue where the 95% interval leaves out zero.";
+    return { svg: forest(width, { rows, axis }), caption };
   };
   const longest = Math.max(...byMeasure.map(([, effects]) => effects.length));
   const measures = { label: "Measure", options: byMeasure.map(([measure]) => measure) };
@@ -84,30 +114,41 @@ function budgetsCard(ranked) {
     .map((rows) => ({ rows, rank: ranks.get(rows[0].variant) ?? 0 }))
     .sort((a, b) => a.rank - b.rank);
   if (!lines.length) return null;
-  const size = COLOURS.length - 2;
-  const draw = (/** @type {number[]} */ [page]) => {
+  const draw = (/** @type {number} */ width, /** @type {number[]} */ [page]) => {
     /** @type {Row[][]} */
-    const shown = pageOf(lines, page, size).map((line) => line.rows);
+    const shown = pageOf(lines, page, LINES_A_PAGE).map((line) => line.rows);
     const amounts = [...new Set(shown.flat().map((row) => row.amount))].sort((a, b) => a - b);
     const budgets = [...new Set(shown.map(([row]) => row.budget))].join(" or ");
     const series = shown.map((rows) => ({
       label: `${variantLabel(rows[0].variant)}: ${rows[0].fairness}`,
       joined: true,
+      dodges: true,
       points: rows.map((row) => {
         const y = estimateOf(row, "score_first");
         const tip = `${agentLabel(row.agent)} on ${variantLabel(row.variant)}\n${withInterval(y, percent)}`;
         return { x: exact(row.amount), y, tip };
       }),
     }));
-    const caption = "In self-play. Fairness holds, fades, emerges, never comes, or is unclear as the budget rises.";
-    const svg = plot({ x: parameterAxis(budgets, amounts.map(String)).axis, y: fairAxis(), series });
+    const caption =
+      "In self-play. Fairness holds, fades, emerges, never comes, or is unclear as the budget rises.";
+    const svg = plot(width, {
+      x: parameterAxis(budgets, amounts.map(String)).axis,
+      y: fairAxis(),
+      series,
+    });
     return { svg, caption: series.length > 1 ? caption : `${caption} ${series[0].label}.` };
   };
-  return chartCard("Fairness as players get stronger", draw, [pageMenu(lines.length, size)]);
+  return chartCard("Fairness as players get stronger", draw, [
+    pageMenu(lines.length, LINES_A_PAGE),
+  ]);
 }
 
 export function designSection() {
   const ranked = rowsOf(figures.design.variants);
   const played = ranked.some((row) => row.trials > 0);
-  return section("Design", [played ? rankingCard(ranked) : null, effectsCard(), budgetsCard(ranked)]);
+  return section("Design", [
+    played ? rankingCard(ranked) : null,
+    effectsCard(),
+    budgetsCard(ranked),
+  ]);
 }

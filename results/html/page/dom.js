@@ -26,7 +26,11 @@ export function section(title, cards) {
 
 /** Hidden if there is nothing to choose. @param {Menu} menu @param {() => void} onChange */
 export function menuOf({ label, options }, onChange) {
-  const menu = element("select", { ariaLabel: label, hidden: options.length < 2, onchange: onChange });
+  const menu = element("select", {
+    ariaLabel: label,
+    hidden: options.length < 2,
+    onchange: onChange,
+  });
   for (const option of options) menu.add(new Option(option));
   return menu;
 }
@@ -39,7 +43,10 @@ function download(svg, title) {
   // XML has no way to hold most control characters.
   const text = new XMLSerializer().serializeToString(copy).replace(/[\p{Cc}\uFFFE\uFFFF]/gu, " ");
   const href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
-  const stem = title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+  const stem = title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "-")
+    .replace(/^-|-$/g, "");
   element("a", { href, download: `${stem.slice(0, 80)}.svg` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
@@ -57,22 +64,31 @@ export function cardHeader(title, tools) {
 }
 
 /**
- * A chart that is drawn again whenever one of its menus changes.
+ * A chart is drawn to the width that it has, or else drawn wider and shrunk.
+ * @param {Element} holder
+ */
+const chartWidth = (holder) => Math.max(480, holder.clientWidth);
+
+/**
+ * A chart that is drawn on the window's "layout" event, and whenever one of its menus changes.
  * @param {string} title
- * @param {(chosen: number[]) => {svg: SVGElement, caption: string}} draw
+ * @param {(width: number, chosen: number[]) => {svg: SVGElement, caption: string}} draw
  * @param {Menu[]} [menus]
  */
 export function chartCard(title, draw, menus = []) {
   const holder = element("div", { className: "chart" });
   const caption = element("figcaption");
   const redraw = () => {
-    const drawn = draw(selects.map((select) => select.selectedIndex));
+    const drawn = draw(
+      chartWidth(holder),
+      selects.map((select) => select.selectedIndex),
+    );
     drawn.svg.setAttribute("aria-label", title);
     holder.replaceChildren(drawn.svg);
     caption.textContent = drawn.caption;
   };
   const selects = menus.map((menu) => menuOf(menu, redraw));
-  redraw();
+  addEventListener("layout", redraw);
   const header = cardHeader(title, [...selects, saveButton(holder, title)]);
   return element("figure", { className: "card" }, header, holder, caption);
 }
@@ -81,7 +97,8 @@ export function chartCard(title, draw, menus = []) {
 export function tipBox() {
   const tip = element("div", { className: "tip", hidden: true });
   document.addEventListener("pointermove", ({ target, clientX, clientY }) => {
-    const text = target instanceof Element && target.closest("[data-tip]")?.getAttribute("data-tip");
+    const text =
+      target instanceof Element && target.closest("[data-tip]")?.getAttribute("data-tip");
     tip.hidden = !text;
     if (!text) return;
     tip.textContent = text;

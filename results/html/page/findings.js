@@ -1,15 +1,36 @@
 // What the experiment found, in plain sentences. Each claim rests on an interval, a test or a verdict.
-import { agentLabel, counted, estimateOf, figures, grouped, matches, percent, plain } from "./data.js";
-import { roundPercent, rowsOf, shapes, total, variantLabel, withInterval, zoneOf } from "./data.js";
+import {
+  agentLabel,
+  aligned,
+  counted,
+  estimateOf,
+  figures,
+  grouped,
+  isShare,
+  matches,
+  percent,
+  plain,
+  roundPercent,
+  rowsOf,
+  shapes,
+  total,
+  variantLabel,
+  withInterval,
+  zoneOf,
+} from "./data.js";
 import { element } from "./dom.js";
 
 /** @import {Band, Estimate} from "./data.js" */
 
 /** "a, b and 3 more" @param {string[]} names */
 function listed(names) {
-  const shown = names.length > 3 ? [...names.slice(0, 2), `${plain(names.length - 2)} more`] : names;
+  const shown =
+    names.length > 3 ? [...names.slice(0, 2), `${plain(names.length - 2)} more`] : names;
   return new Intl.ListFormat("en-GB").format(shown);
 }
+
+/** @param {number} count */
+const some = (count) => (count ? counted(count, "is", "are") : "none is");
 
 /** @param {Estimate} estimate @param {Band} band */
 function standingOf({ low, high }, band) {
@@ -27,18 +48,26 @@ function fairnessFinding() {
   const [inside, outside] = [groups.get("inside") ?? [], groups.get("outside") ?? []];
   if (judged.length === 1) {
     const score = withInterval(estimateOf(judged[0], "score_first"), percent);
-    const standing = inside.length ? "inside" : outside.length ? "outside" : "not clearly inside or outside";
+    const standing = inside.length
+      ? "inside"
+      : outside.length
+        ? "outside"
+        : "which may or may not be inside";
     return `On ${judged[0].variant} the first player scores ${score}, ${standing} the fair band of ${band}.`;
   }
   const undecided = judged.length - inside.length - outside.length;
-  const [worst] = outside.sort((a, b) => Math.abs(b.score_first - 0.5) - Math.abs(a.score_first - 0.5));
+  const [worst] = outside.sort(
+    (a, b) => Math.abs(b.score_first - 0.5) - Math.abs(a.score_first - 0.5),
+  );
   return [
-    `Of ${counted(judged.length, "variant")}, ${counted(inside.length, "is", "are")} fair`,
+    `Of ${counted(judged.length, "variant")}, ${some(inside.length)} clearly fair`,
     ` (the first player scores ${band})`,
-    outside.length ? `${undecided ? "," : " and"} ${counted(outside.length, "is", "are")} not` : "",
-    undecided ? ` and ${counted(undecided, "is", "are")} too near the edge to tell.` : ".",
+    outside.length ? `${undecided ? "," : " and"} ${some(outside.length)} clearly not` : "",
+    undecided ? ` and ${counted(undecided, "needs", "need")} more trials.` : ".",
     worst ? ` The least fair is ${worst.variant}, at ${percent(worst.score_first)}.` : "",
-    figures.duels.length && inside.length ? " Unequal agents make a game look fairer than self-play does." : "",
+    figures.duels.length && inside.length
+      ? " Unequal agents make a game look fairer than self-play does."
+      : "",
   ].join("");
 }
 
@@ -62,17 +91,23 @@ function refinementFinding() {
 function designFindings() {
   const ranked = rowsOf(figures.design.variants);
   if (!figures.design.searched || !ranked.length) return [];
-  const count = (/** @type {string} */ verdict) => ranked.filter((row) => row.verdict === verdict).length;
+  const count = (/** @type {string} */ verdict) =>
+    ranked.filter((row) => row.verdict === verdict).length;
   const flagged = ranked.filter((row) => row.flag);
   const [best] = ranked;
   const figuresOfBest = figures.design.bands
     .filter(({ measure }) => best[measure] !== null)
-    .map(({ measure }) => `${measure} ${withInterval(estimateOf(best, measure), plain)}`);
+    .map(
+      ({ measure }) =>
+        `${measure} ${withInterval(estimateOf(best, measure), isShare(measure) ? percent : aligned)}`,
+    );
   const rank = best.verdict === "inside" ? "best" : "nearest";
   return [
-    `Of ${counted(ranked.length, "variant")}, ${counted(count("inside"), "is", "are")} inside every band, ` +
+    `Of ${counted(ranked.length, "variant")}, ${some(count("inside"))} inside every band, ` +
       `${plain(count("outside"))} outside one, and ${plain(count("undecided"))} undecided.`,
-    figuresOfBest.length ? `The ${rank} is ${variantLabel(best.variant)}, with ${listed(figuresOfBest)}.` : "",
+    figuresOfBest.length
+      ? `The ${rank} is ${variantLabel(best.variant)}, with ${listed(figuresOfBest)}.`
+      : "",
     flagged.length
       ? `Fair only by being mostly drawn or capped: ${listed(flagged.map((row) => variantLabel(row.variant)))}.`
       : "",
@@ -84,12 +119,17 @@ function budgetFinding() {
   const byWord = grouped(series, ([first]) => first.fairness);
   const clauses = ["holds", "fades", "emerges"]
     .filter((word) => byWord.has(word))
-    .map((word) => `${word} on ${listed((byWord.get(word) ?? []).map(([row]) => variantLabel(row.variant)))}`);
+    .map(
+      (word) =>
+        `${word} on ${listed((byWord.get(word) ?? []).map(([row]) => variantLabel(row.variant)))}`,
+    );
   return clauses.length ? `As the players get stronger, fairness ${clauses.join("; it ")}.` : "";
 }
 
 function soloFinding() {
-  const solvers = figures.scores.flatMap(({ solved }, agent) => (solved ? [{ agent, solved }] : []));
+  const solvers = figures.scores.flatMap(({ solved }, agent) =>
+    solved ? [{ agent, solved }] : [],
+  );
   if (!solvers.length) return "";
   const most = solvers.reduce((best, { solved }) => Math.max(best, solved.value), 0);
   if (most === 0) return "No trial of a one-player game was solved.";
@@ -97,16 +137,23 @@ function soloFinding() {
   const names = listed(best.map(({ agent }) => agentLabel(agent)));
   if (most === 1) return `${names} solved every trial.`;
   const share = withInterval(best[0].solved, percent);
-  return best.length < solvers.length ? `${names} solved the most trials: ${share}.` : `${names} solved ${share} of the trials.`;
+  return best.length < solvers.length
+    ? `${names} solved the most trials: ${share}.`
+    : `${names} solved ${share} of the trials.`;
 }
 
 function progressFinding() {
-  const count = (/** @type {string} */ status) => matches.filter((match) => match.status === status).length;
+  const count = (/** @type {string} */ status) =>
+    matches.filter((match) => match.status === status).length;
   const of = `of ${counted(matches.length, "match", "matches")}`;
   return [
-    count("unfinished") ? `Not finished: ${plain(count("unfinished"))} ${of}, so these figures may change.` : "",
+    count("unfinished")
+      ? `Not finished: ${plain(count("unfinished"))} ${of}, so these figures may change.`
+      : "",
     count("failed") ? `Failed: ${plain(count("failed"))} ${of}.` : "",
-  ].join(" ").trim();
+  ]
+    .join(" ")
+    .trim();
 }
 
 function sentences() {
@@ -125,7 +172,9 @@ function sentences() {
 
 export function findingsSection() {
   const [lead = "", ...rest] = sentences();
-  const cautions = [progressFinding(), figures.warnings.replace(/^warning: /gm, "").trim()].filter(Boolean);
+  const cautions = [progressFinding(), figures.warnings.replace(/^warning: /gm, "").trim()].filter(
+    Boolean,
+  );
   return element(
     "section",
     { id: "findings", className: "card", ariaLabel: "Findings" },

@@ -1,21 +1,28 @@
 // What the variants are like to play: fairness, refinement, length, swings, and their map.
-import { counted, estimateOf, figures, grouped, percent, plain, rowsOf, shapes, total } from "./data.js";
-import { variantLabel, withInterval, zoneOf } from "./data.js";
+import {
+  counted,
+  estimateOf,
+  figures,
+  grouped,
+  percent,
+  plain,
+  shapes,
+  total,
+  variantLabel,
+  withInterval,
+  zoneOf,
+} from "./data.js";
 import { chartCard, section } from "./dom.js";
-import { bars, exact, plot, seriesOf, shareAxis } from "./plot.js";
+import { bars, exact, fairAxis, plot, seriesOf } from "./plot.js";
 
+/** @import {Cluster} from "./data.js" */
 /** @import {Point} from "./plot.js" */
 
 const gameNames = new Map(figures.variants.map(({ label, name }) => [label, name]));
 
 /** A series for each game. @param {Point[]} points labelled by variant */
-const byGame = (points) => seriesOf(grouped(points, (point) => gameNames.get(point.label ?? "") ?? ""));
-
-/** An axis for the first player's score, with the fair band. */
-export function fairAxis() {
-  const band = { ...figures.design.fair, label: "fair" };
-  return { ...shareAxis("First player's score"), band, guide: 0.5, include: [0.42, 0.58] };
-}
+const byGame = (points) =>
+  seriesOf(grouped(points, (point) => gameNames.get(point.label ?? "") ?? ""));
 
 function fairnessCard() {
   const sources = [
@@ -24,7 +31,7 @@ function fairnessCard() {
   ];
   const measured = shapes.filter((row) => row.score_first !== null && row.gr_swing !== null);
   if (!measured.length) return null;
-  const draw = (/** @type {number[]} */ [source]) => {
+  const draw = (/** @type {number} */ width, /** @type {number[]} */ [source]) => {
     const { measure, formula } = sources[source];
     const points = measured.map((row) => {
       const [x, y] = [estimateOf(row, measure), estimateOf(row, "score_first")];
@@ -34,24 +41,65 @@ function fairnessCard() {
     const zone = zoneOf(measure);
     const band = { ...zone, label: `zone ${plain(zone.low)}–${plain(zone.high)}` };
     const x = { title: `Game refinement (${formula})`, band, limits: [0, Infinity] };
-    const caption = "Fair and exciting where the bands cross. A point pools all its variant's matches.";
-    return { svg: plot({ x, y: fairAxis(), series: byGame(points), legend: points.length > 12 }), caption };
+    const caption =
+      "Fair and exciting where the bands cross. A point pools all its variant's matches.";
+    return {
+      svg: plot(width, { x, y: fairAxis(), series: byGame(points), legend: points.length > 12 }),
+      caption,
+    };
   };
-  return chartCard("Fairness and refinement", draw, [{ label: "Refinement", options: sources.map(({ name }) => name) }]);
+  return chartCard("Fairness and refinement", draw, [
+    { label: "Refinement", options: sources.map(({ name }) => name) },
+  ]);
+}
+
+/**
+ * "like hex: with Connection, high DurationMoves"
+ * @param {Cluster} cluster
+ * @param {number} most traits
+ */
+function describeCluster({ typical, traits }, most) {
+  const words = traits.slice(0, most).map(({ concept, yesNo, more }) => {
+    const [has, lacks] = yesNo ? ["with", "without"] : ["high", "low"];
+    return `${more ? has : lacks} ${concept}`;
+  });
+  return [`like ${variantLabel(typical)}`, words.join(", ")].filter(Boolean).join(": ");
 }
 
 function mapCard() {
-  const points = rowsOf(figures.map).map((row) => ({
-    x: exact(row.x),
-    y: exact(row.y),
-    label: variantLabel(row.variant),
-    tip: variantLabel(row.variant),
-  }));
+  const { clusters } = figures.map;
+  const points = figures.map.points.map(([variant, x, y, cluster]) => {
+    const label = variantLabel(variant);
+    return {
+      x: exact(x),
+      y: exact(y),
+      label,
+      cluster,
+      tip: `${label}\n${describeCluster(clusters[cluster], 3)}`,
+    };
+  });
   if (points.length < 3) return null;
-  const chart = { x: { bare: true }, y: { bare: true }, series: byGame(points), legend: points.length > 12, height: 320 };
-  const cut = figures.map.notes.map((note) => ` ${note}`).join("");
-  const caption = `Variants with like concepts lie close together. It is a t-SNE map, so long distances mean little.${cut}`;
-  return chartCard("Map of the games", () => ({ svg: plot(chart), caption }));
+  const draw = (/** @type {number} */ width, /** @type {number[]} */ [ofGames]) => {
+    const byCluster = [...grouped(points, (point) => point.cluster)].sort(([a], [b]) => a - b);
+    const series = ofGames
+      ? byGame(points)
+      : byCluster.map(([cluster, members]) => ({
+          label: describeCluster(clusters[cluster], 1),
+          points: members,
+        }));
+    const height = 300;
+    const reach = width / height / 2; // so that both axes have one scale
+    const [x, y] = [
+      { bare: true, include: [0.5 - reach, 0.5 + reach] },
+      { bare: true, include: [0, 1] },
+    ];
+    const caption =
+      "Variants with like concepts lie close together. On a t-SNE map, long distances mean little.";
+    return { svg: plot(width, { x, y, series, height }), caption };
+  };
+  return chartCard("Map of the games", draw, [
+    { label: "Colours", options: ["By cluster", "By game"] },
+  ]);
 }
 
 /** @param {"length" | "swings"} measure @param {string} title @param {string} unit */
@@ -60,11 +108,15 @@ function histogramCard(measure, title, unit) {
     histogram ? [{ label: variant < 0 ? "All variants" : variantLabel(variant), histogram }] : [],
   );
   if (!choices.length) return null;
-  const draw = (/** @type {number[]} */ [chosen]) => {
+  const draw = (/** @type {number} */ width, /** @type {number[]} */ [chosen]) => {
     const { histogram } = choices[chosen];
-    const trials = counted(total(histogram.counts), measure === "swings" ? "measured trial" : "trial");
-    const caption = measure === "swings" ? `How often the lead changed hands, in ${trials}.` : `Of ${trials}.`;
-    return { svg: bars(histogram, unit), caption };
+    const trials = counted(
+      total(histogram.counts),
+      measure === "swings" ? "measured trial" : "trial",
+    );
+    const caption =
+      measure === "swings" ? `How often the lead changed hands, in ${trials}.` : `Of ${trials}.`;
+    return { svg: bars(width, histogram, unit), caption };
   };
   return chartCard(title, draw, [{ label: "Variant", options: choices.map(({ label }) => label) }]);
 }

@@ -1,6 +1,16 @@
 // Charts with a row for each name: heat maps, and values with their intervals.
-import { BLUE, Canvas, FAINT, INK, WIDTH, drawAcross, fitted, scaleOf, widestOf, widthOf } from "./canvas.js";
-import { plain, withInterval } from "./data.js";
+import {
+  BLUE,
+  Canvas,
+  FAINT,
+  INK,
+  drawAcross,
+  fitted,
+  scaleOf,
+  widestOf,
+  widthOf,
+} from "./canvas.js";
+import { percent, plain, withInterval } from "./data.js";
 
 /** @import {Axis} from "./canvas.js" */
 /** @import {Estimate, Format} from "./data.js" */
@@ -25,20 +35,22 @@ function drawHeatKey(canvas, middle, y) {
 
 /**
  * @typedef {{row: number, column: number, value: number, tip: string, marked?: boolean}} HeatCell
+ * @param {number} span the picture's width
  * @param {{rows: string[], columns: string[], cells: HeatCell[]}} map of shares
  */
-export function heatMap({ rows, columns, cells }) {
-  const room = widestOf(rows, 170);
-  const width = Math.min(110, (WIDTH - room - 14) / (columns.length + 0.7));
+export function heatMap(span, { rows, columns, cells }) {
+  const room = widestOf(rows, span * 0.3);
+  const width = Math.min(110, (span - room - 14) / (columns.length + 0.7));
   const height = Math.max(Math.min(width, 13), Math.min(width, 46, 270 / rows.length));
   const named = width >= 11;
   const level = widestOf(columns, Infinity) < width - 6;
   const turn = width < 30 ? -60 : -30;
   const slant = widestOf(columns, 150);
   const top = !named ? 6 : level ? 24 : 18 + slant * Math.sin((-turn * Math.PI) / 180);
-  const left = !named ? (WIDTH - width * columns.length) / 2 : Math.max(room + 10, (WIDTH + room - width * columns.length) / 2 - 20);
+  const indent = named ? room + 10 : 0;
+  const left = indent + (span - indent - width * (columns.length + 0.7)) / 2;
   const bottom = top + height * rows.length;
-  const canvas = new Canvas(bottom + 30);
+  const canvas = new Canvas({ width: span, height: bottom + 30 });
   const small = { "font-size": Math.min(12, height - 2) };
   (named ? rows : []).forEach((label, row) => {
     const style = { anchor: "end", "data-tip": label, ...small };
@@ -46,7 +58,7 @@ export function heatMap({ rows, columns, cells }) {
   });
   (named ? columns : []).forEach((label, column) => {
     const x = left + width * (column + 0.5) - (level ? 0 : width / 5);
-    const fits = level ? width : Math.min(slant, (WIDTH - x) / Math.cos((turn * Math.PI) / 180));
+    const fits = level ? width : Math.min(slant, (span - x) / Math.cos((turn * Math.PI) / 180));
     const style = level ? { anchor: "middle" } : { turn };
     canvas.text([x, top - 10], fitted(label, fits), { "data-tip": label, ...small, ...style });
   });
@@ -55,10 +67,16 @@ export function heatMap({ rows, columns, cells }) {
     const [x, y] = [left + width * column, top + height * row];
     const style = { fill: heatColour(value), rx: 3 * gap, "data-tip": tip };
     canvas.box([x + gap, y + gap], [x + width - gap, y + height - gap], style);
-    if (width < 26 || height < 15) continue;
-    const text = (100 * value).toFixed(width < 46 ? 0 : 1) + (marked ? "*" : "");
-    const ink = { fill: value > 0.83 ? "#fff" : INK, "font-size": width < 34 ? 10 : 12 };
-    canvas.text([x + width / 2, y + height / 2], text, { anchor: "middle", "pointer-events": "none", ...ink });
+    if (width < 22 || height < 15) continue;
+    const text =
+      (width < 46 ? (100 * value).toFixed(0) : percent(value).replace("%", "")) +
+      (marked ? "*" : "");
+    const ink = { fill: value > 0.83 ? "#fff" : INK, "font-size": width < 34 ? 9.5 : 12 };
+    canvas.text([x + width / 2, y + height / 2], text, {
+      anchor: "middle",
+      "pointer-events": "none",
+      ...ink,
+    });
   }
   drawHeatKey(canvas, left + (width * columns.length) / 2, bottom + 18);
   return canvas.svg;
@@ -66,16 +84,22 @@ export function heatMap({ rows, columns, cells }) {
 
 /**
  * @typedef {{label: string, estimate: Estimate, colour?: string, note?: string}} ForestRow
+ * @param {number} span the picture's width
  * @param {{rows: ForestRow[], axis: Axis, format?: Format}} chart
  */
-export function forest({ rows, axis, format = axis.format ?? plain }) {
-  const room = widestOf(rows.map((row) => row.label), 270);
-  const values = rows.map(({ estimate }) => (estimate.value === null ? "" : format(estimate.value)));
+export function forest(span, { rows, axis, format = axis.format ?? plain }) {
+  const room = widestOf(
+    rows.map((row) => row.label),
+    span * 0.48,
+  );
+  const values = rows.map(({ estimate }) =>
+    estimate.value === null ? "" : format(estimate.value),
+  );
   const step = Math.max(18, Math.min(48, 290 / rows.length));
   const top = axis.band ? 20 : 6;
-  const right = WIDTH - widestOf(values, 90) - 16;
+  const right = span - widestOf(values, 90) - 16;
   const frame = { left: room + 14, right, top, bottom: top + step * rows.length };
-  const canvas = new Canvas(frame.bottom + 44);
+  const canvas = new Canvas({ width: span, height: frame.bottom + 44 });
   const reach = rows.flatMap(({ estimate }) => [estimate.value, estimate.low, estimate.high]);
   const scale = scaleOf(axis, reach, [frame.left, frame.right]);
   drawAcross(canvas, frame, axis, scale);
@@ -83,14 +107,17 @@ export function forest({ rows, axis, format = axis.format ?? plain }) {
     const y = top + step * (row + 0.5);
     canvas.text([room + 4, y], fitted(label, room), { anchor: "end" });
     if (estimate.value === null) return;
-    canvas.text([WIDTH - 4 - widthOf(values[row]), y], values[row], { "font-weight": 600 });
-    const [low, high] = [estimate.low, estimate.high].map((limit) => scale.at(limit ?? estimate.value));
+    canvas.text([span - 4 - widthOf(values[row]), y], values[row], { "font-weight": 600 });
+    const [low, high] = [estimate.low, estimate.high].map((limit) =>
+      scale.at(limit ?? estimate.value),
+    );
     canvas.line([low, y], [high, y], { stroke: colour, "stroke-width": 2 });
-    for (const x of [low, high]) canvas.line([x, y - 5], [x, y + 5], { stroke: colour, "stroke-width": 1.5 });
+    for (const x of [low, high])
+      canvas.line([x, y - 5], [x, y + 5], { stroke: colour, "stroke-width": 1.5 });
     canvas.marker([scale.at(estimate.value), y], 0, { fill: colour, size: 4 });
     const tip = [label, withInterval(estimate, format), note].filter(Boolean).join("\n");
     const hover = { class: "transient", fill: "transparent", "data-tip": tip };
-    canvas.box([0, y - step / 2], [WIDTH, y + step / 2], hover);
+    canvas.box([0, y - step / 2], [span, y + step / 2], hover);
   });
   return canvas.svg;
 }

@@ -10,7 +10,9 @@ import { trialsSection } from "./trials.js";
 
 /** @param {string} title */
 function masthead(title) {
-  const agents = new Set(matches.flatMap((match) => [match.agent_a, match.agent_b ?? match.agent_a]));
+  const agents = new Set(
+    matches.flatMap((match) => [match.agent_a, match.agent_b ?? match.agent_a]),
+  );
   /** @type {[number, string, string][]} */
   const counts = [
     [total(matches.map((match) => match.trials)), "trial", "trials"],
@@ -21,7 +23,12 @@ function masthead(title) {
   const tiles = counts.map(([count, one, many]) =>
     element("li", {}, element("b", {}, plain(count)), ` ${count === 1 ? one : many}`),
   );
-  return element("header", { className: "masthead" }, element("h1", {}, title), element("ul", {}, ...tiles));
+  return element(
+    "header",
+    { className: "masthead" },
+    element("h1", {}, title),
+    element("ul", {}, ...tiles),
+  );
 }
 
 /** @param {HTMLElement[]} sections */
@@ -31,7 +38,11 @@ function navigation(sections) {
 }
 
 function colophon() {
-  const config = element("details", { hidden: !figures.config }, element("summary", {}, "The config"));
+  const config = element(
+    "details",
+    { hidden: !figures.config },
+    element("summary", {}, "The config"),
+  );
   config.append(element("pre", {}, figures.config));
   return element("footer", {}, config, `Made by Marathon ${figures.version} from ${figures.file}.`);
 }
@@ -40,10 +51,28 @@ function showReport() {
   const title = figures.name || figures.file;
   const [strength, design] = [strengthSection(), designSection()];
   const leading = figures.design.searched ? [design, strength] : [strength, design];
-  const all = [findingsSection(), ...leading, sweepsSection(), gamesSection(), trialsSection(), tablesSection()];
+  const all = [
+    findingsSection(),
+    ...leading,
+    sweepsSection(),
+    gamesSection(),
+    trialsSection(),
+    tablesSection(),
+  ];
   const sections = all.filter((part) => part !== null);
   document.title = `${title} · Marathon`;
-  document.body.append(navigation(sections), element("main", {}, masthead(title), ...sections, colophon()), tipBox());
+  document.body.append(
+    navigation(sections),
+    element("main", {}, masthead(title), ...sections, colophon()),
+    tipBox(),
+  );
+  let drawnFor = 0;
+  const layOut = () => {
+    if (innerWidth !== drawnFor) dispatchEvent(new Event("layout"));
+    drawnFor = innerWidth;
+  };
+  addEventListener("resize", layOut);
+  layOut();
 }
 
 showReport();

@@ -1,13 +1,28 @@
 // Charts with two axes: points and lines, and histograms.
-import { BLUE, COLOURS, Canvas, INK, WIDTH, drawAcross, drawUp, fitted, scaleOf, widthOf } from "./canvas.js";
-import { counted, percent, plain, roundPercent, total } from "./data.js";
+import {
+  BLUE,
+  COLOURS,
+  Canvas,
+  INK,
+  drawAcross,
+  drawUp,
+  fitted,
+  scaleOf,
+  widthOf,
+} from "./canvas.js";
+import { counted, figures, percent, plain, roundPercent, total } from "./data.js";
 
-/** @import {Axis, Frame} from "./canvas.js" */
+/** @import {Axis, Frame, Scale} from "./canvas.js" */
 /** @import {Estimate, Histogram} from "./data.js" */
 
 /**
  * @typedef {{x: Estimate, y: Estimate, tip: string, label?: string}} Point
- * @typedef {{label: string, points: Point[], joined?: boolean}} Series
+ *
+ * @typedef {object} Series
+ * @property {string} label
+ * @property {Point[]} points
+ * @property {boolean} [joined]
+ * @property {boolean} [dodges] it stands a little aside, so that its error bars cover no others
  */
 
 const MOST_WITH_BARS = 80;
@@ -19,19 +34,28 @@ export const exact = (value) => ({ value, low: value, high: value });
 /** An axis for shares, which never passes 0 or 100%. @param {string} title @returns {Axis} */
 export const shareAxis = (title) => ({ title, format: roundPercent, limits: [-0.03, 1.03] });
 
-/** One series for each group, or one for all if there are more groups than colours.
- * @param {Map<string, Point[]>} groups @returns {Series[]} */
+/** An axis for the first player's score, with the fair band. */
+export function fairAxis() {
+  const band = { ...figures.design.fair, label: "fair" };
+  return { ...shareAxis("First player's score"), band, guide: 0.5, include: [0.42, 0.58] };
+}
+
+/**
+ * One series for each group, or one for all if there are more groups than colours.
+ * @param {Map<string, Point[]>} groups
+ * @returns {Series[]}
+ */
 export function seriesOf(groups) {
   if (groups.size > COLOURS.length) return [{ label: "", points: [...groups.values()].flat() }];
   return [...groups].map(([label, points]) => ({ label, points }));
 }
 
-/** Where each entry goes, in rows. @param {Series[]} series */
-function layOutLegend(series) {
+/** Where each entry goes, in rows. @param {Series[]} series @param {number} width */
+function layOutLegend(series, width) {
   let [x, y] = [60, 9];
   return (series.length > 1 ? series : []).map(({ label }) => {
-    const text = fitted(label, 460);
-    if (x + widthOf(text) + 14 > WIDTH) [x, y] = [60, y + 18];
+    const text = fitted(label, width - 80);
+    if (x + widthOf(text) + 14 > width) [x, y] = [60, y + 18];
     const entry = { x, y, text };
     x += widthOf(text) + 32;
     return entry;
@@ -47,77 +71,154 @@ function layOutLegend(series) {
  */
 function drawLabels(canvas, frame, spots, curves) {
   const along = curves.flatMap((curve) =>
-    curve.slice(1).flatMap(([x, y], i) =>
-      Array.from({ length: 40 }, (_, step) => [x + ((curve[i][0] - x) * step) / 40, y + ((curve[i][1] - y) * step) / 40]),
-    ),
+    curve
+      .slice(1)
+      .flatMap(([x, y], i) =>
+        Array.from({ length: 40 }, (_, step) => [
+          x + ((curve[i][0] - x) * step) / 40,
+          y + ((curve[i][1] - y) * step) / 40,
+        ]),
+      ),
   );
-  const taken = [...spots.map(({ x, y }) => [x - 5, y - 5, x + 5, y + 5]), ...along.map(([x, y]) => [x, y, x, y])];
+  const taken = [
+    ...spots.map(({ x, y }) => [x - 5, y - 5, x + 5, y + 5]),
+    ...along.map(([x, y]) => [x, y, x, y]),
+  ];
   for (const { x, y, label } of spots) {
     if (!label) continue;
     const text = fitted(label, 170);
     const width = (widthOf(text) * 11) / 12;
-    const corners = [-10, 10, 0, -22, 22].flatMap((dy) => [[x + 7, y + dy], [x - 7 - width, y + dy]]);
+    const corners = [-10, 10, 0, -22, 22].flatMap((dy) => [
+      [x + 7, y + dy],
+      [x - 7 - width, y + dy],
+    ]);
     const place = corners
       .map(([left, middle]) => [left, middle - 6, left + width, middle + 6])
-      .filter((box) => box[0] > frame.left && box[2] < frame.right && box[1] > frame.top && box[3] < frame.bottom)
-      .find((a) => taken.every((b) => a[2] <= b[0] || a[0] >= b[2] || a[3] <= b[1] || a[1] >= b[3]));
+      .filter(
+        (box) =>
+          box[0] > frame.left &&
+          box[2] < frame.right &&
+          box[1] > frame.top - 10 &&
+          box[3] < frame.bottom,
+      )
+      .find((a) =>
+        taken.every((b) => a[2] <= b[0] || a[0] >= b[2] || a[3] <= b[1] || a[1] >= b[3]),
+      );
     if (!place) continue;
     taken.push(place);
-    canvas.text([place[0], place[1] + 6], text, { fill: INK, "font-size": 11, "pointer-events": "none" });
+    canvas.text([place[0], place[1] + 6], text, {
+      fill: INK,
+      "font-size": 11,
+      "pointer-events": "none",
+    });
   }
 }
 
-/** @param {{x: Axis, y: Axis, series: Series[], legend?: boolean, height?: number}} chart */
-export function plot({ x, y, series, legend = true, height = 270 }) {
-  const entries = layOutLegend(legend ? series : []);
-  const top = (entries.at(-1)?.y ?? -6) + (x.band ? 30 : 18);
-  const frame = { left: y.bare ? 12 : 60, right: WIDTH - 18, top, bottom: top + height };
-  const canvas = new Canvas(frame.bottom + (x.bare ? 8 : 44));
+/**
+ * @param {Canvas} canvas
+ * @param {{x: Scale, y: Scale}} scales
+ * @param {Series[]} series
+ * @param {boolean} crowded
+ * @returns {number[][][]} where each point of each series is
+ */
+function drawSeries(canvas, { x, y }, series, crowded) {
+  const places = series.map(({ points, dodges }, index) => {
+    const shift = dodges ? 3.5 * (index - (series.length - 1) / 2) : 0;
+    return points.map((point) => [x.at(point.x.value) + shift, y.at(point.y.value)]);
+  });
+  series.forEach(({ points, joined }, index) => {
+    const stroke = COLOURS[index % COLOURS.length];
+    if (joined && points.length <= MOST_WITH_BARS)
+      canvas.curve(places[index], { stroke, "stroke-width": 2 });
+    const bar = { stroke, "stroke-width": 1.5, "stroke-opacity": 0.6 };
+    (crowded ? [] : points).forEach((point, i) => {
+      const [left, middle] = places[index][i];
+      if (point.y.low < point.y.high)
+        canvas.line([left, y.at(point.y.low)], [left, y.at(point.y.high)], bar);
+      if (point.x.low < point.x.high)
+        canvas.line([x.at(point.x.low), middle], [x.at(point.x.high), middle], bar);
+    });
+  });
+  const crowd = crowded
+    ? { size: places.flat().length > 1000 ? 2 : 3.2, "fill-opacity": 0.65, stroke: "none" }
+    : {};
+  series.forEach(({ points }, index) =>
+    points.forEach((point, i) =>
+      canvas.marker(places[index][i], index, { "data-tip": point.tip, ...crowd }),
+    ),
+  );
+  return places;
+}
+
+/**
+ * @param {number} width
+ * @param {{x: Axis, y: Axis, series: Series[], legend?: boolean, height?: number}} chart
+ */
+export function plot(width, { x, y, series, legend = true, height = 260 }) {
+  const entries = layOutLegend(legend ? series : [], width);
+  const top = (entries.at(-1)?.y ?? -2) + (x.band ? 30 : 18);
+  const frame = {
+    left: y.bare ? 0 : 60,
+    right: width - (y.bare ? 0 : 18),
+    top,
+    bottom: top + height,
+  };
+  const canvas = new Canvas({ width, height: frame.bottom + (x.bare ? 4 : 44) });
   const all = series.flatMap(({ points }) => points);
-  const withBars = all.length <= MOST_WITH_BARS;
-  const reach = (/** @type {Estimate} */ { value, low, high }) => (withBars ? [value, low, high] : [value]);
-  const across = scaleOf(x, all.flatMap((point) => reach(point.x)), [frame.left, frame.right]);
-  const up = scaleOf(y, all.flatMap((point) => reach(point.y)), [frame.bottom, frame.top]);
-  if (x.bare) canvas.box([frame.left, frame.top], [frame.right, frame.bottom], { fill: "#f7f8fa", rx: 8 });
+  const crowded = all.length > MOST_WITH_BARS;
+  const reach = (/** @type {Estimate} */ { value, low, high }) =>
+    crowded ? [value] : [value, low, high];
+  const across = scaleOf(
+    x,
+    all.flatMap((point) => reach(point.x)),
+    [frame.left, frame.right],
+  );
+  const up = scaleOf(
+    y,
+    all.flatMap((point) => reach(point.y)),
+    [frame.bottom, frame.top],
+  );
+  if (x.bare)
+    canvas.box([frame.left, frame.top], [frame.right, frame.bottom], { fill: "#f7f8fa", rx: 8 });
   else drawAcross(canvas, frame, x, across);
   drawUp(canvas, frame, y, up);
   entries.forEach((entry, index) => {
     canvas.marker([entry.x + 4, entry.y], index);
     canvas.text([entry.x + 14, entry.y], entry.text);
   });
-  const place = (/** @type {Point} */ point) => [across.at(point.x.value), up.at(point.y.value)];
-  series.forEach(({ points, joined }, index) => {
-    const stroke = COLOURS[index % COLOURS.length];
-    if (joined) canvas.curve(points.map(place), { stroke, "stroke-width": 2 });
-    const bar = { stroke, "stroke-width": 1.5, "stroke-opacity": 0.6 };
-    for (const point of withBars ? points : []) {
-      const [left, middle] = place(point);
-      if (point.y.low < point.y.high) canvas.line([left, up.at(point.y.low)], [left, up.at(point.y.high)], bar);
-      if (point.x.low < point.x.high)
-        canvas.line([across.at(point.x.low), middle], [across.at(point.x.high), middle], bar);
-    }
-  });
-  const crowd = withBars ? {} : { size: all.length > 1000 ? 2 : 3.2, "fill-opacity": 0.65, stroke: "none" };
-  series.forEach(({ points }, index) => {
-    for (const point of points) canvas.marker(place(point), index, { "data-tip": point.tip, ...crowd });
-  });
+  const places = drawSeries(canvas, { x: across, y: up }, series, crowded);
   if (all.length > MOST_WITH_LABELS) return canvas.svg;
-  const spots = all.map((point) => ({ x: place(point)[0], y: place(point)[1], label: point.label }));
-  drawLabels(canvas, frame, spots, series.map(({ points, joined }) => (joined ? points.map(place) : [])));
+  const spots = places
+    .flat()
+    .map(([left, middle], i) => ({ x: left, y: middle, label: all[i].label }));
+  drawLabels(
+    canvas,
+    frame,
+    spots,
+    places.filter((_, index) => series[index].joined),
+  );
   return canvas.svg;
 }
 
-/** @param {Histogram} histogram @param {string} title of what is counted */
-export function bars({ start, width, counts }, title) {
-  const frame = { left: 60, right: WIDTH - 18, top: 12, bottom: 222 };
-  const canvas = new Canvas(frame.bottom + 44);
+/**
+ * @param {number} room across
+ * @param {Histogram} histogram
+ * @param {string} title of what is counted
+ */
+export function bars(room, { start, width, counts }, title) {
+  const frame = { left: 60, right: room - 18, top: 12, bottom: 262 };
+  const canvas = new Canvas({ width: room, height: frame.bottom + 44 });
   const trials = total(counts);
   const end = start + width * counts.length - 0.5;
   const spare = counts.length < 8 ? 2 : 0;
   const x = { title, whole: true, limits: [Math.max(0, start - spare) - 0.5, Infinity] };
   const y = { title: "Share of the trials", format: roundPercent, limits: [0, 1], include: [0] };
   const across = scaleOf(x, [start - 0.5 - spare, end + spare], [frame.left, frame.right]);
-  const up = scaleOf(y, counts.map((count) => count / trials), [frame.bottom, frame.top]);
+  const up = scaleOf(
+    y,
+    counts.map((count) => count / trials),
+    [frame.bottom, frame.top],
+  );
   drawUp(canvas, frame, y, up);
   drawAcross(canvas, { ...frame, top: frame.bottom }, x, across);
   counts.forEach((count, bar) => {
@@ -127,7 +228,11 @@ export function bars({ start, width, counts }, title) {
     const tip = `${title}: ${values}\n${counted(count, "trial")}, ${percent(count / trials)}`;
     const top = Math.min(up.at(count / trials), frame.bottom - 1);
     const [left, right] = [across.at(first - 0.5), across.at(first + width - 0.5)];
-    canvas.box([left + 0.6, top], [right - 0.6, frame.bottom], { fill: BLUE, rx: 1.5, "data-tip": tip });
+    canvas.box([left + 0.6, top], [right - 0.6, frame.bottom], {
+      fill: BLUE,
+      rx: 1.5,
+      "data-tip": tip,
+    });
   });
   return canvas.svg;
 }

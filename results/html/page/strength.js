@@ -1,15 +1,31 @@
 // Who is stronger, at what cost, and what each swept parameter does.
-import { COLOURS } from "./canvas.js";
-import { agentLabel, agentRows, counted, duration, estimateOf, figures, grouped, matches } from "./data.js";
-import { overall, percent, plain, rowsOf, signed, variantLabel, withInterval } from "./data.js";
+import { COLOURS, fitted } from "./canvas.js";
+import {
+  agentLabel,
+  agentRows,
+  counted,
+  duration,
+  estimateOf,
+  figures,
+  grouped,
+  matches,
+  overall,
+  percent,
+  plain,
+  rowsOf,
+  signed,
+  variantLabel,
+  withInterval,
+} from "./data.js";
 import { chartCard, section } from "./dom.js";
 import { forest, heatMap } from "./grids.js";
-import { exact, plot, seriesOf, shareAxis } from "./plot.js";
+import { exact, fairAxis, plot, seriesOf, shareAxis } from "./plot.js";
 
 /** @import {Axis} from "./canvas.js" */
 /** @import {Duel, Estimate, Row, ScoreKind, Sweep} from "./data.js" */
 
 const ROW_LIMITS = [16, 200];
+const MOST_TICKS = 16;
 
 /** @type {Record<ScoreKind, string>} */
 const SCORE_TITLES = { contest: "Score", first: "First player's score", solved: "Share solved" };
@@ -17,7 +33,10 @@ const SCORE_TITLES = { contest: "Score", first: "First player's score", solved: 
 const ranking = overall.map((row) => agentRows.get(row.agent) ?? -1);
 const ratingsByVariant = grouped(rowsOf(figures.ratings), (row) => row.variant);
 const ratedVariants = [...ratingsByVariant.keys()];
-const variantMenu = { label: "Variant", options: ["All variants", ...ratedVariants.map(variantLabel)] };
+const variantMenu = {
+  label: "Variant",
+  options: ["All variants", ...ratedVariants.map(variantLabel)],
+};
 
 /** @param {number} count of the agents */
 function limitMenu(count) {
@@ -29,30 +48,45 @@ function limitMenu(count) {
 /** @param {number} variant @returns {Duel[]} */
 function duelsOn(variant) {
   return matches
-    .filter((match) => match.variant === variant && match.agent_a !== match.agent_b && match.score_a !== null)
+    .filter(
+      (match) =>
+        match.variant === variant && match.agent_a !== match.agent_b && match.score_a !== null,
+    )
     .map((match) => {
       const { value, low, high } = estimateOf(match, "score_a");
       return [match.agent_a, match.agent_b, value, low, high, match.trials, match.significant];
     });
 }
 
-/** The strongest agents. The champion of a gauntlet is among them, whatever its rank.
- * @param {Duel[]} duels @param {number} limit */
+/**
+ * The strongest agents. The champion of a gauntlet is among them, whatever its rank.
+ * @param {Duel[]} duels
+ * @param {number} limit
+ */
 function leadersOf(duels, limit) {
-  const appearances = grouped(duels.flatMap(([a, b]) => [a, b]), (agent) => agent);
+  const appearances = grouped(
+    duels.flatMap(([a, b]) => [a, b]),
+    (agent) => agent,
+  );
   const players = ranking.filter((agent) => appearances.has(agent));
-  return players.filter((agent, rank) => rank < limit || appearances.get(agent)?.length === duels.length);
+  return players.filter(
+    (agent, rank) => rank < limit || appearances.get(agent)?.length === duels.length,
+  );
 }
 
-/** @param {number[]} chosen */
-function drawWins([variant, limit]) {
+/** @param {number} width @param {number[]} chosen */
+function drawWins(width, [variant, limit]) {
   const duels = variant ? duelsOn(ratedVariants[variant - 1]) : figures.duels;
   const agents = leadersOf(duels, ROW_LIMITS[limit]);
   const places = new Map(agents.map((agent, place) => [agent, place]));
   const cells = duels.flatMap(([a, b, value, low, high, trials, winner]) => {
     const sides = [
       { own: a, other: b, score: { value, low, high } },
-      { own: b, other: a, score: { value: 1 - value, low: high && 1 - high, high: low === null ? low : 1 - low } },
+      {
+        own: b,
+        other: a,
+        score: { value: 1 - value, low: high && 1 - high, high: low === null ? low : 1 - low },
+      },
     ];
     return sides
       .filter(() => places.has(a) && places.has(b))
@@ -65,12 +99,13 @@ function drawWins([variant, limit]) {
       }));
   });
   const labels = agents.map(agentLabel);
-  const caption = "Row against column, in percent; a draw is half. * is significant (5%, Holm-corrected).";
-  return { svg: heatMap({ rows: labels, columns: labels, cells }), caption };
+  const caption =
+    "Row against column, in percent; a draw is half. * is significant (5%, Holm-corrected).";
+  return { svg: heatMap(width, { rows: labels, columns: labels, cells }), caption };
 }
 
-/** @param {number[]} chosen */
-function drawRatings([variant, limit]) {
+/** @param {number} width @param {number[]} chosen */
+function drawRatings(width, [variant, limit]) {
   /** @type {Row[]} */
   const rated = variant
     ? (ratingsByVariant.get(ratedVariants[variant - 1]) ?? [])
@@ -83,10 +118,13 @@ function drawRatings([variant, limit]) {
     colour: COLOURS[row.group % COLOURS.length],
     note: row.note,
   }));
-  const groups = rated.some((row) => row.group > 0) ? " Each colour is a group that never met the others." : "";
+  const groups = rated.some((row) => row.group > 0)
+    ? " Each colour is a group that never met the others."
+    : "";
   const guesses = rated.some((row) => row.prior) ? " Perfect scores make some gaps a guess." : "";
   const caption = `From one fit of all the matches, about a mean of 0, with 95% intervals.${groups}${guesses}`;
-  return { svg: forest({ rows, axis: { title: "Elo", format: signed, guide: 0 } }), caption };
+  const axis = { title: "Elo", format: signed, guide: rows.length < rated.length ? undefined : 0 };
+  return { svg: forest(width, { rows, axis }), caption };
 }
 
 /** Each agent's score on each variant, or the share that it solved. @param {boolean} solo */
@@ -94,7 +132,12 @@ function byVariantCard(solo) {
   const scores = solo
     ? matches
         .filter((match) => match.solved_share !== null)
-        .map((match) => ({ agent: match.agent_a, variant: match.variant, score: match.solved_share, trials: match.trials }))
+        .map((match) => ({
+          agent: match.agent_a,
+          variant: match.variant,
+          score: match.solved_share,
+          trials: match.trials,
+        }))
     : [...ratingsByVariant.values()].flat();
   const players = new Set(scores.map((row) => row.agent));
   const agents = (solo ? [...players] : ranking.filter((agent) => players.has(agent))).slice(0, 30);
@@ -111,21 +154,30 @@ function byVariantCard(solo) {
     .filter((cell) => cell.row >= 0 && cell.column >= 0);
   const cut = agents.length < players.size || variants.length < all.length;
   const caption =
-    (solo ? "The percentage of trials that were solved." : "The score in percent against all opponents there.") +
-    (cut ? ` The first ${counted(agents.length, "agent")} and ${counted(variants.length, "variant")}.` : "");
+    (solo
+      ? "The percentage of trials that were solved."
+      : "The score in percent against all opponents there.") +
+    (cut
+      ? ` The first ${counted(agents.length, "agent")} and ${counted(variants.length, "variant")}.`
+      : "");
   const map = { rows: agents.map(agentLabel), columns: variants.map(variantLabel), cells };
-  return chartCard(solo ? "Solved on each variant" : "Score on each variant", () => ({ svg: heatMap(map), caption }));
+  return chartCard(solo ? "Solved on each variant" : "Score on each variant", (width) => ({
+    svg: heatMap(width, map),
+    caption,
+  }));
 }
 
 function solvedCard() {
   const rows = figures.scores
-    .flatMap(({ solved }, agent) => (solved ? [{ label: agentLabel(agent), estimate: solved }] : []))
+    .flatMap(({ solved }, agent) =>
+      solved ? [{ label: agentLabel(agent), estimate: solved }] : [],
+    )
     .sort((a, b) => b.estimate.value - a.estimate.value);
   if (!rows.length) return null;
   const axis = { ...shareAxis(SCORE_TITLES.solved), include: [0, 1] };
   const caption = "Over all the one-player variants, with 95% intervals.";
-  const draw = (/** @type {number[]} */ [limit]) => ({
-    svg: forest({ rows: rows.slice(0, ROW_LIMITS[limit]), axis, format: percent }),
+  const draw = (/** @type {number} */ width, /** @type {number[]} */ [limit]) => ({
+    svg: forest(width, { rows: rows.slice(0, ROW_LIMITS[limit]), axis, format: percent }),
     caption,
   });
   return chartCard("Share solved", draw, [limitMenu(rows.length)]);
@@ -135,24 +187,31 @@ function costCard() {
   const kind = overall.length ? "contest" : "solved";
   const scoreOf = (/** @type {Row} */ row) => figures.scores[agentRows.get(row.agent) ?? -1][kind];
   const scored = rowsOf(figures.cost).filter(scoreOf);
-  const timed = scored.filter((row) => row.ms_per_move > 0).sort((a, b) => a.ms_per_move - b.ms_per_move);
+  const timed = scored
+    .filter((row) => row.ms_per_move > 0)
+    .sort((a, b) => a.ms_per_move - b.ms_per_move);
   if (timed.length < 2) return null;
   const byName = grouped(timed, (row) => figures.agents[agentRows.get(row.agent) ?? -1].name);
-  const draw = (/** @type {number[]} */ [inElo]) => {
+  const draw = (/** @type {number} */ width, /** @type {number[]} */ [inElo]) => {
     const pointOf = (/** @type {Row} */ row) => {
       const y = inElo ? estimateOf(row, "elo") : /** @type {Estimate} */ (scoreOf(row));
       const tip = `${row.agent}\n${withInterval(y, inElo ? signed : percent)}\n${duration(row.ms_per_move)} a move`;
       return { x: exact(row.ms_per_move), y, tip, label: row.agent };
     };
     const groups = new Map([...byName].map(([name, rows]) => [name, rows.map(pointOf)]));
-    const series = seriesOf(groups).map((one) => ({ ...one, joined: one.label !== "" && one.points.length <= 8 }));
+    const series = seriesOf(groups).map((one) => ({
+      ...one,
+      joined: one.label !== "" && one.points.length <= 8,
+    }));
     const x = { title: "CPU time a move", log: true, format: duration };
     const y = inElo ? { title: "Elo", format: signed } : shareAxis(SCORE_TITLES[kind]);
     const untimed = scored.length - timed.length;
     const caption = `Higher and further left is better.${untimed ? ` ${counted(untimed, "agent is", "agents are")} too quick to time.` : ""}`;
-    return { svg: plot({ x, y, series, legend: timed.length > 12 }), caption };
+    return { svg: plot(width, { x, y, series, legend: timed.length > 12 }), caption };
   };
-  return chartCard("Score against CPU time", draw, [{ label: "Measure", options: overall.length ? ["Score", "Elo"] : ["Score"] }]);
+  return chartCard("Score against CPU time", draw, [
+    { label: "Measure", options: overall.length ? ["Score", "Elo"] : ["Score"] },
+  ]);
 }
 
 export function strengthSection() {
@@ -185,28 +244,46 @@ export function parameterAxis(title, texts) {
     title,
     log: numeric && !even && least > 0 && most >= 8 * least,
     include: numeric ? [] : [-0.3, most + 0.3],
-    ticks: places.map((place, i) => [place, numeric && place >= 1000 ? plain(place) : texts[i].slice(0, 24)]),
   };
+  if (!numeric || places.length <= MOST_TICKS)
+    axis.ticks = places.map((place, i) => [
+      place,
+      numeric && place >= 1000 ? plain(place) : fitted(texts[i], 120),
+    ]);
   return { axis, places };
 }
 
 /** @param {Sweep} sweep */
 function sweepCard({ name, parameter, ofAgents, kind, cut, values, lines }) {
-  const used = [...new Set(lines.flatMap((line) => line.points.map(([place]) => place)))].sort((a, b) => a - b);
-  const { axis, places } = parameterAxis(parameter, used.map((place) => values[place].slice(parameter.length + 1)));
+  const used = [...new Set(lines.flatMap((line) => line.points.map(([place]) => place)))].sort(
+    (a, b) => a - b,
+  );
+  const { axis, places } = parameterAxis(
+    parameter,
+    used.map((place) => values[place].slice(parameter.length + 1)),
+  );
   const series = lines.map(({ label, points }) => ({
     label,
     joined: true,
+    dodges: true,
     points: points.map(([place, y]) => ({
       x: exact(places[used.indexOf(place)]),
       y,
       tip: `${values[place]}, ${label}\n${withInterval(y, percent)} in ${counted(y.trials ?? 0, "trial")}`,
     })),
   }));
-  const y = { ...shareAxis(SCORE_TITLES[kind]), guide: kind === "solved" ? undefined : 0.5 };
-  const whose = lines.length === 1 ? `For ${lines[0].label}` : `A line for each ${ofAgents ? "game" : "agent"}`;
+  const y = {
+    contest: { ...shareAxis(SCORE_TITLES.contest), guide: 0.5, include: [0.45, 0.55] },
+    first: fairAxis(),
+    solved: shareAxis(SCORE_TITLES.solved),
+  }[kind];
+  const whose =
+    lines.length === 1 ? `For ${lines[0].label}` : `A line for each ${ofAgents ? "game" : "agent"}`;
   const caption = `${whose}${cut ? ` (the first ${lines.length})` : ""}, pooled over all else that varies, with 95% intervals.`;
-  return chartCard(`${name} by ${parameter}`, () => ({ svg: plot({ x: axis, y, series }), caption }));
+  return chartCard(`${name} by ${parameter}`, (width) => ({
+    svg: plot(width, { x: axis, y, series }),
+    caption,
+  }));
 }
 
 export function sweepsSection() {

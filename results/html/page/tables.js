@@ -1,7 +1,22 @@
 // Tables that sort and filter. Only a page of rows is in the document at a time.
-import { agentLabel, agentRows, counted, duration, figures, matches, overall, percent, plain } from "./data.js";
-import { aligned, rowsOf, shapes, signed, variantLabel } from "./data.js";
-import { designMeasures, isShare } from "./design.js";
+import {
+  agentLabel,
+  agentRows,
+  aligned,
+  counted,
+  duration,
+  figures,
+  isShare,
+  matches,
+  overall,
+  percent,
+  plain,
+  rowsOf,
+  shapes,
+  signed,
+  variantLabel,
+} from "./data.js";
+import { designMeasures } from "./design.js";
 import { cardHeader, element, section } from "./dom.js";
 
 /** @import {Format, Row} from "./data.js" */
@@ -30,12 +45,22 @@ class SortableTable {
   #page = 0;
   #body = element("tbody");
   #count = element("span");
-  #filter = element("input", { type: "search", placeholder: "Filter", ariaLabel: "Filter", oninput: () => this.#show(0) });
+  #filter = element("input", {
+    type: "search",
+    placeholder: "Filter",
+    ariaLabel: "Filter",
+    oninput: () => this.#show(0),
+  });
   #back = element("button", { onclick: () => this.#show(this.#page - 1) }, "‹ Back");
   #next = element("button", { onclick: () => this.#show(this.#page + 1) }, "Next ›");
   #headings;
 
-  /** A column that applies to no row is left out. @param {string} title @param {Row[]} rows @param {Column[]} columns */
+  /**
+   * A column that applies to no row is left out.
+   * @param {string} title
+   * @param {Row[]} rows
+   * @param {Column[]} columns
+   */
   constructor(title, rows, columns) {
     this.#rows = [...rows];
     this.#columns = columns.filter(([key]) => rows.some((row) => !isBlank(row[key])));
@@ -43,10 +68,27 @@ class SortableTable {
       const button = element("button", { onclick: () => this.#sort(index) }, heading);
       return element("th", { scope: "col", className: format ? "number" : "" }, button);
     });
-    const table = element("table", {}, element("thead", {}, element("tr", {}, ...this.#headings)), this.#body);
-    const footer = element("footer", { hidden: rows.length <= TABLE_PAGE }, this.#count, this.#back, this.#next);
+    const table = element(
+      "table",
+      {},
+      element("thead", {}, element("tr", {}, ...this.#headings)),
+      this.#body,
+    );
+    const footer = element(
+      "footer",
+      { hidden: rows.length <= TABLE_PAGE },
+      this.#count,
+      this.#back,
+      this.#next,
+    );
     const header = cardHeader(title, rows.length > 10 ? [this.#filter] : []);
-    this.card = element("div", { className: "card wide" }, header, element("div", { className: "scroll" }, table), footer);
+    this.card = element(
+      "div",
+      { className: "card wide" },
+      header,
+      element("div", { className: "scroll" }, table),
+      footer,
+    );
     this.#show(0);
   }
 
@@ -72,7 +114,8 @@ class SortableTable {
       words.every((word) => texts.some(([key]) => row[key]?.toLowerCase().includes(word))),
     );
     const [first, limit] = [page * TABLE_PAGE, Math.min(rows.length, (page + 1) * TABLE_PAGE)];
-    const lineOf = (/** @type {Row} */ row) => element("tr", {}, ...this.#columns.map((column) => cellOf(row, column)));
+    const lineOf = (/** @type {Row} */ row) =>
+      element("tr", {}, ...this.#columns.map((column) => cellOf(row, column)));
     this.#body.replaceChildren(...rows.slice(first, limit).map(lineOf));
     this.#count.textContent = `${rows.length ? `${plain(first + 1)}–${plain(limit)} of ` : ""}${counted(rows.length, "row")}`;
     this.#page = page;
@@ -82,7 +125,8 @@ class SortableTable {
 }
 
 /** @param {string} title @param {Row[]} rows @param {Column[]} columns */
-const tableCard = (title, rows, columns) => (rows.length ? new SortableTable(title, rows, columns).card : null);
+const tableCard = (title, rows, columns) =>
+  rows.length ? new SortableTable(title, rows, columns).card : null;
 
 function agentsTable() {
   const ratings = new Map(overall.map((row) => [row.agent, row]));
@@ -123,7 +167,10 @@ function variantsTable() {
 }
 
 function designTable() {
-  const rows = rowsOf(figures.design.variants).map((row) => ({ ...row, variant: variantLabel(row.variant) }));
+  const rows = rowsOf(figures.design.variants).map((row) => ({
+    ...row,
+    variant: variantLabel(row.variant),
+  }));
   /** @type {Column[]} */
   const measures = designMeasures.map((name) => [name, name, isShare(name) ? percent : aligned]);
   return tableCard("Design", rows, [
@@ -145,7 +192,13 @@ function matchesTable() {
     agent_a: agentLabel(match.agent_a),
     agent_b: agentLabel(match.agent_b),
     status: allDone ? "" : match.status,
-    ...(match.agent_b === null && { wins_a: null, draws: null, wins_b: null, score_a: null, score_a_low: null }),
+    ...(match.agent_b === null && {
+      wins_a: null,
+      draws: null,
+      wins_b: null,
+      score_a: null,
+      score_a_low: null,
+    }),
   }));
   return tableCard("Matches", rows, [
     ["match", "Match", String],
@@ -180,5 +233,11 @@ function conceptsTable() {
 }
 
 export function tablesSection() {
-  return section("Tables", [designTable(), agentsTable(), variantsTable(), matchesTable(), conceptsTable()]);
+  return section("Tables", [
+    designTable(),
+    agentsTable(),
+    variantsTable(),
+    matchesTable(),
+    conceptsTable(),
+  ]);
 }

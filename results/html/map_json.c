@@ -1,0 +1,36 @@
+#include "results/html/map_json.h"
+
+#include "results/distance/map.h"
+
+static json_t *cluster_to_json(const struct map_cluster *cluster, const struct game_map *map)
+{
+    json_t *traits = json_array();
+    for (const struct map_trait *trait = cluster->traits;
+         trait < cluster->traits + cluster->trait_count; trait++)
+        json_array_append_new(
+            traits, json_pack("{so sb sb}", "concept", text_to_json(trait->concept), "yesNo",
+                              trait->yes_no, "more", trait->inside > trait->outside));
+    return json_pack("{si so}", "typical", map->points[cluster->typical].variant, "traits", traits);
+}
+
+json_t *map_to_json(const struct selection *selection)
+{
+    struct game_map map;
+    game_map_of_experiment(&map, selection->experiment);
+    bool *chosen =
+        pool_alloc(&map.pool, (size_t)selection->experiment->variant_count, sizeof *chosen);
+    for (int i = 0; i < selection->count; i++)
+        chosen[selection_match(selection, i)->variant] = true;
+    json_t *points = json_array();
+    for (int i = 0; i < map.point_count && map.concept_count > 0; i++) {
+        const struct map_point *point = &map.points[i];
+        if (chosen[point->variant])
+            json_array_append_new(
+                points, json_pack("[iffi]", point->variant, point->x, point->y, point->cluster));
+    }
+    json_t *clusters = json_array();
+    for (int i = 0; i < map.cluster_count; i++)
+        json_array_append_new(clusters, cluster_to_json(&map.clusters[i], &map));
+    game_map_free(&map);
+    return json_pack("{so so}", "points", points, "clusters", clusters);
+}

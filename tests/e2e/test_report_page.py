@@ -1,0 +1,289 @@
+"""`marathon report --html`, and the page in Chromium."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from browser import chromium
+from harness import ROOT, marathon, table, wait_until, write
+from running import Run
+from test_plugins import build as build_plugin
+
+TOURNAMENT = """
+name = "Two boards";
+trials = 30;
+measured = 6;
+referee = { playouts = 16; };
+games = ( { game = "connect4"; width = [5, 7]; }, "hex:size=4,swap=true" );
+agents = ( { name = "UCT"; algorithm = "uct"; playouts = [10, 100]; }, "random" );
+"""
+
+HOSTILE = "</script><!--<img src=x onerror=alert(1)>&amp;名"
+
+
+@pytest.fixture(scope="module")
+def driver():
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def tournament(tmp_path_factory):
+    return played(TOURNAMENT, tmp_path_factory.mktemp("page") / "boards.h5")
+
+
+def played(config, path="results.h5"):
+    path = Path(path)
+    marathon("run", write(path.with_suffix(".cfg"), config), "-o", path, "--workers", 0)
+    return path
+
+
+def figures_of(results, *flags):
+    page = marathon("report", results, "--html", "-", *flags).stdout
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', page)[1])
+
+
+def rows_of(results, *flags):
+    return json.loads(marathon("report", results, "--format", "json", *flags).stdout)
+
+
+class Page:
+    def __init__(self, driver, results):
+        marathon("report", results, "--html", "page.html")
+        driver.get(Path("page.html").resolve().as_uri())
+        self.driver = driver
+        self.assert_sound()
+
+    def texts(self, selector, within=None):
+        script = "return [...(arguments[1] ?? document).querySelectorAll(arguments[0])]"
+        return self.driver.execute_script(script + ".map(e => e.textContent)", selector, within)
+
+    def card(self, title):
+        return self.driver.find_element("xpath", f"//*[header/h3='{title}']")
+
+    def click(self, card, text):
+        self.driver.execute_script(
+            "arguments[0].click()", card.find_element("xpath", f".//button[.='{text}']")
+        )
+
+    def choose(self, card, text):
+        card.find_element("xpath", f".//option[starts-with(., '{text}')]").click()
+
+    def assert_sound(self):
+        """Under the first choices of every menu: no error, no NaN, and nothing too wide."""
+        faults = self.driver.execute_script(
+            """
+            const faults = [];
+            const check = (part) =>
+              faults.push(...part.innerHTML.match(/NaN|undefined|null|Infinity/) ?? []);
+            check(document.querySelector("main"));
+            for (const menu of document.querySelectorAll("select")) {
+              for (let index = Math.min(menu.length, 5) - 1; index >= 0; index--) {
+                menu.selectedIndex = index;
+                menu.dispatchEvent(new Event("change"));
+                check(menu.closest(".card"));
+              }
+            }
+            if (document.documentElement.scrollWidth > innerWidth) faults.push("too wide");
+            return faults;
+            """
+        )
+        assert (faults, self.driver.get_log("browser")) == ([], [])
+
+
+def test_the_page_shows_the_figures_of_the_text_report(driver, tournament):
+    page = Page(driver, tournament)
+    assert page.texts("h1") == ["Two boards"]
+    assert page.texts(".lead")[0] in " ".join(marathon("report", tournament).stdout.split())
+    assert page.texts("figure h3") == [
+        *["Win matrix", "Ratings", "Score against CPU time", "Score on each variant"],
+        *["UCT by playouts", "connect4 by width", "Fairness and refinement", "Map of the games"],
+        *["Length of a trial", "Swings in a trial", "Move by move"],
+    ]
+    wins = page.card("Win matrix")
+    for flags, choice in [([], "All"), (["--where", "game=hex"], "hex")]:
+        page.choose(wins, choice)
+        tips = driver.execute_script(
+            "return [...arguments[0].querySelectorAll('rect[data-tip]')].map(e => e.dataset.tip)",
+            wins,
+        )
+        shown = {tip.split("\n")[0]: re.findall(r"([\d.]+)%", tip) for tip in tips}
+        rows = rows_of(tournament, "--table", "wins", *flags)
+        assert len(rows) == len(shown) == 6
+        for row in rows:
+            wanted = [100 * row[name] for name in ("score", "score_low", "score_high")]
+            drawn = map(float, shown[f"{row['row']} against {row['column']}"])
+            assert list(drawn) == pytest.approx(wanted, abs=0.051)
+    assert driver.execute_script("return performance.getEntriesByType('resource').length") == 0
+
+
+def test_sweeps_and_histograms_agree_with_the_stored_trials(tournament):
+    figures = figures_of(tournament)
+    trials = table(tournament, "trials").join(
+        table(tournament, "matches").add_prefix("m_"), on="match"
+    )
+    on_hex = trials.query("m_variant == 2")
+    results = [*on_hex.query("m_agent_a == 1").result, *-on_hex.query("m_agent_b == 1").result]
+    line = next(line for line in figures["sweeps"][0]["lines"] if line["label"] == "hex")
+    assert line["points"][1][1]["value"] == pytest.approx(
+        (sum(results) / len(results) + 1) / 2, 1e-5
+    )
+    for measure, values in [
+        ("length", on_hex.length),
+        ("swings", on_hex.query("swings >= 0").swings),
+    ]:
+        counts = [int((values == value).sum()) for value in range(values.min(), values.max() + 1)]
+        assert figures["histograms"][3][measure] == dict(start=values.min(), width=1, counts=counts)
+
+
+def test_where_narrows_the_page(tournament):
+    figures = figures_of(tournament, "--where", "game=hex")
+    assert dict(figures["matches"]["columns"])["match"] == [6, 7, 8]
+    assert {trial["variant"] for trial in figures["showcase"]["trials"]} == {2}
+
+
+def test_a_trial_steps_through_the_moves_that_replay_gives(driver, tournament):
+    page = Page(driver, tournament)
+    card = page.card("Move by move")
+    words = page.texts("code", card)[0].split()
+    moves = re.search(r"^Moves: (.*)", marathon("replay", tournament, *words[3:]).stdout, re.M)[
+        1
+    ].split()
+    assert len(page.texts(".piece", card)) == len(moves)
+    page.click(card, "«")
+    assert (page.texts(".status"), page.texts(".piece", card)) == (["Start"], [])
+    page.click(card, "›")
+    card.send_keys("\ue014")  # the right arrow
+    assert re.fullmatch(rf"2\. UCT playouts=\d+ plays {moves[1]}.*", page.texts(".status")[0])
+    assert [
+        len(page.texts(mark, card)) for mark in (".piece.owner0", ".piece.owner1", ".last")
+    ] == [1, 1, 1]
+
+
+def test_every_game_is_drawn(driver):
+    games = "connect4 mnk hex reversi breakthrough mill amazons kalah dots yavalath nim pig".split()
+    config = f'games = {tuple(games)}; agents = ("random"); pairing = "self_play"; trials = 2;'
+    page = Page(
+        driver, played(config.replace("'", '"') + "measured = 0; referee = { playouts = 1; };")
+    )
+    card = page.card("Move by move")
+    for game in games:
+        page.choose(card, game)
+        page.click(card, "‹")
+        assert page.texts(".piece", card), game
+    page.choose(card, "breakthrough")
+    page.click(card, "«")
+    page.click(card, "›")
+    assert len(page.texts(".piece", card)) == 32  # so the site that a pawn left was emptied
+
+
+def test_tables_sort_filter_and_turn_pages(driver):
+    config = 'games = ("mnk"); trials = 2; measured = 0; agents = ( { algorithm = "uct";'
+    page = Page(driver, played(config + "playouts = { from = 1; to = 40; step = 1; }; } );"))
+    assert len(page.texts("text[font-weight]", page.card("Ratings"))) == 16
+    card = page.card("Matches")
+    page.click(card, "Match")
+    assert page.texts("td:first-child", card) == [str(row) for row in range(779, 754, -1)]
+    page.click(card, "Next ›")
+    assert page.texts("footer span", card) == ["26–50 of 780 rows"]
+    page.click(card, "B")
+    assert page.texts("td:nth-child(4)", card)[:2] == ["uct playouts=2", "uct playouts=3"]
+    card.find_element("tag name", "input").send_keys("=39 =40")
+    assert page.texts("td:first-child", card) == ["779"]
+
+
+def test_hostile_names_stay_text_on_the_page_and_in_a_saved_chart(driver):
+    config = f'name = "{HOSTILE}"; games = ("mnk"); trials = 2;'
+    page = Page(
+        driver,
+        played(config + f'agents = ({{ name = "{HOSTILE}"; algorithm = "greedy"; }}, "random");'),
+    )
+    assert page.texts("h1") == [HOSTILE] and HOSTILE in page.texts("td")
+    assert (page.texts("img"), len(page.texts("script"))) == ([], 3)
+    driver.execute_cdp_cmd(
+        "Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(Path.cwd())}
+    )
+    page.click(page.card("Ratings"), "↓ SVG")
+    saved = Path("ratings.svg")
+    wait_until(lambda: saved.exists() and saved.stat().st_size, "the chart is saved")
+    texts = [
+        text.text for text in ElementTree.parse(saved).iter("{http://www.w3.org/2000/svg}text")
+    ]
+    assert "random" in texts and any(text.endswith("&amp;名") for text in texts)
+    assert "class=" not in saved.read_text()
+
+
+def test_a_design_search_leads_with_its_ranking(driver):
+    config = """trials = 400; measured = 4; design = { score_first = [0.4, 0.6]; };
+        games = ( { game = "reversi"; size = 4; komi = [-20.5, -0.5, 20.5]; } );
+        agents = ( { algorithm = "uct"; playouts = [2, 4]; } );"""
+    results = played(config)
+    page = Page(driver, results)
+    assert page.texts("figure h3")[:3] == [
+        "Ranked variants",
+        "Effect of each parameter",
+        "Fairness as players get stronger",
+    ]
+    ranked = rows_of(results, "--table", "design")
+    assert page.texts("td:nth-child(2)", page.card("Design")) == [row["variant"] for row in ranked]
+    assert (
+        f"{sum(row['verdict'] == 'outside' for row in ranked)} outside one"
+        in page.texts(".lead")[0]
+    )
+    assert "reversi komi=-0.5, with score_first" in page.texts("#findings li")[0]
+
+
+def test_one_player_shows_the_share_solved(driver):
+    hanoi = ROOT / "conf/rules/hanoi.rules"
+    config = (
+        f'games = ("slide:width=2,height=2", "rules:file={hanoi}"); agents = ("bfs", "random");'
+    )
+    page = Page(driver, played(config + "trials = 4; max_plies = 40;"))
+    assert page.texts(".lead") == ["bfs solved every trial."]
+    assert page.texts("figure h3")[0] == "Share solved"
+    assert "Solved after" in page.texts("figcaption", page.card("Move by move"))[0]
+
+
+def test_a_run_that_has_finished_no_trial_yet(driver):
+    write("slow.cfg", 'games = ("hex", "mnk:width=9"); agents = ("uct:ms=60000", "uct:ms=60001");')
+    with Run("run", "slow.cfg", "--workers", 0):
+        wait_until(Path("slow.h5").exists, "the file is there")
+        shutil.copy("slow.h5", "early.h5")
+    page = Page(driver, "early.h5")
+    assert page.texts(".lead") == ["No trial has finished yet."]
+    assert page.texts(".caution") == ["Not finished: 2 of 2 matches, so these figures may change."]
+
+
+def test_a_replay_that_would_never_end_is_cut_short():
+    config = 'games = ("hex:size=19"); agents = ("random"); pairing = "self_play"; trials = 2;'
+    results = played(config + "measured = 0; referee = { playouts = 1000000; };")
+    showcase = figures_of(results)["showcase"]
+    assert (showcase["trials"], showcase["tooSlow"]) == ([], True)
+
+
+def test_plugins_are_loaded_only_when_they_are_named(driver):
+    plugin = build_plugin()
+    config = (
+        f'plugins = ["{plugin}"]; games = ("chomp"); agents = ("random", "greedy"); trials = 2;'
+    )
+    results = played(config)
+    assert "unless --plugin names them" in Page(driver, results).texts("#trials .caution")[0]
+    assert figures_of(results, "--plugin", plugin)["showcase"]["trials"]
+
+
+@pytest.mark.parametrize(
+    "flags, cause",
+    [
+        (["--html", "./copy.h5"], "would overwrite the results"),
+        (["--html", "."], "it is a folder"),
+        (["--html", "page.html", "--table", "wins"], "--table is for one table"),
+        (["--html", "page.html", "--where", "game=go"], "go"),
+    ],
+)
+def test_bad_usage_changes_nothing(tournament, flags, cause):
+    shutil.copy(tournament, "copy.h5")
+    assert cause in marathon("report", "copy.h5", *flags, code=2).stderr
+    assert [path.read_bytes() for path in Path().iterdir()] == [tournament.read_bytes()]
