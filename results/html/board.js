@@ -112,7 +112,12 @@ class BoardView {
       return shape("polygon", { class: style, points });
     }
     /** @type {Record<string, number[]>} */
-    const sizes = { across: [76, 30, 15], down: [30, 76, 15], point: [84, 84, 42], pit: [90, 90, 45] };
+    const sizes = {
+      across: [76, 30, 15],
+      down: [30, 76, 15],
+      point: [84, 84, 42],
+      pit: [90, 90, 45],
+    };
     const [wide, high, rx] = site.name.startsWith("store")
       ? [90, 190, 45]
       : (sizes[site.shape] ?? [100, 100, 2 * inset]);
@@ -156,7 +161,11 @@ class BoardView {
     svg.append(
       BoardView.#shape("rect", { class: "ground", x, y, width, height, rx: 20 }),
       ...axes.map((axis) =>
-        BoardView.#shape("text", { class: "axis", x: axis.x, y: axis.y, "font-size": size }, axis.text),
+        BoardView.#shape(
+          "text",
+          { class: "axis", x: axis.x, y: axis.y, "font-size": size },
+          axis.text,
+        ),
       ),
     );
     return svg;
@@ -196,7 +205,8 @@ class BoardView {
     const edges = this.#sites.filter(BoardView.#isEdge);
     const cells = this.#sites.flatMap((site) => {
       if (BoardView.#isEdge(site)) return [BoardView.#edge(site, "gap")];
-      if (site.shape === "point") return [shape("circle", { class: "dot", cx: site.x, cy: site.y, r: 11 })];
+      if (site.shape === "point")
+        return [shape("circle", { class: "dot", cx: site.x, cy: site.y, r: 11 })];
       if (site.aside && edges.length) return [];
       return [BoardView.#outline(site, site.shape === "pit" ? "pit" : "cell")];
     });
@@ -239,7 +249,8 @@ class BoardView {
     if (BoardView.#isEdge(site)) group.append(BoardView.#edge(site, "drawn"));
     else if (site.shape === "square" && BoardView.#TILED.includes(this.#board.game))
       group.append(BoardView.#outline(site, "stone", this.#board.game === "dots" ? 11 : 5));
-    else if (!bare) group.append(shape("circle", { class: "stone", cx: site.x, cy: site.y, r: 38 }));
+    else if (!bare)
+      group.append(shape("circle", { class: "stone", cx: site.x, cy: site.y, r: 38 }));
     const text = glyph || (site.shape === "pit" || count > 1 ? String(count) : "");
     if (text) {
       const size = text.length > 2 ? 30 : /^\d+$/.test(text) ? 42 : 54;
@@ -252,10 +263,17 @@ class BoardView {
   /** @param {BoardMarks} marks */
   #marks({ last, open = [], selected = -1 }) {
     const outline = BoardView.#outline;
-    const [from, to, picked] = [last?.from ?? -1, last?.to ?? -1, selected].map((i) => this.#sites[i]);
+    const [from, to, picked] = [last?.from ?? -1, last?.to ?? -1, selected].map(
+      (i) => this.#sites[i],
+    );
     const hints = open.map((index) => {
       const { x, y, shape } = this.#sites[index];
-      return BoardView.#shape("circle", { class: "hint", cx: x, cy: y + (shape === "pit" ? 32 : 0), r: 9 });
+      return BoardView.#shape("circle", {
+        class: "hint",
+        cx: x,
+        cy: y + (shape === "pit" ? 32 : 0),
+        r: 9,
+      });
     });
     return [
       ...(from ? [outline(from, "origin", 8)] : []),

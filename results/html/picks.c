@@ -1,6 +1,7 @@
 #include "results/html/picks.h"
 
-#include <stdlib.h>
+#include "results/analysis/design.h"
+
 #include <string.h>
 
 enum { TRIALS_LOOKED_AT = 200, ENOUGH_PICKS = 6 };
@@ -61,13 +62,30 @@ static const char *game_of(const struct experiment *experiment, int match)
     return experiment->variants[experiment->matches[match].variant].name;
 }
 
+/* The matches of each variant: in the config's order or, in a design search, the best first. */
+static const struct selection *list_variants(struct report *report, int *count)
+{
+    const struct experiment *experiment = report->selection.experiment;
+    const struct selection *parts = selection_by_variant(&report->selection, &report->pool, count);
+    if (experiment->settings.stop.kind != STOP_DESIGN)
+        return parts;
+    int *places = pool_alloc(&report->pool, (size_t)experiment->variant_count, sizeof *places);
+    struct table ranking = design_variants(&report->selection);
+    for (int rank = 0; rank < *count; rank++)
+        places[table_column(&ranking, "variant")->integers[rank]] = rank;
+    table_free(&ranking);
+    struct selection *ranked = pool_alloc(&report->pool, (size_t)*count, sizeof *ranked);
+    for (int i = 0; i < *count; i++)
+        ranked[places[selection_match(&parts[i], 0)->variant]] = parts[i];
+    return ranked;
+}
+
 /* Returns how many rows it has put in `chosen`. */
 static int choose_matches(struct picks *picks, struct report *report, int chosen[MOST_PICKS])
 {
     const struct experiment *experiment = report->selection.experiment;
     int variant_count = 0;
-    const struct selection *parts =
-        selection_by_variant(&report->selection, &report->pool, &variant_count);
+    const struct selection *parts = list_variants(report, &variant_count);
     int count = 0;
     int spares[ENOUGH_PICKS];
     int spare_count = 0;

@@ -234,6 +234,7 @@ def test_a_design_search_leads_with_its_ranking(driver):
         in page.texts(".lead")[0]
     )
     assert "reversi komi=-0.5, with score_first" in page.texts("#findings li")[0]
+    assert page.texts("#trials option")[0].startswith("reversi komi=-0.5")
 
 
 def test_one_player_shows_the_share_solved(driver):
@@ -255,6 +256,14 @@ def test_a_run_that_has_finished_no_trial_yet(driver):
     page = Page(driver, "early.h5")
     assert page.texts(".lead") == ["No trial has finished yet."]
     assert page.texts(".caution") == ["Not finished: 2 of 2 matches, so these figures may change."]
+
+
+def test_a_running_experiment_is_read_from_its_journal():
+    config = 'games = ("connect4"); agents = ("uct:playouts=20", "random"); trials = 100000000;'
+    with Run("run", write("long.cfg", config + "measured = 2;"), "--workers", 0):
+        wait_until(Path("long.h5").exists, "the file is there")
+        wait_until(lambda: figures_of("long.h5")["showcase"]["trials"], "the page shows a trial")
+        assert dict(figures_of("long.h5")["matches"]["columns"])["status"] == ["unfinished"]
 
 
 def test_a_replay_that_would_never_end_is_cut_short():

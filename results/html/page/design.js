@@ -15,7 +15,7 @@ import {
   variantLabel,
   withInterval,
 } from "./data.js";
-import { chartCard, section } from "./dom.js";
+import { chartCard, section, tipOf } from "./dom.js";
 import { forest } from "./grids.js";
 import { exact, fairAxis, plot } from "./plot.js";
 import { parameterAxis } from "./strength.js";
@@ -52,7 +52,8 @@ function rankingCard(ranked) {
   const draw = (/** @type {number} */ width, /** @type {number[]} */ [chosen, page]) => {
     const measure = designMeasures[chosen];
     const rows = pageOf(ranked, page).map((row) => ({
-      label: `${variantLabel(row.variant)}${row.flag ? " †" : ""}${row.verdict === "inside" ? " ✓" : ""}`,
+      label:
+        variantLabel(row.variant) + (row.flag && " †") + (row.verdict === "inside" ? " ✓" : ""),
       estimate: estimateOf(row, measure),
       colour: VERDICT_COLOURS[row.verdict],
       note: [`rank ${row.rank}`, row.verdict, row.flag, counted(row.trials, "trial")]
@@ -66,7 +67,7 @@ function rankingCard(ranked) {
       band: band && { ...band, label: "band" },
     };
     const caption =
-      "The best first, with 95% intervals. Green ✓ is inside every band, blue undecided, and grey outside one." +
+      "The best first. Green ✓ is inside every band, blue undecided, and grey outside one." +
       (ranked.some((row) => row.flag) ? " † is mostly drawn or capped." : "");
     return {
       svg: forest(width, { rows, axis, format: isShare(measure) ? percent : plain }),
@@ -125,7 +126,10 @@ function budgetsCard(ranked) {
       dodges: true,
       points: rows.map((row) => {
         const y = estimateOf(row, "score_first");
-        const tip = `${agentLabel(row.agent)} on ${variantLabel(row.variant)}\n${withInterval(y, percent)}`;
+        const tip = tipOf(
+          `${agentLabel(row.agent)} on ${variantLabel(row.variant)}`,
+          withInterval(y, percent),
+        );
         return { x: exact(row.amount), y, tip };
       }),
     }));

@@ -107,3 +107,6 @@ export function tipBox() {
   });
   return tip;
 }
+
+/** The lines of a tip. @param {(string | undefined)[]} lines */
+export const tipOf = (...lines) => lines.filter(Boolean).join("\n");

@@ -52,8 +52,9 @@ function fairnessFinding() {
       ? "inside"
       : outside.length
         ? "outside"
-        : "which may or may not be inside";
-    return `On ${judged[0].variant} the first player scores ${score}, ${standing} the fair band of ${band}.`;
+        : "neither clearly inside nor outside";
+    const finding = `On ${judged[0].variant} the first player scores ${score}`;
+    return `${finding}, ${standing} the fair band of ${band}.`;
   }
   const undecided = judged.length - inside.length - outside.length;
   const [worst] = outside.sort(
@@ -93,7 +94,7 @@ function designFindings() {
   if (!figures.design.searched || !ranked.length) return [];
   const count = (/** @type {string} */ verdict) =>
     ranked.filter((row) => row.verdict === verdict).length;
-  const flagged = ranked.filter((row) => row.flag);
+  const flagged = ranked.filter((row) => row.flag).map((row) => variantLabel(row.variant));
   const [best] = ranked;
   const figuresOfBest = figures.design.bands
     .filter(({ measure }) => best[measure] !== null)
@@ -108,9 +109,7 @@ function designFindings() {
     figuresOfBest.length
       ? `The ${rank} is ${variantLabel(best.variant)}, with ${listed(figuresOfBest)}.`
       : "",
-    flagged.length
-      ? `Fair only by being mostly drawn or capped: ${listed(flagged.map((row) => variantLabel(row.variant)))}.`
-      : "",
+    flagged.length ? `Fair only by being mostly drawn or capped: ${listed(flagged)}.` : "",
   ];
 }
 

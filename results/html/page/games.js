@@ -12,7 +12,7 @@ import {
   withInterval,
   zoneOf,
 } from "./data.js";
-import { chartCard, section } from "./dom.js";
+import { chartCard, section, tipOf } from "./dom.js";
 import { bars, exact, fairAxis, plot, seriesOf } from "./plot.js";
 
 /** @import {Cluster} from "./data.js" */
@@ -35,7 +35,11 @@ function fairnessCard() {
     const { measure, formula } = sources[source];
     const points = measured.map((row) => {
       const [x, y] = [estimateOf(row, measure), estimateOf(row, "score_first")];
-      const tip = `${row.variant}\nfirst player ${withInterval(y, percent)}\n${measure} ${withInterval(x, plain)}`;
+      const tip = tipOf(
+        row.variant,
+        `first player ${withInterval(y, percent)}`,
+        `${measure} ${withInterval(x, plain)}`,
+      );
       return { x, y, tip, label: row.variant };
     });
     const zone = zoneOf(measure);
@@ -75,7 +79,7 @@ function mapCard() {
       y: exact(y),
       label,
       cluster,
-      tip: `${label}\n${describeCluster(clusters[cluster], 3)}`,
+      tip: tipOf(label, describeCluster(clusters[cluster], 3)),
     };
   });
   if (points.length < 3) return null;

@@ -11,6 +11,7 @@ import {
   widthOf,
 } from "./canvas.js";
 import { percent, plain, withInterval } from "./data.js";
+import { tipOf } from "./dom.js";
 
 /** @import {Axis} from "./canvas.js" */
 /** @import {Estimate, Format} from "./data.js" */
@@ -115,7 +116,7 @@ export function forest(span, { rows, axis, format = axis.format ?? plain }) {
     for (const x of [low, high])
       canvas.line([x, y - 5], [x, y + 5], { stroke: colour, "stroke-width": 1.5 });
     canvas.marker([scale.at(estimate.value), y], 0, { fill: colour, size: 4 });
-    const tip = [label, withInterval(estimate, format), note].filter(Boolean).join("\n");
+    const tip = tipOf(label, withInterval(estimate, format), note);
     const hover = { class: "transient", fill: "transparent", "data-tip": tip };
     canvas.box([0, y - step / 2], [span, y + step / 2], hover);
   });

@@ -17,7 +17,7 @@ import {
   variantLabel,
   withInterval,
 } from "./data.js";
-import { chartCard, section } from "./dom.js";
+import { chartCard, section, tipOf } from "./dom.js";
 import { forest, heatMap } from "./grids.js";
 import { exact, fairAxis, plot, seriesOf, shareAxis } from "./plot.js";
 
@@ -43,6 +43,13 @@ function limitMenu(count) {
   const [few, many] = ROW_LIMITS;
   const options = [`Top ${few}`, count > many ? `Top ${many}` : `All ${count}`];
   return { label: "Agents shown", options: count > few ? options : ["All"] };
+}
+
+/** The opponent's score. @param {Estimate} score @returns {Estimate} */
+function mirrored({ value, low, high }) {
+  return low === null
+    ? { value: 1 - value, low, high }
+    : { value: 1 - value, low: 1 - high, high: 1 - low };
 }
 
 /** @param {number} variant @returns {Duel[]} */
@@ -85,7 +92,7 @@ function drawWins(width, [variant, limit]) {
       {
         own: b,
         other: a,
-        score: { value: 1 - value, low: high && 1 - high, high: low === null ? low : 1 - low },
+        score: mirrored({ value, low, high }),
       },
     ];
     return sides
@@ -95,7 +102,10 @@ function drawWins(width, [variant, limit]) {
         column: places.get(other) ?? 0,
         value: score.value,
         marked: Boolean(winner),
-        tip: `${agentLabel(own)} against ${agentLabel(other)}\n${withInterval(score, percent)} in ${counted(trials, "trial")}`,
+        tip: tipOf(
+          `${agentLabel(own)} against ${agentLabel(other)}`,
+          `${withInterval(score, percent)} in ${counted(trials, "trial")}`,
+        ),
       }));
   });
   const labels = agents.map(agentLabel);
@@ -122,7 +132,8 @@ function drawRatings(width, [variant, limit]) {
     ? " Each colour is a group that never met the others."
     : "";
   const guesses = rated.some((row) => row.prior) ? " Perfect scores make some gaps a guess." : "";
-  const caption = `From one fit of all the matches, about a mean of 0, with 95% intervals.${groups}${guesses}`;
+  const caption =
+    "From one fit of all the matches, about a mean of 0, with 95% intervals." + groups + guesses;
   const axis = { title: "Elo", format: signed, guide: rows.length < rated.length ? undefined : 0 };
   return { svg: forest(width, { rows, axis }), caption };
 }
@@ -149,7 +160,10 @@ function byVariantCard(solo) {
       row: agents.indexOf(agent),
       column: variants.indexOf(variant),
       value: score,
-      tip: `${agentLabel(agent)} on ${variantLabel(variant)}\n${percent(score)} in ${counted(trials, "trial")}`,
+      tip: tipOf(
+        `${agentLabel(agent)} on ${variantLabel(variant)}`,
+        `${percent(score)} in ${counted(trials, "trial")}`,
+      ),
     }))
     .filter((cell) => cell.row >= 0 && cell.column >= 0);
   const cut = agents.length < players.size || variants.length < all.length;
@@ -195,7 +209,11 @@ function costCard() {
   const draw = (/** @type {number} */ width, /** @type {number[]} */ [inElo]) => {
     const pointOf = (/** @type {Row} */ row) => {
       const y = inElo ? estimateOf(row, "elo") : /** @type {Estimate} */ (scoreOf(row));
-      const tip = `${row.agent}\n${withInterval(y, inElo ? signed : percent)}\n${duration(row.ms_per_move)} a move`;
+      const tip = tipOf(
+        row.agent,
+        withInterval(y, inElo ? signed : percent),
+        `${duration(row.ms_per_move)} a move`,
+      );
       return { x: exact(row.ms_per_move), y, tip, label: row.agent };
     };
     const groups = new Map([...byName].map(([name, rows]) => [name, rows.map(pointOf)]));
@@ -206,7 +224,9 @@ function costCard() {
     const x = { title: "CPU time a move", log: true, format: duration };
     const y = inElo ? { title: "Elo", format: signed } : shareAxis(SCORE_TITLES[kind]);
     const untimed = scored.length - timed.length;
-    const caption = `Higher and further left is better.${untimed ? ` ${counted(untimed, "agent is", "agents are")} too quick to time.` : ""}`;
+    const caption =
+      "Higher and further left is better." +
+      (untimed ? ` ${counted(untimed, "agent is", "agents are")} too quick to time.` : "");
     return { svg: plot(width, { x, y, series, legend: timed.length > 12 }), caption };
   };
   return chartCard("Score against CPU time", draw, [
@@ -269,7 +289,10 @@ function sweepCard({ name, parameter, ofAgents, kind, cut, values, lines }) {
     points: points.map(([place, y]) => ({
       x: exact(places[used.indexOf(place)]),
       y,
-      tip: `${values[place]}, ${label}\n${withInterval(y, percent)} in ${counted(y.trials ?? 0, "trial")}`,
+      tip: tipOf(
+        `${values[place]}, ${label}`,
+        `${withInterval(y, percent)} in ${counted(y.trials ?? 0, "trial")}`,
+      ),
     })),
   }));
   const y = {
@@ -279,7 +302,10 @@ function sweepCard({ name, parameter, ofAgents, kind, cut, values, lines }) {
   }[kind];
   const whose =
     lines.length === 1 ? `For ${lines[0].label}` : `A line for each ${ofAgents ? "game" : "agent"}`;
-  const caption = `${whose}${cut ? ` (the first ${lines.length})` : ""}, pooled over all else that varies, with 95% intervals.`;
+  const caption =
+    whose +
+    (cut ? ` (the first ${lines.length})` : "") +
+    ", pooled over all else that varies, with 95% intervals.";
   return chartCard(`${name} by ${parameter}`, (width) => ({
     svg: plot(width, { x: axis, y, series }),
     caption,

@@ -117,7 +117,8 @@ class SortableTable {
     const lineOf = (/** @type {Row} */ row) =>
       element("tr", {}, ...this.#columns.map((column) => cellOf(row, column)));
     this.#body.replaceChildren(...rows.slice(first, limit).map(lineOf));
-    this.#count.textContent = `${rows.length ? `${plain(first + 1)}–${plain(limit)} of ` : ""}${counted(rows.length, "row")}`;
+    const range = rows.length ? `${plain(first + 1)}–${plain(limit)} of ` : "";
+    this.#count.textContent = range + counted(rows.length, "row");
     this.#page = page;
     this.#back.disabled = page === 0;
     this.#next.disabled = limit === rows.length;

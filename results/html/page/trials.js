@@ -42,7 +42,8 @@ function resultOf(trial) {
   const solo = outcome > 0 ? "Solved" : "Ended";
   const result =
     board.players === 1 ? solo : outcome ? `${namesOf(trial)[Number(outcome < 0)]} won` : "Drawn";
-  return `${result} after ${counted(length, "move")}${end && ` (${end})`}${swings < 0 ? "" : `, with ${counted(swings, "swing")}`}.`;
+  const excitement = swings < 0 ? "" : `, with ${counted(swings, "swing")}`;
+  return `${result} after ${counted(length, "move")}${end && ` (${end})`}${excitement}.`;
 }
 
 /** @param {Trial} trial @param {number} index */
@@ -53,7 +54,9 @@ function describeStep(trial, index) {
   const points = score
     ? ` · score ${score.slice(0, trial.board.players).map(plain).join(" to ")}`
     : "";
-  return `${move ? `${mover} ${move.text}` : "Start"}${points}${swing ? " · the lead changes hands" : ""}`;
+  return (
+    (move ? `${mover} ${move.text}` : "Start") + points + (swing ? " · the lead changes hands" : "")
+  );
 }
 
 /**
@@ -158,7 +161,8 @@ class TrialViewer {
   constructor(trials) {
     const options = trials.map(
       (trial) =>
-        `${variantLabel(trial.variant)}: ${namesOf(trial).join(" v ")}${trial.why && ` (${trial.why})`}`,
+        `${variantLabel(trial.variant)}: ${namesOf(trial).join(" v ")}` +
+        (trial.why && ` (${trial.why})`),
     );
     const menu = menuOf({ label: "Trial", options }, () => this.#open(trials[menu.selectedIndex]));
     /** @param {string} text @param {string} title @param {number} steps */
@@ -244,7 +248,7 @@ export function trialsSection() {
   const { trials, refusals, plugins, tooSlow } = figures.showcase;
   const reasons = [
     tooSlow
-      ? 'Some trials take too long to replay for this page. With keep = "moves" no agent has to play again.'
+      ? 'Some trials are too slow to replay here. With keep = "moves" no agent plays again.'
       : "",
     refusals.length ? `Left out: ${refusals[0]}.` : "",
     refusals.length && plugins
