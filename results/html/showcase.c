@@ -99,32 +99,30 @@ static void send_trials(struct html_source source, const struct picks *picks, in
     _exit(0);
 }
 
-/* Closes the pipe. Returns how many picks were answered. */
-static int receive_trials(int pipe, json_t *showcase)
+/* Closes the pipe. */
+static void receive_trials(int pipe, json_t *showcase)
 {
     FILE *in = fdopen(pipe, "r");
     if (!in) {
         close(pipe);
-        return 0;
+        return;
     }
-    int count = 0;
     char *line = NULL;
     size_t capacity = 0;
-    for (json_t *answer;
-         getline(&line, &capacity, in) > 0 && (answer = json_loads(line, JSON_DECODE_ANY, NULL));
-         count++)
+    json_t *answer = NULL;
+    while (getline(&line, &capacity, in) > 0 && (answer = json_loads(line, JSON_DECODE_ANY, NULL)))
         json_array_append_new(
             json_object_get(showcase, json_is_string(answer) ? "refusals" : "trials"), answer);
     free(line);
     fclose(in);
-    return count;
 }
 
+/* Returns the signal that ended the child, 0 for none, or -1 if there was no child. */
 static int replay_apart(struct html_source source, const struct picks *picks, json_t *showcase)
 {
     int ends[2];
-    if (picks->count == 0 || pipe(ends) != 0)
-        return 0;
+    if (pipe(ends) != 0)
+        return -1;
     fflush(NULL);
     pid_t child = fork();
     if (child == 0) {
@@ -132,10 +130,12 @@ static int replay_apart(struct html_source source, const struct picks *picks, js
         send_trials(source, picks, ends[1]);
     }
     close(ends[1]);
-    int count = receive_trials(ends[0], showcase);
-    if (child > 0)
-        waitpid(child, NULL, 0);
-    return count;
+    receive_trials(ends[0], showcase);
+    if (child < 0)
+        return -1;
+    int status = 0;
+    waitpid(child, &status, 0);
+    return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
 json_t *showcase_to_json(struct html_source source)
@@ -143,7 +143,11 @@ json_t *showcase_to_json(struct html_source source)
     struct picks picks = picks_choose(source);
     json_t *showcase = json_pack("{s[] s[] sb}", "trials", "refusals", "plugins",
                                  source.store->plugin_count > source.registry->plugin_count);
-    bool cut_short = replay_apart(source, &picks, showcase) < picks.count;
-    json_object_set_new(showcase, "tooSlow", json_boolean(cut_short || picks.some_too_slow));
+    int ending = replay_apart(source, &picks, showcase);
+    bool timed_out = ending == SIGVTALRM || ending == SIGALRM;
+    if (ending != 0 && !timed_out)
+        json_array_append_new(json_object_get(showcase, "refusals"),
+                              json_string("the process that replays trials failed"));
+    json_object_set_new(showcase, "tooSlow", json_boolean(timed_out || picks.some_too_slow));
     return showcase;
 }

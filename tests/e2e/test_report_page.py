@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from browser import chromium
-from harness import ROOT, marathon, table, wait_until, write
+from harness import MARATHON, ROOT, marathon, table, wait_until, write
 from running import Run
 from test_plugins import build as build_plugin
 
@@ -51,8 +51,8 @@ def rows_of(results, *flags):
 
 
 class Page:
-    def __init__(self, driver, results):
-        marathon("report", results, "--html", "page.html")
+    def __init__(self, driver, results, *flags):
+        marathon("report", results, "--html", "page.html", *flags)
         driver.get(Path("page.html").resolve().as_uri())
         self.driver = driver
         self.assert_sound()
@@ -280,7 +280,18 @@ def test_plugins_are_loaded_only_when_they_are_named(driver):
     )
     results = played(config)
     assert "unless --plugin names them" in Page(driver, results).texts("#trials .caution")[0]
-    assert figures_of(results, "--plugin", plugin)["showcase"]["trials"]
+    page = Page(driver, results, "--plugin", plugin)
+    printed = page.texts(".board pre")[0]  # Chomp describes no board
+    assert printed and printed in marathon(*page.texts("#trials code")[0].split()[1:]).stdout
+
+
+def test_an_outside_engine_is_shown_from_its_moves_and_never_started():
+    engine = write("engine.sh", f'touch started; exec "{MARATHON}" engine mnk random\n')
+    agent = f'{{ algorithm = "external"; command = "sh"; arguments = ["{engine.resolve()}"]; }}'
+    results = played(f'games = ("mnk"); agents = ({agent}, "random"); trials = 2;')
+    Path("started").unlink()
+    assert figures_of(results)["showcase"]["trials"]
+    assert not Path("started").exists()
 
 
 @pytest.mark.parametrize(
