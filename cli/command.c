@@ -185,6 +185,15 @@ const char *call_nth_text(const struct call *call, const char *flag, int index)
     return NULL;
 }
 
+struct text_list call_list(const struct call *call, const char *flag)
+{
+    const char **items = pool_alloc(&call->registry->pool, call->given_count + 1, sizeof *items);
+    int count = 0;
+    while ((items[count] = call_nth_text(call, flag, count)))
+        count++;
+    return (struct text_list){count, items};
+}
+
 const char *call_text(const struct call *call, const char *flag)
 {
     for (int i = call->given_count - 1; i >= 0; i--)

@@ -68,8 +68,9 @@ const struct flag *command_flag(const struct command *command, int index);
 /* The last value given to a flag, "" for one that takes none, or NULL if it was not given. */
 const char *call_text(const struct call *call, const char *flag);
 
-/* Value `index` of a flag that may be repeated, or NULL. */
+/* Value `index` of a flag that may be repeated, or NULL; and all its values. */
 const char *call_nth_text(const struct call *call, const char *flag, int index);
+struct text_list call_list(const struct call *call, const char *flag);
 
 /* These leave `*value` alone if the flag was not given. */
 bool call_integer(struct call *call, const char *flag, int64_t min, int64_t max, int64_t *value);

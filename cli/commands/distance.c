@@ -32,15 +32,6 @@ struct study {
     struct pool pool;
 };
 
-static struct text_list flag_values(const struct call *call, const char *flag, struct pool *pool)
-{
-    const char **items = pool_alloc(pool, (size_t)call->given_count + 1, sizeof *items);
-    int count = 0;
-    while ((items[count] = call_nth_text(call, flag, count)))
-        count++;
-    return (struct text_list){count, items};
-}
-
 static bool has_weights(const struct call *call, const char *kind)
 {
     for (int i = 0; call_nth_text(call, "--weights", i); i++)
@@ -66,8 +57,8 @@ static bool measure(struct call *call, struct study *study)
 {
     struct source_request request = {{call->operand_count, (const char *const *)call->operands},
                                      call_text(call, "--ids"),
-                                     flag_values(call, "--where", &study->pool),
-                                     flag_values(call, "--without", &study->pool)};
+                                     call_list(call, "--where"),
+                                     call_list(call, "--without")};
     if (!corpus_gather(&study->corpus, request, stderr, &call->error))
         return false;
     struct space_options options = {metric_named(call_text(call, "--metric")),
@@ -101,7 +92,7 @@ static bool choose_named(const struct corpus *corpus, const char *name, bool *ch
 static bool choose_games(struct call *call, struct study *study, bool *chosen)
 {
     const struct corpus *corpus = &study->corpus;
-    struct text_list names = flag_values(call, "--near", &study->pool);
+    struct text_list names = call_list(call, "--near");
     for (int i = 0; i < names.count; i++)
         if (!choose_named(corpus, names.items[i], chosen, &call->error))
             return false;

@@ -18,15 +18,6 @@ static const struct flag flags[] = {
     {"--html", "PAGE", "write a page of charts and trials, in one file; - for standard output"},
 };
 
-static struct text_list list_conditions(const struct call *call, struct pool *pool)
-{
-    const char **items = pool_alloc(pool, (size_t)call->given_count + 1, sizeof *items);
-    int count = 0;
-    while ((items[count] = call_nth_text(call, "--where", count)))
-        count++;
-    return (struct text_list){count, items};
-}
-
 static const char *usual_table(const struct report *report)
 {
     bool all_self_play = true;
@@ -109,8 +100,8 @@ static bool report_on(struct call *call, struct store *store)
     const struct experiment *experiment = &store->experiment;
     struct report report = report_open(experiment);
     int inactive = experiment->match_count - report.selection.count;
-    bool done = selection_filter(&report.selection, list_conditions(call, &report.pool),
-                                 &report.pool, &call->error) &&
+    bool done = selection_filter(&report.selection, call_list(call, "--where"), &report.pool,
+                                 &call->error) &&
                 (call_text(call, "--html") ? write_html(call, &report, store)
                                            : print_report(call, &report));
     if (done) {

@@ -45,14 +45,14 @@ double space_raw(const struct space *space, int game, int axis)
 
 double space_scaled(const struct space *space, int game, int axis)
 {
-    const struct axis *at = &space->axes[axis];
+    const struct concept_axis *at = &space->axes[axis];
     return (compress(space_raw(space, game, axis)) - at->low) / (at->high - at->low);
 }
 
-static struct axis survey(const struct corpus *corpus, int concept, bool by_rarity)
+static struct concept_axis survey(const struct corpus *corpus, int concept, bool by_rarity)
 {
     bool is_measured = concept_find(corpus->concepts[concept].name) >= 0;
-    struct axis axis = {.concept = concept, .weight = 1, .yes_no = !is_measured};
+    struct concept_axis axis = {.concept = concept, .weight = 1, .yes_no = !is_measured};
     int having = 0;
     for (int game = 0; game < corpus->game_count; game++) {
         double value = value_or_zero(corpus, game, concept);
@@ -127,7 +127,7 @@ void space_open(struct space *space, const struct corpus *corpus, struct space_o
     *space = (struct space){corpus, options.metric, corpus->game_count};
     space->axes = pool_alloc(&space->pool, corpus->concept_count, sizeof *space->axes);
     for (int i = 0; i < corpus->concept_count; i++) {
-        struct axis axis = survey(corpus, i, options.by_rarity);
+        struct concept_axis axis = survey(corpus, i, options.by_rarity);
         if (axis.low < axis.high)
             space->axes[space->dimensions++] = axis;
     }

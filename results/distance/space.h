@@ -33,7 +33,7 @@ struct space {
     int count;      /* games */
     int dimensions; /* concepts that vary */
     int stride;     /* of a vector, which is padded with zeros */
-    struct axis {
+    struct concept_axis {
         int concept; /* its column in the corpus */
         double low, high;
         double weight;

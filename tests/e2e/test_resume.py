@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -283,3 +284,13 @@ def test_merging_counts_shared_trials_once_and_refuses_another_seed():
     run_here(SMALL + "seed = 2;", "other.h5")
     assert "seed" in marathon("merge", "short.h5", "other.h5", "-o", "b.h5", code=2).stderr
     assert not os.path.exists("b.h5")
+
+
+def test_a_file_and_journal_of_format_1_open_whole_and_go_on():
+    for path in (ROOT / "tests/fixtures/format-1").iterdir():
+        shutil.copy(path, ".")
+    in_file = table("stopped.h5", "matches").trials.sum()
+    assert in_file < trials_done("stopped.h5") == int(Path("trials.txt").read_text())
+    marathon("run", "stopped.cfg", "--workers", 0)
+    marathon("run", "stopped.cfg", "--workers", 0, "-o", "fresh.h5")
+    assert_same_results("stopped.h5", "fresh.h5")

@@ -60,7 +60,7 @@ static const char *list_item_text(const struct sweep_reader *reader, const struc
     return NULL;
 }
 
-static bool read_list(const struct sweep_reader *reader, struct axis *axis)
+static bool read_list(const struct sweep_reader *reader, struct sweep_axis *axis)
 {
     int count = node_length(axis->node);
     const char **items = pool_alloc(reader->pool, (size_t)count + 1, sizeof *items);
@@ -87,7 +87,7 @@ static bool looks_like_decimal_commas(const struct node *array)
 }
 
 static bool read_array(const struct sweep_reader *reader, const struct param *param,
-                       struct axis *axis)
+                       struct sweep_axis *axis)
 {
     const struct node *array = axis->node;
     axis->count = array->count;
@@ -109,7 +109,7 @@ static bool read_array(const struct sweep_reader *reader, const struct param *pa
 }
 
 static bool read_range(const struct sweep_reader *reader, const struct param *param,
-                       struct axis *axis)
+                       struct sweep_axis *axis)
 {
     if (!range_read(&axis->range, axis->node, reader->error))
         return false;
@@ -118,7 +118,7 @@ static bool read_range(const struct sweep_reader *reader, const struct param *pa
     return true;
 }
 
-static bool read_axis(const struct sweep_reader *reader, struct axis *axis)
+static bool read_axis(const struct sweep_reader *reader, struct sweep_axis *axis)
 {
     const struct node *node = axis->node;
     const struct param *param = find_param(reader->request.about, node->name);
@@ -134,12 +134,13 @@ static bool read_axis(const struct sweep_reader *reader, struct axis *axis)
     return check_value(reader, param, node->text, node);
 }
 
-static struct axis *find_swept(struct sweep *sweep, const struct node *item, struct error *error)
+static struct sweep_axis *find_swept(struct sweep *sweep, const struct node *item,
+                                     struct error *error)
 {
     struct suggestion suggestion = {.typed = ""};
     if (!node_text(item, &suggestion.typed, error))
         return NULL;
-    for (struct axis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
+    for (struct sweep_axis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
         if (axis->fixed)
             continue;
         if (strcasecmp(axis->node->name, item->text) == 0)
@@ -153,9 +154,9 @@ static struct axis *find_swept(struct sweep *sweep, const struct node *item, str
 
 static bool tie_axes(struct sweep *sweep, const struct node *names, struct error *error)
 {
-    const struct axis *first = NULL;
+    const struct sweep_axis *first = NULL;
     for (int i = 0; i < node_length(names); i++) {
-        const struct axis *axis = find_swept(sweep, node_item(names, i), error);
+        const struct sweep_axis *axis = find_swept(sweep, node_item(names, i), error);
         if (!axis)
             return false;
         first = first ? first : axis;
@@ -200,8 +201,9 @@ bool sweep_read(struct sweep *sweep, struct pool *pool, const struct node *group
     for (int i = 0; i < group->count; i++) {
         if (is_reserved(request.reserved, group->items[i].name))
             continue;
-        struct axis *axis = &sweep->axes[sweep->axis_count];
-        *axis = (struct axis){.node = &group->items[i], .count = 1, .leader = sweep->axis_count++};
+        struct sweep_axis *axis = &sweep->axes[sweep->axis_count];
+        *axis = (struct sweep_axis){
+            .node = &group->items[i], .count = 1, .leader = sweep->axis_count++};
         if (!read_axis(&reader, axis))
             return false;
     }
@@ -214,7 +216,8 @@ bool sweep_read(struct sweep *sweep, struct pool *pool, const struct node *group
     return true;
 }
 
-static int64_t position_on(const struct sweep *sweep, const struct axis *axis, int64_t combination)
+static int64_t position_on(const struct sweep *sweep, const struct sweep_axis *axis,
+                           int64_t combination)
 {
     for (int i = sweep->axis_count - 1; i > axis->leader; i--)
         if (sweep->axes[i].leader == i)
@@ -225,7 +228,8 @@ static int64_t position_on(const struct sweep *sweep, const struct axis *axis, i
 bool sweep_apply(const struct sweep *sweep, int64_t combination, struct spec *spec,
                  struct error *error)
 {
-    for (const struct axis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count; axis++) {
+    for (const struct sweep_axis *axis = sweep->axes; axis < sweep->axes + sweep->axis_count;
+         axis++) {
         char digits[NUMBER_TEXT_SIZE];
         const char *value = axis->fixed;
         if (!value) {

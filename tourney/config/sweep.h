@@ -7,7 +7,7 @@
 #include "tourney/config/range.h"
 
 /* One parameter, with one value or many. */
-struct axis {
+struct sweep_axis {
     const struct node *node; /* named for the parameter */
     const char *fixed;       /* its one value; NULL for an array or a range */
     struct range range;
@@ -16,7 +16,7 @@ struct axis {
 };
 
 struct sweep {
-    struct axis *axes;
+    struct sweep_axis *axes;
     int axis_count;
     double size; /* the number of combinations, which may be past any integer */
 };

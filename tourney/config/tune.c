@@ -123,7 +123,7 @@ static bool check_not_overridden(const struct entry *agent, const char *key, str
 {
     for (int i = 0; i < agent->override_count; i++) {
         const struct sweep *values = &agent->overrides[i].values;
-        for (const struct axis *axis = values->axes; axis < values->axes + values->axis_count;
+        for (const struct sweep_axis *axis = values->axes; axis < values->axes + values->axis_count;
              axis++)
             if (strcasecmp(axis->node->name, key) == 0)
                 return node_refuse(axis->node, error, "%s is tuned, so per_game cannot set it",
