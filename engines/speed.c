@@ -55,14 +55,21 @@ static double batch_rate(const struct variant *variant, const void *start, doubl
     return (double)played / watch.elapsed;
 }
 
-struct playout_speed speed_of_playouts(const struct variant *variant, double seconds)
+bool speed_of_playouts(const struct variant *variant, double seconds, struct playout_speed *speed,
+                       struct error *error)
 {
     struct pool pool = {0};
+    struct budget budget = {0};
+    struct sentry sentry;
     const void *start = variant_new_state(variant, &pool);
-    struct playout_speed speed = {.single = single_rate(variant, start, seconds)};
-    speed.batch = batch_rate(variant, start, seconds);
+    sentry_open(&sentry, variant, &pool);
+    sentry_begin(&sentry, &budget);
+    speed->single = single_rate(variant, start, seconds);
+    speed->batch = sentry.failed ? 0 : batch_rate(variant, start, seconds);
+    sentry_end(&sentry);
+    bool is_sound = sentry_is_clear(&sentry, error);
     pool_free(&pool);
-    return speed;
+    return is_sound;
 }
 
 struct self_play {

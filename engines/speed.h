@@ -11,7 +11,9 @@ struct playout_speed {
     double single, batch; /* playouts a second: one at a time, and SPEED_BATCH at a time */
 };
 
-struct playout_speed speed_of_playouts(const struct variant *variant, double seconds);
+/* Fails if a step of the game does. */
+bool speed_of_playouts(const struct variant *variant, double seconds, struct playout_speed *speed,
+                       struct error *error);
 
 /* Each per second, with the CPU time of outside engines counted. */
 struct agent_speed {

@@ -67,9 +67,11 @@ static void print_findings(const struct call *call, const struct variant *varian
         print_text(findings);
 }
 
-static bool bench_playouts(const struct call *call, const struct variant *variant, double seconds)
+static bool bench_playouts(struct call *call, const struct variant *variant, double seconds)
 {
-    struct playout_speed speed = speed_of_playouts(variant, seconds);
+    struct playout_speed speed;
+    if (!speed_of_playouts(variant, seconds, &speed, &call->error))
+        return false;
     struct findings findings = {
         .rates = {{"playouts_per_second", "playouts, one at a time", speed.single},
                   {"batch_playouts_per_second", "playouts, in batches", speed.batch}}};

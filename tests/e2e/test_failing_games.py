@@ -39,6 +39,11 @@ def test_every_search_stops_at_the_first_failures(loop):
         assert told.count("a step failed") <= 3, agent
 
 
+def test_failing_playouts_are_not_timed_as_draws():
+    words = ["bench", "guess:length=20,fails_at=3", "--seconds", 0.05, guess_plugin()]
+    assert "too many b's" in marathon(*words, code=1).stderr
+
+
 def test_a_match_fails_before_any_move_and_needs_no_failure_step():
     plugin = guess_plugin()
     told = match("guess:length=20,fails_at=3", "uct", "uct", plugin).stderr

@@ -160,6 +160,7 @@ static bool myogo_open(struct variant *variant, struct error *error)
     variant->move_range = myogo_move(MYOGO_NO_SITE + 1, KANA_NONE);
     variant->move_tags = TAG_ADD_DECISION | (options->mode == MODE_TWO_HAND ? TAG_MOVE_AGAIN : 0);
     variant->same_tags = true;
+    variant->concepts = "ScoringWin";
     variant->piece_types = 2 * KANA_COUNT;
     variant_set_grid(variant, options->size, options->size, ROW_1_AT_TOP);
     return true;
