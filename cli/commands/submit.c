@@ -120,11 +120,12 @@ static const struct flag flags[] = {
 
 const struct command submit_command = {
     .name = "submit",
-    .operands = "CONFIG [-- SBATCH-OPTIONS]",
+    .operands = "CONFIG",
     .min_operands = 1,
     .max_operands = 1,
     .summary = "check a config, and submit it as a Slurm job",
-    .details = "Every CPU of the job gets a worker. The job stops shortly before its time limit\n"
+    .details = "All that follows -- is passed to sbatch.\n"
+               "Every CPU of the job gets a worker. The job stops shortly before its time limit\n"
                "and requeues itself, until the experiment is done or a turn finishes no trial.",
     .example = "marathon submit budgets.cfg -- --ntasks=64 --time=4:00:00\n"
                "marathon submit budgets.cfg --dry-run -- --partition=short >budgets.sbatch",

@@ -7,12 +7,13 @@ CONDA ?= $(or $(MAMBA_EXE),$(shell command -v micromamba || command -v mamba),$(
 CONDA_BUILD := $(BUILD)/conda
 CONDA_ENVIRONMENT := $(abspath $(CONDA_BUILD))/env
 
-$(CONDA_BUILD)/created: environment.yml
+# The copy tells what the environment was made from. conda does not hand make's job slots on, so
+# the inner make starts as if it were the first.
+test-conda:
 	@command -v $(CONDA) >/dev/null || \
 		{ echo 'test-conda needs micromamba, mamba or conda; name it with CONDA=PATH' >&2; exit 1; }
-	rm -rf $(CONDA_BUILD)
-	$(CONDA) env create --yes --quiet --prefix $(CONDA_ENVIRONMENT) --file environment.yml
-	@touch $@
-
-test-conda: $(CONDA_BUILD)/created
-	+$(CONDA) run --prefix $(CONDA_ENVIRONMENT) $(MAKE) BUILD=$(CONDA_BUILD) e2e
+	@cmp -s environment.yml $(CONDA_BUILD)/environment.yml || { rm -rf $(CONDA_BUILD) && \
+		$(CONDA) env create --yes --prefix $(CONDA_ENVIRONMENT) --file environment.yml && \
+		cp environment.yml $(CONDA_BUILD); }
+	env -u MAKEFLAGS -u MAKELEVEL $(CONDA) run --prefix $(CONDA_ENVIRONMENT) \
+		make BUILD=$(CONDA_BUILD) e2e

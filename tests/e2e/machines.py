@@ -146,9 +146,6 @@ class Network:
             node.shell(f"[ ! -d {own} ] || mount -n -t tmpfs hidden {own}")
         return node
 
-    def plug(self, node, state):
-        self.head.shell(f"ip link set to-{node.name} {state}")
-
     def assert_nothing_is_left(self):
         for machine in self.machines:
             if machine.holder.poll() is None:

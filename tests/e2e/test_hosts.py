@@ -136,7 +136,8 @@ def test_the_run_outlives_a_host(lab, fault):
         if fault == "power":
             lab.node2.switch_off()
         else:
-            lab.plug(lab.node2, "down")
+            lab.head.shell("ip link set to-node2 down")
+        lab.head.shell("ip neighbour flush all")  # so that ssh gives up sooner
         wait_until(lambda: workers_by_host() == {"node1": 1}, "it plays on node1 alone")
         wait_for_play("slow.h5", beyond=trials_done("slow.h5"))
         slow.hurry()
