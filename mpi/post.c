@@ -21,6 +21,15 @@ struct parcel {
     uint8_t body[];
 };
 
+/* srun offers munge first, and a PMIx without it, such as conda's, warns at length in every rank
+ * before it takes the next on offer. */
+static void prefer_native_security(void)
+{
+    const char *offered = getenv("PMIX_SECURITY_MODE");
+    if (offered && strstr(offered, "munge") && strstr(offered, "native"))
+        setenv("PMIX_MCA_psec", "native", false);
+}
+
 void post_open(struct post *post)
 {
     /* Over TCP the master holds a socket for each worker. */
@@ -31,6 +40,7 @@ void post_open(struct post *post)
     }
     setenv("OMPI_MCA_mpi_warn_on_fork", "0", 0);
     network_use_interfaces();
+    prefer_native_security();
     *post = (struct post){0};
     MPI_Init(NULL, NULL);
     MPI_Comm_rank(MPI_COMM_WORLD, &post->rank);

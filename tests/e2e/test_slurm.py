@@ -171,7 +171,7 @@ def test_mpirun_and_srun_start_one_run_and_plain_srun_is_refused(cluster):
         f"srun {run} plain.h5; echo plain: $?",
     )
     assert re.findall(r"^\w+: \d+$", said, re.M) == ["mpirun: 0", "srun: 0", "plain: 2"], said
-    assert "\x1b" not in said
+    assert "\x1b" not in said and "-" * 50 not in said, "neither colour nor a warning of Open MPI's"
     assert said.count("use srun --mpi=pmix") == 1 and files() == ["mpirun.h5", "srun.h5"]
     for output in files():
         assert table(output, "run").ranks.tolist() == [3]
