@@ -78,6 +78,8 @@ bool param_read(const struct param *param, const char *text, struct pool *pool,
     switch (param->type) {
     case PARAM_TYPE_TEXT:
     case PARAM_TYPE_FILE:
+        if (!(param->flags & PARAM_NUMERAL) || !text_to_real(out->text, &out->number))
+            out->number = NAN;
         return true;
     case PARAM_TYPE_CHOICE:
         if (find_word(param->choices, out->text, &word) < 0)

@@ -24,6 +24,7 @@ enum param_type {
 enum param_flag {
     PARAM_LOCAL = 1,    /* says how to run, not what plays: left out of ids and random streams */
     PARAM_INTERNAL = 2, /* set by a `prepare` hook, never by a user, and shown nowhere */
+    PARAM_NUMERAL = 4,  /* a text that counts as a number where it reads as one */
 };
 
 struct param {

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
@@ -23,11 +22,9 @@ def assert_no_forfeits(path="e.h5"):
 def test_the_tutorial_runs_as_written(monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
     text = (ROOT / "docs/outside-engines.md").read_text()
-    shutil.copytree(ROOT / "conf/external", "conf/external")
-    copy, run = map(shlex.split, re.search(r"```sh\n(.*?)\n```", text, re.S)[1].splitlines())
-    assert copy[0] == "cp" and run[0] == "marathon"
-    for name in copy[1:-1]:
-        shutil.copy(name, copy[-1])
+    init, run = map(shlex.split, re.search(r"```sh\n(.*?)\n```", text, re.S)[1].splitlines())
+    assert init[0] == run[0] == "marathon"
+    marathon(*init[1:])
     assert re.search(r"\{ name = \"Mine\".*\}", Path("agent.cfg").read_text())[0] in text
     assert len(Path("agent.py").read_text().splitlines()) <= 50
     assert "Mine" in marathon(*run[1:], "--workers", 0).stdout
@@ -153,6 +150,50 @@ def test_a_hidden_game_sends_no_moves():
     assert {line for line in requests() if line.startswith("position")} == {"position hidden"}
 
 
+def test_placeholders_sweep_an_engines_own_settings():
+    write("old.bin", "1"), write("new.bin", "2")
+    settings = """options = ( ("Hash", "{hash}") ); hash = [16, 64]; net = ["old.bin", "new.bin"];
+                  nodes = 1e3; x = "{x}";"""
+    config(mock("record", "--net={net}", "{x} ${y} {nodes}", extra=settings))
+    play(workers=2)
+    assert_no_forfeits()
+    agents, before = table("e.h5", "agents"), table("e.h5", "matches")
+    assert agents.label[1] == "Engine net=new.bin hash=16"
+    assert agents.param_hash[:4].tolist() == [16, 16, 64, 64]
+    assert {tuple(start["words"][1:]) for start in events("start")} == {
+        (f"--net={net}.bin", "{x} ${y} 1000") for net in ("old", "new")
+    }
+    assert {line for line in requests() if line.startswith(("setoption", "go"))} == {
+        *[f"setoption name Hash value {size}" for size in (16, 64)],
+        "go",
+    }
+    write("new.bin", "3")
+    play()
+    assert (table("e.h5", "matches").id[:4] == before.id).tolist() == [True, False] * 2
+
+
+def test_a_filled_placeholder_is_the_agent_with_that_value():
+    play(config(mock("think={pause}", extra="pause = 0;")))
+    play(config(mock("think=0")))
+    assert len(table("e.h5", "matches")) == 1
+
+
+@pytest.mark.parametrize("span, is_whole", [("[1, 9]", True), ("[1.0, 9]", False)])
+def test_a_placeholder_is_tuned(span, is_whole):
+    agent = entry(MARATHON, ["engine", "{variant}", "uct:playouts=20,c={c}"], extra="c = 5;")
+    tune = f"tune = {{ parameters = {{ c = {span}; }}; trials = 16; rounds = 1; }};"
+    write("e.cfg", f'games = ( "mnk" ); agents = ( {agent}, "random" ); trials = 2; {tune}')
+    spec = marathon("tune", "e.cfg", "--workers", 0).stdout.splitlines()[-1]
+    tried = table("e.h5", "agents").param_c.dropna()
+    assert tried.nunique() > 4 and (tried % 1 == 0).all() == is_whole
+    marathon("match", "mnk", spec, "random", "--trials", 2, "--workers", 0)
+
+
+def test_a_served_agent_is_refused_where_moves_are_hidden():
+    config(entry(MARATHON, ["engine", "{variant}", "beam"]), games=["tetris"])
+    assert "enter its agent directly" in play(code=2).stderr
+
+
 def active_id(**settings):
     play(config(mock("--net=net.bin", "out.txt", script="engine.py", **settings), path="a/e.cfg"))
     matches = table("e.h5", "matches")
@@ -203,6 +244,9 @@ def test_a_moved_folder_resumes():
         (mock(extra='protocol = "gtp"; nodes = 5;'), "GTP has no limit on nodes"),
         (mock(extra='protocol = "gtp"; ms = 5;'), "multiple of 1000"),
         (mock(extra="send_pass = false;"), 'are for protocol = "gtp"'),
+        (mock("{level}"), "{level} has no value; set level"),
+        (mock("{level}", extra="levle = 1;"), 'no parameter "levle"; did you mean "level"?'),
+        (mock("{folder}"), "the name of {folder} is taken"),
         (mock(extra='content = "0";'), 'no parameter "content"'),
         (mock("mute", extra="start_timeout = 0.2;"), "ugiok within 0.2 seconds (start_timeout)"),
     ],

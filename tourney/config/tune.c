@@ -48,15 +48,26 @@ static bool choose_agent(struct entry_list *agents, const struct node *node, str
 
 static bool is_numeric(const struct param *param)
 {
-    return param->type <= PARAM_TYPE_REAL && !(param->flags & PARAM_INTERNAL);
+    return (param->type <= PARAM_TYPE_REAL || (param->flags & PARAM_NUMERAL)) &&
+           !(param->flags & PARAM_INTERNAL);
 }
 
-static const struct param *find_param(const struct about *about, const struct node *node,
-                                      struct error *error)
+/* With those that the entry's own values declare, as an outside engine's placeholders do. */
+static bool list_params(const struct entry *agent, struct pool *pool, struct param_table *table,
+                        struct error *error)
+{
+    struct spec spec;
+    return (spec_parse(&spec, pool, agent->spec, error) &&
+            sweep_apply(&agent->sweep, 0, &spec, error) &&
+            recipe_params(agent->source, &spec, table, error)) ||
+           node_locate(agent->node, error);
+}
+
+static const struct param *find_param(const struct about *about, const struct param_table *table,
+                                      const struct node *node, struct error *error)
 {
     struct suggestion suggestion = {.typed = node->name};
-    for (const struct param *param = about->params; param < about->params + about->param_count;
-         param++) {
+    for (const struct param *param = table->items; param < table->items + table->count; param++) {
         if (strcasecmp(param->name, node->name) == 0 && is_numeric(param))
             return param;
         if (strcasecmp(param->name, node->name) == 0) {
@@ -111,6 +122,10 @@ static bool read_range(struct knob *knob, const struct param *param, const struc
     if (!read_end(param, ends[0], pool, &knob->low, error) ||
         !read_end(param, ends[1], pool, &knob->high, error))
         return false;
+    /* A numeral has no type, so the way that its range is written decides. */
+    if (param->flags & PARAM_NUMERAL)
+        knob->is_whole = !strchr(ends[0]->text, '.') && !strchr(ends[1]->text, '.') &&
+                         knob->low == floor(knob->low) && knob->high == floor(knob->high);
     if (knob->low >= knob->high)
         return node_refuse(node, error,
                            "the range of %s must go from a lower number to a higher one",
@@ -144,8 +159,11 @@ static bool read_knobs(struct config *config, const struct node *tune, struct er
         return node_refuse(agent->node, error,
                            "%s is tuned, so it cannot sweep; give each parameter one value",
                            agent->name);
+    struct param_table table;
+    if (!list_params(agent, &config->pool, &table, error))
+        return false;
     for (const struct node *node = group->items; node < group->items + group->count; node++) {
-        const struct param *param = find_param(agent->about, node, error);
+        const struct param *param = find_param(agent->about, &table, node, error);
         struct knob *knob = &config->goal.knobs[config->goal.knob_count++];
         if (!param || !read_range(knob, param, node, &config->pool, error) ||
             !check_not_overridden(agent, param->name, error))
