@@ -1,6 +1,7 @@
 /* Expands a config: first its agents, then each variant with its matches. */
 #include "tourney/plan.h"
 
+#include "engines/rules/check.h"
 #include "tourney/design/bands.h"
 #include "tourney/plan_builder.h"
 #include "tourney/plan_labels.h"
@@ -268,5 +269,7 @@ bool plan_from_config(struct experiment *plan, struct planner planner, const cha
     bool done = config_open(&config, planner.registry, planner.notices, path, error) &&
                 plan_expand(plan, &config, error) && check_tuning(plan, &config, error);
     config_close(&config);
+    if (done)
+        rules_notice(&planner.registry->inputs, planner.notices);
     return done;
 }

@@ -1,4 +1,5 @@
 /* The plan of `marathon match`. */
+#include "engines/rules/check.h"
 #include "tourney/config/config.h"
 #include "tourney/plan.h"
 #include "tourney/plan_builder.h"
@@ -53,6 +54,7 @@ bool plan_from_match(struct experiment *plan, struct planner planner,
         char *name = match_describe(plan, &plan->matches[0]);
         plan->name = pool_text(&plan->pool, name);
         free(name);
+        rules_notice(&planner.registry->inputs, planner.notices);
     }
     return done;
 }

@@ -4,6 +4,7 @@
 #include "engines/rules/reader.h"
 #include "engines/rules/steps.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 extern const struct game rules_game;
@@ -53,4 +54,33 @@ bool rules_check(const char *path, FILE *warnings, struct error *error)
     bool fine = input && check_input(input, warnings, error);
     inputs_free(&inputs);
     return fine;
+}
+
+static void notice_input(const struct input *input, FILE *notices)
+{
+    char *text = NULL;
+    size_t size = 0;
+    struct pool pool = {0};
+    struct error unused;
+    struct reader reader = {input, &pool, open_memstream(&text, &size), &unused};
+    if (!reader.warnings)
+        return;
+    if (reader_open(&reader))
+        reader_build(&reader);
+    fclose(reader.warnings);
+    size_t first = strcspn(text, "\n");
+    if (size > 0)
+        fprintf(notices, "%.*s\n", (int)first, text);
+    if (size > first + 1)
+        fprintf(notices, "%s: for its other warnings, run marathon check on this file\n",
+                input->name);
+    free(text);
+    pool_free(&pool);
+}
+
+void rules_notice(const struct inputs *inputs, FILE *notices)
+{
+    for (int i = 0; notices && i < inputs->count; i++)
+        if (rules_recognise(inputs->items[i]->content, inputs->items[i]->size))
+            notice_input(inputs->items[i], notices);
 }

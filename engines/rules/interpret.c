@@ -50,13 +50,30 @@ static void bind(struct run *run, int variable, int symbol)
     run->variables[variable] = (struct value){VALUE_NAME, symbol};
 }
 
+static void bind_move(struct run *run, uint32_t move)
+{
+    bind(run, VARIABLE_ELEMENT, run->cells[CELL_CONTENTS + model_move_from(move)]);
+    bind(run, VARIABLE_FROM, run->model->locations[model_move_from(move)].name);
+    bind(run, VARIABLE_TO, run->model->locations[model_move_to(move)].name);
+}
+
+bool interpret_allows(const struct model *model, const int32_t *cells, const struct rule *rule,
+                      uint32_t move)
+{
+    int32_t copy[model->cell_count];
+    struct workspace space;
+    struct error unused;
+    struct value verdict;
+    struct run run = run_start(model, memcpy(copy, cells, sizeof copy), &space, &unused);
+    bind_move(&run, move);
+    return run_evaluate(&run, rule->attempt, &verdict) && value_is(&verdict, true);
+}
+
 bool interpret_move(const struct model *model, int32_t *cells, uint32_t move, struct error *error)
 {
     struct workspace space;
     struct run run = run_start(model, cells, &space, error);
-    bind(&run, VARIABLE_ELEMENT, cells[CELL_CONTENTS + model_move_from(move)]);
-    bind(&run, VARIABLE_FROM, model->locations[model_move_from(move)].name);
-    bind(&run, VARIABLE_TO, model->locations[model_move_to(move)].name);
+    bind_move(&run, move);
     struct value unused;
     return run_evaluate(&run, model->play, &unused) &&
            run_evaluate(&run, model->verdict, &unused) && keep_variables(&run);

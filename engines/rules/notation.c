@@ -1,5 +1,6 @@
 /* Writes moves: as a rule's `text` says, or else "a1-b2" and, from a stack, "b2". */
 #include "engines/rules/display.h"
+#include "engines/rules/run.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -49,18 +50,30 @@ static void fill_text(const struct model *model, const struct rule *rule, const 
     *end = '\0';
 }
 
-/* False if no rule that fits the move has a text. */
+static bool patterns_fit(const struct model *model, const struct rule *rule, int player,
+                         const int symbols[3])
+{
+    bool fits = rule_admits(rule, player);
+    for (int role = VARIABLE_ELEMENT; role <= VARIABLE_TO; role++)
+        fits = fits && model_matches(model, rule, role, symbols[role]);
+    return fits;
+}
+
+/* False if no rule that allows the move has a text. The move is legal, so conditions need to be
+ * tried only where the patterns of several rules fit it. */
 static bool write_by_rule(const struct model *model, const int32_t *cells, move_t move,
                           char out[MOVE_TEXT_SIZE])
 {
     int from = model_move_from(move);
     const int symbols[] = {cells[CELL_CONTENTS + from], model->locations[from].name,
                            model->locations[model_move_to(move)].name};
-    for (const struct rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
-        bool fits = rule->text && rule_admits(rule, cells[CELL_PLAYER]);
-        for (int role = VARIABLE_ELEMENT; role <= VARIABLE_TO; role++)
-            fits = fits && model_matches(model, rule, role, symbols[role]);
-        if (fits) {
+    const struct rule *end = model->rules + model->rule_count;
+    int fitting = 0;
+    for (const struct rule *rule = model->rules; rule < end; rule++)
+        fitting += patterns_fit(model, rule, cells[CELL_PLAYER], symbols);
+    for (const struct rule *rule = model->rules; rule < end; rule++) {
+        if (rule->text && patterns_fit(model, rule, cells[CELL_PLAYER], symbols) &&
+            (fitting == 1 || interpret_allows(model, cells, rule, move))) {
             fill_text(model, rule, symbols, out);
             return *out != '\0';
         }

@@ -9,6 +9,10 @@
 /* Makes a move, without looking whether any is left. On failure, `cells` are half changed. */
 bool interpret_move(const struct model *model, int32_t *cells, uint32_t move, struct error *error);
 
+/* Whether this rule, tried on its own, allows the move. */
+bool interpret_allows(const struct model *model, const int32_t *cells, const struct rule *rule,
+                      uint32_t move);
+
 /* The number of distinct moves, or -1 on failure. All that conditions change is forgotten. */
 int interpret_listing(const struct model *model, const int32_t *cells, uint32_t *moves,
                       struct error *error);

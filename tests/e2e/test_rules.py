@@ -58,6 +58,16 @@ def test_check_gives_line_and_column():
     assert marathon("check", "broken.rules", code=2).stderr.startswith("broken.rules:42:11: ")
 
 
+def test_a_misspelt_key_is_not_played_in_silence():
+    write("slip.rules", block("ini").replace("followup=", "folowup=").replace("text=", "txt="))
+    config = write("slip.cfg", block("cfg").replace("treblecross", "slip"))
+    match = ["match", "rules:file=slip.rules", "random", "random", "--workers", 0]
+    for words in ["check", config], ["run", config, "--workers", 0], match:
+        notices = marathon(*words).stderr
+        assert notices.count('slip.rules:37:1: warning: [GAME RULES] ignores the key "folowup"') == 1
+        assert "other warnings" in notices
+
+
 def test_an_error_in_play_names_the_file_line_and_moves():
     write("late.rules", block("ini").replace("3 - PLAYER", "PLAYER / 0"))
     done = marathon("match", "rules:file=late.rules", "random", "random", "--workers", 0, code=1)

@@ -202,6 +202,21 @@ TEST(pieces_that_are_alike_give_one_move_and_one_hash)
     variant_close(variant);
 }
 
+TEST(a_move_has_the_text_of_the_rule_that_allows_it)
+{
+    struct variant *variant =
+        rule_file_open(&registry,
+                       RULE_FILE_ROW STEP_RULE "condition=$T == $F + 1\ntext=step$F\n"
+                                               "name=hop\nelement=p($E)\nfrom=c($F)\nto=c($T)\n"
+                                               "condition=$T == $F + 2\ntext=hop$F\n"
+                                               "name=leap\nelement=p($E)\nfrom=c($F)\nto=c(5)\n",
+                       "");
+    assert_int_equal(count_moves(variant, ""), 5);
+    assert_memory_equal(testing_position(variant, "hop1 hop2 hop3"),
+                        testing_position(variant, "c1-c5 step2 step3"), variant->state_size);
+    variant_close(variant);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_condition_that_overwrites_its_source_affects_later_targets),
         cmocka_unit_test(the_rule_with_the_greatest_award_is_chosen),
         cmocka_unit_test(pieces_that_are_alike_give_one_move_and_one_hash),
+        cmocka_unit_test(a_move_has_the_text_of_the_rule_that_allows_it),
     };
     return cmocka_run_group_tests(tests, open_registry, close_registry);
 }
