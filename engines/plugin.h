@@ -5,7 +5,9 @@
  *     MARATHON_PLUGIN(PLUGIN_GAMES(games));
  *
  * A plugin that was built for one release loads in every later one with the same ABI number. Fields
- * are only ever appended, and the plugin records how long its tables are. */
+ * are only ever appended, and the plugin records how long its tables are. So never make or copy a
+ * struct variant, agent or turn yourself. Marathon plays from copies of the tables: know a game by
+ * `variant->game->about.name`, not by its address. */
 #ifndef MARATHON_ENGINES_PLUGIN_H
 #define MARATHON_ENGINES_PLUGIN_H
 

@@ -3,8 +3,9 @@
 #include "engines/playout.h"
 
 /* A step is handed nothing but the game's rules, and a plugin's agent may look into those, so they
- * cannot be swapped for the sentry. It is found here instead, from sentry_begin to sentry_end. */
-static _Thread_local struct sentry *current;
+ * cannot be swapped for the sentry. It is found here instead, from sentry_begin to sentry_end,
+ * also by any threads that such an agent starts. */
+static struct sentry *current;
 
 void playout_report_failure(void)
 {

@@ -65,9 +65,11 @@ $(CORE): $(CORE_OBJECTS)
 	@rm -f $@
 	$(Q)$(AR) qcs $@ $^
 
-# Plugins call into the program, so it holds the whole core and exports its names.
-$(BUILD)/marathon: $(MARATHON_OBJECTS) $(CORE)
+# Plugins call into the program, so it holds the whole core and exports the names of their header.
+PLUGIN_EXPORTS := $(BUILD)/plugin-exports
+EXPORTING_CORE := -Wl,--dynamic-list=$(PLUGIN_EXPORTS) $(WHOLE_CORE)
+$(BUILD)/marathon: $(MARATHON_OBJECTS) $(CORE) $(PLUGIN_EXPORTS)
 	$(call say,LINK,$@)
-	$(Q)$(LINK) -rdynamic $(MARATHON_OBJECTS) $(WHOLE_CORE) $(LIBRARIES) -o $@
+	$(Q)$(LINK) $(MARATHON_OBJECTS) $(EXPORTING_CORE) $(LIBRARIES) -o $@
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

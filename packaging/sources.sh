@@ -6,7 +6,7 @@
 list_sources() {
     local path
     for path in "$@"; do
-        [ ! -e "$path" ] || find "$path" \( -name __pycache__ -o -name '.*_cache' -o -name '*.so' \
+        [ ! -e "$path" ] || find "$path" \( -name __pycache__ -o -name '.*_cache' -o -name engine-logs -o -name '*.so' \
             -o -name '*.h5' -o -name '*.h5.*' -o -name 'slurm-*.out' -o -name '*~' -o -name '.*.sw?' \) \
             -prune -o ! -type d -print0
     done | LC_ALL=C sort -z

@@ -83,7 +83,7 @@ static bool copy_part(const struct example_part *part, struct error *error)
 /* The header's folder is spelt out, since pkg-config may not know this prefix. */
 static void print_compile_step(const char *source, const char *include_folder)
 {
-    fputs("  cc -O2 -shared -fPIC -fvisibility=hidden -I'", stdout);
+    fputs("  cc -O2 -shared -fPIC -fvisibility=hidden -ffp-contract=off -I'", stdout);
     for (const char *at = include_folder; *at; at++)
         fputs(*at == '\'' ? "'\\''" : (char[]){*at, '\0'}, stdout);
     printf("' %s -o %.*s.so\n", source, (int)(strlen(source) - strlen(".c")), source);

@@ -8,14 +8,15 @@ import subprocess
 from functools import cache
 
 import pytest
-from harness import BUILD, MARATHON, ROOT, assert_same_results, marathon, table, write
+from harness import BUILD, ROOT, assert_same_results, marathon, need, table, write
 
 EXAMPLE = (ROOT / "conf/plugins/chomp.c").read_text()
 HEADER = BUILD / "include/marathon/plugin.h"
+FIRST_HEADER = ROOT / "tests/fixtures/plugin-header-1.0.txt"
 
 
-def build(source=EXAMPLE, name="chomp.so"):
-    write("include/marathon/plugin.h", HEADER.read_text())
+def build(source=EXAMPLE, name="chomp.so", header=HEADER):
+    write("include/marathon/plugin.h", header.read_text())
     flags = "-std=c11 -O1 -Wall -Wextra -Werror -Wno-unused-function -shared -fPIC"
     subprocess.run(
         [os.environ.get("CC", "cc"), *flags.split(), "-fvisibility=hidden", "-Iinclude"]
@@ -92,14 +93,49 @@ def test_check_says_what_is_wrong(old, new, cause):
     assert cause in refused.stderr
 
 
+def test_an_algorithm_may_search_in_a_thread():
+    threaded = """#include <threads.h>
+struct job { const struct variant *variant; const void *state; const struct playouts *batch; };
+static int work(void *given)
+{
+    const struct job *job = given;
+    playout_many(job->variant, job->state, job->batch);
+    return 0;
+}
+#define playout_many(...) do { thrd_t thread; struct job job = {__VA_ARGS__}; \\
+    thrd_create(&thread, work, &job); thrd_join(thread, NULL); } while (0)
+"""
+    plugin = build(edited("enum { STRIDE", threaded + "enum { STRIDE"))
+    assert "algorithm sampler: plays legal moves in chomp" in marathon("check", plugin).stdout
+
+
 def test_a_file_that_is_no_library_is_refused():
     source = write("chomp.c", EXAMPLE)
     assert "cc -shared" in marathon("perft", "chomp", 1, "--plugin", source, code=2).stderr
     assert "cannot read" in marathon("perft", "chomp", 1, "--plugin", "absent.so", code=2).stderr
 
 
-def test_the_program_exports_every_function_of_the_header():
-    declared = set(re.findall(r"^(?!static|PLAYOUT_INLINE)\w[\w *]*?(\w+)\(", HEADER.read_text(), re.M))
-    exported = subprocess.check_output(["nm", "-D", "--defined-only", MARATHON], text=True).split()
-    assert {"error_set", "pool_alloc", "playout_many", "budget_poll"} <= declared
-    assert declared <= set(exported)
+def prototypes(header):
+    return re.findall(r"^(?!static|typedef)[a-z][\w *]*?\w+\([^;{]*;", header.read_text(), re.M)
+
+
+def function_names(header):
+    return {re.search(r"(\w+)\(", prototype)[1] for prototype in prototypes(header)}
+
+
+@pytest.mark.parametrize("program", ["marathon", "marathon-play"])
+def test_the_functions_of_the_header_are_exported_and_no_others(program):
+    need((BUILD / program).exists(), "libcivetweb-dev")
+    symbols = subprocess.check_output(["nm", "-D", "--defined-only", BUILD / program], text=True)
+    assert {"error_set", "pool_alloc", "playout_many", "budget_poll"} <= function_names(HEADER)
+    assert set(re.findall(r" T ([a-z]\w*)$", symbols, re.M)) == function_names(HEADER)
+
+
+def test_a_plugin_of_the_first_release_plays_as_one_of_today():
+    """Its header is never regenerated. Each function must also keep its type."""
+    assert function_names(FIRST_HEADER) <= function_names(HEADER)
+    today = build(EXAMPLE + "\n".join(prototypes(FIRST_HEADER)))
+    first = build(name="first.so", header=FIRST_HEADER)
+    assert marathon("check", first).stdout == marathon("check", today).stdout
+    play = ["play", "chomp", "--against", "sampler", "--seat", "second", "--seed", 1, "--plugin"]
+    assert marathon(*play, first).stdout == marathon(*play, today).stdout

@@ -1,6 +1,8 @@
 /* Plugins that are already built rely on every number here, so none may change. A struct without a
  * SIZE may grow at its end. One with a SIZE lies inside another, or in a plugin's own memory: a new
- * step of a game, for one, goes at the end of struct variant, not into struct game_steps. */
+ * step of a game, for one, goes at the end of struct variant, not into struct game_steps.
+ * Names are part of this too: a game or algorithm that a later release builds in must yield to a
+ * plugin's of the same name. */
 #include "base/arena.h"
 #include "engines/plugin.h"
 #include "tests/support/testing.h"
@@ -40,6 +42,11 @@ static const struct {
     AT(input, content, 80),
     AT(input, size, 88),
     SIZE(input, 96),
+
+    AT(inputs, items, 0),
+    AT(inputs, count, 8),
+    AT(inputs, pool, 16),
+    SIZE(inputs, 24),
 
     AT(text_list, count, 0),
     AT(text_list, items, 8),
@@ -183,9 +190,12 @@ static const struct {
     AFTER_ABOUT(game, open, 0),
     AFTER_ABOUT(game, close, 8),
 
+    AT(budget, pulse, 0),
+    AT(budget, context, 8),
     AT(budget, stopped, 16),
     AT(budget, expired, 17),
     AT(budget, countdown, 24),
+    SIZE(budget, 64),
 
     AT(turn, state, 0),
     AT(turn, player, 8),
@@ -243,7 +253,9 @@ static const struct {
     AT(marathon_plugin, algorithm_count, 80),
 
     VALUE(PARAM_TYPE_FILE, 7),
+    VALUE(PARAM_LOCAL, 1),
     VALUE(PARAM_INTERNAL, 2),
+    VALUE(PARAM_NUMERAL, 4),
     VALUE(PLAYER_CHANCE, -1),
     VALUE(PLAYER_NONE, -2),
     VALUE(PLAYER_FAILED, -3),
