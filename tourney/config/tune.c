@@ -159,7 +159,7 @@ static bool read_knobs(struct config *config, const struct node *tune, struct er
         return node_refuse(agent->node, error,
                            "%s is tuned, so it cannot sweep; give each parameter one value",
                            agent->name);
-    struct param_table table;
+    struct param_table table = {0};
     if (!list_params(agent, &config->pool, &table, error))
         return false;
     for (const struct node *node = group->items; node < group->items + group->count; node++) {
