@@ -1,9 +1,10 @@
 """What measuring swings and concepts adds to a tournament."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from measure import MARATHON, Row, usage
+from measure import MARATHON, Row, added_time
 
 CONFIG = """
 games = ( "{game}" );
@@ -14,22 +15,16 @@ measured = {measured};
 """
 
 
-def cpu_seconds(folder, **values):
-    config = folder / "cost.cfg"
-    config.write_text(CONFIG.format(**values))
-    words = ["run", config, "-o", folder / "cost.h5", "--workers", 0, "--fresh", "--quiet"]
-    return usage(MARATHON, *words).cpu_seconds
+def commands(folder, game, trials):
+    for name, measured in ("none", 0), ("all", '"all"'):
+        config = folder / f"{name}.cfg"
+        config.write_text(CONFIG.format(game=game, trials=trials, measured=measured))
+        yield [MARATHON, "run", config, "-o", folder / f"{name}.h5", "--workers", 0, "--fresh", "--quiet"]
 
 
 def rows():
     with tempfile.TemporaryDirectory() as name:
-        for game, trials in [("connect4", 10), ("hex", 2)]:
-            # Alternating, so that a busy spell of the machine falls on both alike.
-            runs = [
-                [cpu_seconds(Path(name), game=game, trials=trials, measured=m) for m in (0, '"all"')]
-                for _ in range(5)
-            ]
-            plain, measured = map(min, zip(*runs, strict=True))
-            added = measured / plain - 1
+        for game, trials in [("connect4", 50), ("hex", 12)]:
+            added = added_time(partial(commands, Path(name), game), trials)
             work = f'{game}, uct:playouts=10000, measured = "all" against 0'
             yield Row(work, f"{added:+.1%} CPU time", "under +10%", added < 0.1)

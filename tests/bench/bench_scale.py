@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import MARATHON, PROGRAMS, Row, machine_speed, output, usage
+from measure import MARATHON, PROGRAMS, Row, added_time, machine_speed, output, usage
 
 # OpenSpiel's random Connect Four playouts per CPU second, on the yardstick's reference core.
 OPENSPIEL_PLAYOUTS = 152559
@@ -19,31 +19,26 @@ UCT = 'games = ("connect4"); agents = ("uct:playouts=2000", "uct:playouts=3000")
 LATENCY = 0.0025
 
 
-def run(config, *words, name="a"):
-    Path(f"{name}.cfg").write_text(config)
-    return usage(MARATHON, "run", f"{name}.cfg", "--fresh", "--quiet", *words)
-
-
-def best(times, config, *words):
-    return min(run(config, *words).cpu_seconds for _ in range(times))
+def run(config, *words):
+    Path("a.cfg").write_text(config)
+    return usage(MARATHON, "run", "a.cfg", "--fresh", "--quiet", *words)
 
 
 def throughput():
     speed = machine_speed()
-    rate = 20e6 / best(2, RANDOM % 20e6)
+    rate = 20e6 / min(run(RANDOM % 20e6).cpu_seconds for _ in range(2))
     ratio = rate / (OPENSPIEL_PLAYOUTS * max(speed, machine_speed()))
     work = "20 million random connect4 trials, MPI to HDF5"
     yield Row(work, f"{ratio:.1f}x OpenSpiel ({rate / 1e6:.2f}M/s)", "15x", ratio >= 15)
 
 
 def overhead():
-    # One worker, so that both ways have a core to themselves. Runs alternate, as the speed drifts.
-    times = {workers: [] for workers in (0, 1)}
-    for _ in range(4):
-        for workers, own in times.items():
-            own.append(run(UCT % 400, "--workers", workers).cpu_seconds)
-    alone, over_mpi = (min(times[workers]) - best(3, UCT % 2, "--workers", workers) for workers in times)
-    extra = over_mpi / alone - 1
+    def commands(trials):
+        Path("a.cfg").write_text(UCT % trials)
+        words = [MARATHON, "run", "a.cfg", "--fresh", "--quiet"]
+        return [[*words, "-o", f"{workers}.h5", "--workers", workers] for workers in (0, 1)]
+
+    extra = added_time(commands, 400)
     yield Row("a UCT tournament over MPI, against one process", f"{extra:+.1%} CPU", "at most 3%", extra <= 0.03)
 
 
@@ -104,7 +99,7 @@ def many_matches():
 def many_ranks():
     config = 'games = ("connect4", "hex:size=5"); agents = ("uct:playouts=200", "mc", "random"); trials = 500;'
     run(config, "--workers", 63)
-    run(config, "--workers", 0, name="b")
+    run(config, "--workers", 0, "-o", "b.h5")
     done = subprocess.run(["h5diff", "--exclude-path", "/run", "a.h5", "b.h5"], capture_output=True)
     same = done.returncode == 0 and not done.stdout
     yield Row("64 real ranks against one process", "the same bits" if same else "different", "the same bits", same)
