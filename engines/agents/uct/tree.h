@@ -157,8 +157,8 @@ static inline float4 score_tag(float4 scores, int4 indexes)
 
 static inline float4 score_greatest(float4 tagged)
 {
-    tagged = float4_max(tagged, __builtin_shufflevector(tagged, tagged, 2, 3, 0, 1));
-    return float4_max(tagged, __builtin_shufflevector(tagged, tagged, 1, 0, 3, 2));
+    tagged = float4_max(tagged, (float4){tagged[2], tagged[3], tagged[0], tagged[1]});
+    return float4_max(tagged, (float4){tagged[1], tagged[0], tagged[3], tagged[2]});
 }
 
 static inline size_t score_index(float4 greatest)
