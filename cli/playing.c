@@ -94,10 +94,12 @@ int playing_finish(const struct run *run, struct store *store)
     report_warnings(&store->experiment, output ? output : "FILE", stderr);
     report_forfeit_reasons(store, stderr);
     if (standing.matches[MATCH_UNFINISHED] > 0) {
-        fprintf(stderr, "Stopped with %s trials left. %s\n",
-                text_from_count(standing.trials_to_play + standing.trials_to_redo, left),
-                output ? "Run the same command again to go on."
-                       : "With -o FILE, a match can go on.");
+        fprintf(stderr, "Stopped with %s trials left. ",
+                text_from_count(standing.trials_to_play + standing.trials_to_redo, left));
+        if (output)
+            fprintf(stderr, "Run %s again to go on.\n", run_same_command(run));
+        else
+            fputs("With -o FILE, a match can go on.\n", stderr);
     } else if (standing.matches[MATCH_FAILED] > 0 && !output) {
         fputs("Run it again with -o FILE to have a file to replay from.\n", stderr);
     }

@@ -38,6 +38,7 @@ fi
 config=$1
 output=$2
 shift 2
+[[ " $* " != *" --fresh "* ]] || fail "with --fresh each turn would begin again; remove $output" 2
 if [ -n "$task" ] && [ -n "$shards" ]; then
     output=${output%.h5}.part-$task.h5
     set -- --shard "$task/$shards" "$@"

@@ -51,6 +51,11 @@ bool run_serve(struct run *run, struct error *error)
     return !run->is_broken || error_fail(error, "the master fell silent");
 }
 
+const char *run_same_command(const struct run *run)
+{
+    return run->options.fresh ? "the same command, without --fresh," : "the same command";
+}
+
 void run_close(struct run *run, int exit_code)
 {
     lock_release(&run->lock);
@@ -131,8 +136,8 @@ static bool prepare(struct run *run, struct store *store, struct error *error)
 {
     if (!run->lock.path && !take_output(run, error))
         return false;
-    struct resumption resumption = {.path = run->options.fresh ? NULL : run->output,
-                                    .notices = stderr};
+    bool is_fresh = run->options.fresh && !run->has_output;
+    struct resumption resumption = {.path = is_fresh ? NULL : run->output, .notices = stderr};
     if (!store_resume(store, run->registry, &resumption, error))
         return false;
     struct budget budget = {.pulse = is_unsignalled};
@@ -141,9 +146,9 @@ static bool prepare(struct run *run, struct store *store, struct error *error)
         (!experiment_probe(&store->experiment, run->registry, &budget, error) ||
          (run->hosts.count > 0 && !hosts_check(&run->hosts, run->registry, stderr, error))))
         return false;
-    for (int part = 0; run->options.fresh && part < JOURNAL_PARTS; part++)
+    for (int part = 0; is_fresh && part < JOURNAL_PARTS; part++)
         journal_remove(run->output, (enum journal_part)part);
-    run->options.fresh = false;
+    run->has_output = true;
     return resumption.is_current || store_save(store, run->output, error);
 }
 
@@ -186,8 +191,10 @@ static bool recover(struct run *run, const struct snapshot *end, int fruitless, 
         return error_fail(error,
                           "giving up after %d launches that finished no trial; in the last, %s",
                           fruitless, cause);
-    fprintf(stderr, "marathon: %s; %s\n", cause,
-            run->is_broken ? "run the same command again to go on" : "launching again");
+    if (run->is_broken)
+        fprintf(stderr, "marathon: %s; run %s again to go on\n", cause, run_same_command(run));
+    else
+        fprintf(stderr, "marathon: %s; launching again\n", cause);
     run->was_stopped = run->is_broken;
     run->is_guarded = true;
     clock_sleep(0.1 * fruitless);
@@ -236,7 +243,7 @@ bool run_play(struct run *run, struct store *store, struct error *error)
          store_save(store, run->output, error)))
         return true;
     if (!error->bad_input && run->options.output)
-        error_append(error, ". The trials that were stored are safe: mend the cause, and run the "
-                            "same command again");
+        error_append(error, ". The trials that were stored are safe: mend the cause, and run %s again",
+                     run_same_command(run));
     return false;
 }

@@ -33,6 +33,7 @@ struct run {
     struct progress_bar bar;
     double deadline;
     bool is_guarded, is_broken;
+    bool has_output;  /* of its own, so that --fresh has done its work */
     bool was_stopped; /* by a signal or the time limit; no later play begins */
 };
 
@@ -47,6 +48,9 @@ bool run_serve(struct run *run, struct error *error);
 /* `store` holds a plan. Joins it with what the output holds, plays what is missing, and leaves the
  * results in the store and in the output. It may be called again, with a grown plan. */
 bool run_play(struct run *run, struct store *store, struct error *error);
+
+/* "the same command", for advice on how to go on; with --fresh, that would begin again. */
+const char *run_same_command(const struct run *run);
 
 /* A job whose workers no longer answer is ended with `exit_code`. */
 void run_close(struct run *run, int exit_code);

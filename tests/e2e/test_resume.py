@@ -69,8 +69,14 @@ def test_a_stop_cuts_a_long_search_short(how):
         assert file.attrs["complete"] == 0
 
 
+def test_the_advice_after_a_stop_does_not_throw_the_work_away():
+    told = run_here(ENDLESS, "a.h5", "--fresh", "--for", "0.01s", code=85).stderr
+    assert "Run the same command, without --fresh, again" in told
+    assert "Run the same command again" in run_here(ENDLESS, "a.h5", "--for", "0.01s", code=85).stderr
+
+
 def test_a_stopped_run_is_a_fair_sample():
-    with Run("run", write("a.cfg", MEDIUM.replace("1200", "20000"))) as run:
+    with Run("run", write("a.cfg", MEDIUM.replace("1200", "20000")), "--workers", 2) as run:
         wait_for_play("a.h5", beyond=6000)
         send(run.pid, signal.SIGINT)
         run.finish(85)

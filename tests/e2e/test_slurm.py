@@ -203,6 +203,14 @@ def test_the_script_requeues_its_own_task_in_time_whatever_the_limit(end, run, s
     assert (found[1] and int(found[1])) in seconds and calls.endswith("scontrol requeue 7_3\n")
 
 
+def test_the_script_refuses_to_begin_afresh_in_every_turn():
+    words = ["bash", ROOT / "jobs/job.sbatch", "a.cfg", "a.h5", "--quiet", "--fresh"]
+    mock("squeue", "echo NONE")
+    env = {"SLURM_JOB_ID": "7", "PATH": f"{Path.cwd()}/bin:/usr/bin:/bin"}
+    done = subprocess.run(words, env=env, capture_output=True, text=True)
+    assert done.returncode == 2 and "each turn would begin again" in done.stderr
+
+
 @pytest.mark.parametrize(
     "config, words, message",
     [
