@@ -66,10 +66,11 @@ static ENTRY *look_up(struct hsearch_data *table, const char *key, ACTION action
     return entry;
 }
 
-/* Two entries may play alike under different names, so the name is part of the key. */
+/* Two entries may play alike under different names, and a match keeps the revision that played it. */
 static const char *entrant_key(struct entrant_map *map, const struct entrant *entrant)
 {
-    return pool_format(&map->keys, "%s\n%s", entrant->name, entrant->recipe->identity);
+    return pool_format(&map->keys, "%s\n%s\n%d", entrant->name, entrant->recipe->identity,
+                       entrant->recipe->revision);
 }
 
 static void map_note(struct entrant_map *map, const struct entrant *entrant, int row)
@@ -228,7 +229,12 @@ static bool is_further(const struct progress *one, const struct progress *other)
 {
     if (one->outcomes.trials != other->outcomes.trials)
         return one->outcomes.trials > other->outcomes.trials;
-    return one->measured_trials + one->kept_trials > other->measured_trials + other->kept_trials;
+    int64_t lead =
+        one->measured_trials + one->kept_trials - other->measured_trials - other->kept_trials;
+    if (lead != 0)
+        return lead > 0;
+    /* A shard lists the matches of the others too, and one may have failed in its first trial. */
+    return (one->failure || one->waiting) && !other->failure && !other->waiting;
 }
 
 void experiment_merge(struct experiment *merged, struct experiment *other, bool *taken)

@@ -12,6 +12,7 @@ import h5py
 import pandas as pd
 import pytest
 from harness import MARATHON, ROOT, assert_same_results, marathon, need, table, wait_until, write
+from play_support import guess_plugin
 from running import Run, assert_consistent, files, mpirun_words, send, status, trials_done, wait_for_play
 
 SMALL = """
@@ -171,6 +172,16 @@ def test_another_revision_or_a_later_format_is_refused():
     assert "format 2" in marathon("report", "a.h5", code=2).stderr
 
 
+def test_an_inactive_match_keeps_the_revision_that_played_it():
+    config = 'games = ("mnk"); trials = 2; agents = ("random", "%s");'
+    run_here(config % "greedy")
+    with h5py.File("a.h5", "r+") as file:
+        file["variants/revision"][0] = 99
+    run_here(config % "mc:playouts=1")
+    assert table("a.h5", "variants").revision[table("a.h5", "matches").variant[1]] == 99
+    assert "revision 99 of mnk" in run_here(config % "greedy", code=2).stderr
+
+
 @pytest.mark.parametrize("damage", ["torn", "middle", "no file"])
 def test_a_damaged_journal_keeps_its_good_records(unbroken, damage):
     with Run("run", write("a.cfg", MEDIUM), "--workers", 0) as run:
@@ -268,6 +279,16 @@ def test_shards_merge_into_the_whole():
     assert "--fresh" in marathon("merge", "part2.h5", "-o", "a.h5", code=2).stderr
     marathon("merge", "a.h5", "part2.h5", "part1.h5", "-o", "a.h5")
     assert_like_a_fresh_run(SMALL)
+
+
+def test_merging_keeps_a_failure_in_the_first_trial():
+    config = 'games = ("mnk", "guess:length=20,fails_at=3"); agents = ("uct:playouts=50", "random");'
+    plugin = guess_plugin()
+    run_here(config, "part1.h5", "--shard", "1/2", plugin)
+    run_here(config, "part2.h5", "--shard", "2/2", plugin, code=1)
+    marathon("merge", "part1.h5", "part2.h5", "-o", "a.h5")
+    matches = table("a.h5", "matches")
+    assert matches.status.tolist() == ["done", "failed"] and matches.trials[1] == 0
 
 
 def test_merging_puts_inactive_matches_last():
