@@ -1,12 +1,16 @@
+#include "base/file.h"
 #include "results/store/groups.h"
 #include "results/store/journal.h"
 #include "results/store/rows.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { MOST_LINKS = 40 };
 
 static bool read_groups(struct hdf *hdf, struct store *store, const char *path, struct error *error)
 {
@@ -173,7 +177,16 @@ bool store_load(struct store *store, const char *path, FILE *notices, struct err
 
 char *store_resolve_path(const char *path)
 {
-    char first;
-    char *target = readlink(path, &first, 1) > 0 ? realpath(path, NULL) : NULL;
-    return target ? target : memory_text(path);
+    /* Not by realpath, since a link may be made before the file that it leads to. */
+    char *resolved = memory_text(path);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        char target[PATH_MAX] = "";
+        if (readlink(resolved, target, sizeof target - 1) <= 0)
+            break;
+        char *folder = path_folder(resolved);
+        free(resolved);
+        resolved = path_join(folder, target);
+        free(folder);
+    }
+    return resolved;
 }

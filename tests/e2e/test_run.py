@@ -159,6 +159,15 @@ def test_an_output_that_cannot_be_written_is_caught_before_play(output, cause):
     assert cause in done.stderr and "Playing" not in done.stderr
 
 
+def test_an_output_that_is_a_link_is_written_where_it_leads():
+    os.makedirs("scratch")
+    os.makedirs("home")
+    os.symlink("../scratch/a.h5", "home/a.h5")
+    for trials in [2, 4]:
+        marathon("match", "mnk", "greedy", "random", "--trials", trials, "-o", "home/a.h5", "--workers", 0)
+        assert os.path.islink("home/a.h5") and table("scratch/a.h5", "matches").trials[0] == trials
+
+
 def test_a_file_that_is_not_this_experiments_is_kept_without_fresh(played):
     config = write("a.cfg", 'games = ("mnk"); agents = ("random", "greedy"); trials = 2;')
     write("notes.h5", "my notes")
