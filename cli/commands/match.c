@@ -10,7 +10,7 @@ static bool read_match(struct call *call, struct single_match *match)
     struct settings *settings = &match->settings;
     int64_t opening_plies = settings->opening_plies;
     bool read = call_integer(call, "--trials", 1, MAX_TRIALS, &settings->trials) &&
-                call_integer(call, "--seed", INT64_MIN, INT64_MAX, &settings->seed) &&
+                call_integer(call, "--seed", 0, INT64_MAX, &settings->seed) &&
                 call_integer(call, "--opening-plies", 0, settings->max_plies - 1, &opening_plies);
     settings->opening_plies = (int)opening_plies;
     return read;

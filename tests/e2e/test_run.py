@@ -131,6 +131,10 @@ def test_match_needs_no_config_and_leaves_no_file():
     assert os.listdir() == []
 
 
+def test_match_takes_only_a_seed_that_a_config_can_repeat():
+    assert "--seed" in marathon("match", "mnk", "greedy", "random", "--seed", -1, code=2).stderr
+
+
 def test_summary_keeps_no_rows_and_moves_keeps_the_moves():
     base = 'games = ("mnk"); agents = ("random", "greedy"); trials = 6;'
     marathon("run", write("summary.cfg", base + 'keep = "summary";'), "--workers", 0)
