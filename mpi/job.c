@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const double seconds_to_stop = 4;  /* for the master to sync, after a request */
@@ -85,6 +86,19 @@ static void look_out_for_hosts(struct job *job, double now)
     }
 }
 
+/* The orphans of outside engines become this process's children, and each would hold a process id
+ * all night. */
+static void reap_orphans(const struct job *job)
+{
+    for (;;) {
+        siginfo_t ended = {0};
+        waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
+        if (ended.si_pid == 0 || ended.si_pid == job->mpirun || ended.si_pid == job->lookout)
+            return;
+        waitpid(ended.si_pid, NULL, 0);
+    }
+}
+
 static double seconds_to_start(const struct play *play)
 {
     return 10 + 1.5 * play->patience;
@@ -124,6 +138,7 @@ static bool watch_job(struct job *job, int *status)
         heard_at = play->snapshot.beats == beats ? heard_at : now;
         progress_bar_show(play->bar, &play->snapshot);
         look_out_for_hosts(job, now);
+        reap_orphans(job);
         if (asked_at < 0 && (stop_is_due(play) || job->has_host_returned)) {
             lock_request_stop(play->lock, true);
             asked_at = now;

@@ -139,6 +139,16 @@ def test_a_trial_that_always_kills_its_worker_fails_its_match_alone(faulty_plugi
         assert "Moves: " in marathon(*command.split()).stdout
 
 
+def test_the_orphans_of_a_job_are_not_kept_as_zombies():
+    script = f'#!/bin/sh\n(true & echo $! >orphan.new)\nmv orphan.new orphan\nexec {mpirun_words(1)[0]} "$@"\n'
+    launcher = write("launcher", script).resolve()
+    launcher.chmod(0o755)
+    with Run("run", write("a.cfg", CONFIG % 1e7), "--workers", 1, env={"MARATHON_MPIRUN": str(launcher)}):
+        wait_until(Path("orphan").exists, "there is an orphan")
+        orphan = Path("/proc", Path("orphan").read_text().strip())
+        wait_until(lambda: not orphan.exists(), "it is reaped", 20)
+
+
 def test_a_missing_mpirun_is_named_with_the_way_out():
     done = marathon("run", write("a.cfg", CONFIG % 2), env={"MARATHON_MPIRUN": "/no/mpirun"}, code=1)
     assert "/no/mpirun" in done.stderr and "--workers 0" in done.stderr
