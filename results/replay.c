@@ -120,16 +120,9 @@ static void list_steps(struct replay *replay, const struct move_list *moves, int
     }
 }
 
-static void add_leads(struct replay *replay, const struct retrieval *work)
+static void copy_leads(struct replay *replay, const struct trace *trace)
 {
-    struct referee referee = work->experiment->settings.referee;
-    referee.clarity = false;
-    struct trace trace;
-    trace_open(&trace, replay->variant, referee);
-    struct traced_trial traced = {&work->trial.moves, replay->end, replay->outcome,
-                                  trial_referee_seed(work->task.stream, work->request.trial)};
-    trace_take(&trace, traced, &(struct budget){0});
-    const struct position *position = trace.positions;
+    const struct position *position = trace->positions;
     for (int i = 0; i < replay->step_count; i++) {
         struct replay_step *step = &replay->steps[i];
         step->leader = i ? step[-1].leader : PLAYER_NONE;
@@ -139,7 +132,28 @@ static void add_leads(struct replay *replay, const struct retrieval *work)
             step->swing = position++->swing;
         }
     }
-    replay->swings = trace.swings;
+    replay->swings = trace->swings;
+}
+
+/* A trial that the run did not measure may lead the referee's playouts to a fault of the game. */
+static void add_leads(struct replay *replay, struct retrieval *work)
+{
+    struct referee referee = work->experiment->settings.referee;
+    referee.clarity = false;
+    struct trace trace;
+    trace_open(&trace, replay->variant, referee);
+    struct traced_trial traced = {&work->trial.moves, replay->end, replay->outcome,
+                                  trial_referee_seed(work->task.stream, work->request.trial)};
+    struct sentry *sentry = &work->trial.table.sentry;
+    struct budget budget = {0};
+    struct error fault;
+    sentry_begin(sentry, &budget);
+    trace_take(&trace, traced, &budget);
+    sentry_end(sentry);
+    if (sentry_is_clear(sentry, &fault))
+        copy_leads(replay, &trace);
+    else
+        replay->referee_failure = pool_text(&replay->pool, fault.message);
     trace_close(&trace);
 }
 

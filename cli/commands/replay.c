@@ -129,9 +129,13 @@ static void show(struct replay *replay, struct replay_request request, bool brie
     free(description);
     if (match_players(match) == 2)
         printf("%s moves first%s.\n", showing.names[0],
-               replay->failure ? "" : "; values are from its side, from -1 to 1");
+               replay->failure || replay->referee_failure ? "" : "; values are from its side, from -1 to 1");
     print_steps(&showing);
     print_result(&showing);
+    fflush(stdout);
+    if (replay->referee_failure)
+        fprintf(stderr, "marathon: the referee cannot value this trial: %s\n",
+                replay->referee_failure);
 }
 
 static int replay_run(struct call *call)

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from harness import marathon, table, write
+from play_support import guess_plugin
 
 CONFIG = """
 games = ("connect4:width=5,height=4", "pig:target=15", "kalah:pits=3,seeds=2");
@@ -44,6 +45,16 @@ def test_a_puzzle_and_a_capped_trial_say_how_they_ended():
     shown = replay(file, 0, 1, "--brief")
     assert "Result: ended after 3 moves, at the ply cap\n" in shown
     assert "lead" not in shown
+
+
+def test_a_game_that_fails_in_the_referees_playouts_is_shown_without_values():
+    """The trial does not come upon twelve b's, and thousands of playouts do."""
+    guess_plugin()
+    config = """plugins = ["guess.so"]; trials = 2; measured = 0; referee = { playouts = 4096; };
+        games = ("guess:length=30,fails_at=12"); agents = ("random"); pairing = "self_play";"""
+    done = marathon("replay", run("late", config))
+    assert "after 30 moves\n" in done.stdout and "value" not in done.stdout
+    assert re.search("the referee cannot value this trial: .*too many b's", done.stderr)
 
 
 @pytest.mark.parametrize(
