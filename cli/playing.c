@@ -3,6 +3,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "results/report/summary.h"
+#include "results/store/combine.h"
+#include "tourney/probe.h"
+#include "tourney/tuning/tuning.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +41,27 @@ bool playing_shard(struct call *call, struct shard *shard)
         return error_set(&call->error, "--shard must be K/N with K from 1 to N, not \"%s\"", text);
     *shard = (struct shard){(int)number, (int)count};
     return true;
+}
+
+bool playing_preview_tuning(struct call *call, const char *output, struct tuning_preview *preview)
+{
+    struct error *error = &call->error;
+    struct tuning tuning;
+    struct store store;
+    store_open(&store);
+    bool valid = tuning_open(&tuning, (struct planner){call->registry}, call->operands[0], error);
+    if (valid)
+        tuning_copy_plan(&tuning, &store.experiment);
+    valid = valid &&
+            store_resume(&store, call->registry, &(struct resumption){.path = output}, error) &&
+            tuning_advance(&tuning, &store.experiment, error);
+    *preview =
+        (struct tuning_preview){tuning.rounds_done, tuning.config.goal.rounds, tuning.is_done};
+    valid = valid && (tuning.is_done ||
+                      experiment_probe(&tuning.untuned, call->registry, &(struct budget){0}, error));
+    store_close(&store);
+    tuning_close(&tuning);
+    return valid;
 }
 
 static bool read_time(struct call *call, const char *flag, double least, double *seconds)

@@ -26,6 +26,15 @@ bool playing_output(struct call *call, const char *config, const char **output);
 /* Reads --shard. */
 bool playing_shard(struct call *call, struct shard *shard);
 
+/* How far `marathon tune` has come. */
+struct tuning_preview {
+    int rounds_done, rounds;
+    bool is_done;
+};
+
+/* Checks a config with `tune` against what is stored at `output`, and changes nothing. */
+bool playing_preview_tuning(struct call *call, const char *output, struct tuning_preview *preview);
+
 /* Opens a run by the flags, with `output` NULL for a temporary one. A worker then only serves; in
  * any other process `play` is called. Returns the exit code. */
 int playing_run(struct call *call, const char *output, int (*play)(struct call *, struct run *));

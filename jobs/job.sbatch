@@ -2,10 +2,11 @@
 # Plays an experiment as one Slurm job. The job stops shortly before its time limit and requeues
 # itself, until the experiment is done or a whole turn has finished no trial.
 #
-#   sbatch --ntasks=64 --time=4:00:00 job.sbatch [--shards N] CONFIG OUTPUT [RUN-OPTIONS]
+#   sbatch --ntasks=64 --time=4:00:00 job.sbatch [--tune | --shards N] CONFIG OUTPUT [RUN-OPTIONS]
 #
 # `marathon submit` submits this script with those words filled in. Every CPU of the job gets a
-# worker. --shards is for a job array: see array.sh. MARATHON may give the program's path.
+# worker. --tune starts `marathon tune` in place of `marathon run`. --shards is for a job array: see
+# array.sh. MARATHON may give the program's path.
 #
 #SBATCH --job-name=marathon
 #SBATCH --requeue
@@ -29,12 +30,16 @@ job=$SLURM_JOB_ID
 task=${SLURM_ARRAY_TASK_ID:-}
 [ -z "$task" ] || job=${SLURM_ARRAY_JOB_ID}_$task
 
+command=run
 shards=
-if [ "${1:-}" = --shards ] && [ $# -ge 2 ]; then
+if [ "${1:-}" = --tune ]; then
+    command=tune
+    shift
+elif [ "${1:-}" = --shards ] && [ $# -ge 2 ]; then
     shards=$2
     shift 2
 fi
-[ $# -ge 2 ] || fail "usage: sbatch job.sbatch [--shards N] CONFIG OUTPUT [RUN-OPTIONS]" 2
+[ $# -ge 2 ] || fail "usage: sbatch job.sbatch [--tune | --shards N] CONFIG OUTPUT [RUN-OPTIONS]" 2
 config=$1
 output=$2
 shift 2
@@ -84,7 +89,7 @@ fi
 
 [ -z "$is_cancelled" ] || exit 85
 echo "Job $job, turn $((${SLURM_RESTART_COUNT:-0} + 1)), $(date '+%F %T')" >&2
-"$marathon" run "$config" --output "$output" "$@" &
+"$marathon" "$command" "$config" --output "$output" "$@" &
 run=$!
 
 # Slurm does not requeue a job that overruns. A run that is killed while it writes loses nothing.

@@ -7,7 +7,7 @@
 
 struct slurm_job {
     struct words options;   /* for sbatch */
-    struct words arguments; /* for the script: CONFIG OUTPUT [RUN-OPTIONS] */
+    struct words arguments; /* for the script: [--tune] CONFIG OUTPUT [RUN-OPTIONS] */
 };
 
 /* Appends a script that needs no arguments or options, and runs this program in the current folder.

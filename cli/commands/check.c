@@ -5,6 +5,7 @@
 #include "engines/conformance.h"
 #include "engines/plugin_check.h"
 #include "results/store/combine.h"
+#include "tourney/config/config.h"
 #include "tourney/estimate.h"
 #include "tourney/plan.h"
 #include "tourney/probe.h"
@@ -101,6 +102,16 @@ static bool print_cost(struct call *call, const struct store *store)
     return true;
 }
 
+static bool check_stored_tuning(struct call *call, const char *output)
+{
+    struct tuning_preview preview;
+    if (!playing_preview_tuning(call, output, &preview))
+        return false;
+    printf("%s holds %d of the tuning's %d rounds%s.\n", output, preview.rounds_done,
+           preview.rounds, preview.is_done ? ", and its confirmation" : "");
+    return true;
+}
+
 static bool check_config(struct call *call, const char *path)
 {
     struct store store;
@@ -118,6 +129,10 @@ static bool check_config(struct call *call, const char *path)
                plan->match_count == 1 ? "" : "es");
     /* The default output may be an old file that has nothing to do with this check. */
     struct resumption resumption = {.path = call_text(call, "--output"), .notices = stdout};
+    if (valid && resumption.path && config_has_tune(path)) {
+        valid = check_stored_tuning(call, output);
+        resumption.path = NULL;
+    }
     valid = valid && store_resume(&store, call->registry, &resumption, &call->error) &&
             experiment_probe(plan, call->registry, &(struct budget){0}, &call->error);
     if (valid)

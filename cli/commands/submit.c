@@ -2,6 +2,7 @@
 #include "cli/playing.h"
 #include "mpi/slurm.h"
 #include "results/store/combine.h"
+#include "tourney/config/config.h"
 #include "tourney/plan.h"
 #include "tourney/probe.h"
 
@@ -29,24 +30,38 @@ static bool check_unused(const char *output, struct error *error)
     return false;
 }
 
-/* Whatever the job would refuse is refused now, and not after a night in the queue. */
-static bool check_experiment(struct call *call, const char *output, bool *has_work)
+static bool check_run(struct call *call, const char *path, bool *has_work)
 {
     struct store store;
     store_open(&store);
-    char *path = store_resolve_path(output);
     struct resumption resumption = {.path = path, .notices = stderr};
     bool valid =
         plan_from_config(&store.experiment, (struct planner){call->registry, stderr},
                          call->operands[0], &call->error) &&
-        store_check_output(path, &call->error) && check_folder(path, &call->error) &&
-        check_unused(path, &call->error) &&
         store_resume(&store, call->registry, &resumption, &call->error) &&
         experiment_probe(&store.experiment, call->registry, &(struct budget){0}, &call->error);
     *has_work =
         valid && (!resumption.is_current ||
                   intake_standing(&store.experiment, store.shard).matches[MATCH_UNFINISHED]);
     store_close(&store);
+    return valid;
+}
+
+static bool check_tuning(struct call *call, const char *path, bool *has_work)
+{
+    struct tuning_preview preview;
+    bool valid = playing_preview_tuning(call, path, &preview);
+    *has_work = !preview.is_done;
+    return valid;
+}
+
+/* Whatever the job would refuse is refused now, and not after a night in the queue. */
+static bool check_experiment(struct call *call, const char *output, bool tunes, bool *has_work)
+{
+    char *path = store_resolve_path(output);
+    bool valid = store_check_output(path, &call->error) && check_folder(path, &call->error) &&
+                 check_unused(path, &call->error) &&
+                 (tunes ? check_tuning(call, path, has_work) : check_run(call, path, has_work));
     free(path);
     return valid;
 }
@@ -58,7 +73,7 @@ static void add_path(struct words *words, const char *path)
     free(absolute);
 }
 
-static struct slurm_job describe_job(const struct call *call, const char *output)
+static struct slurm_job describe_job(const struct call *call, const char *output, bool tunes)
 {
     struct slurm_job job = {0};
     char *name = path_stem(output);
@@ -66,6 +81,8 @@ static struct slurm_job describe_job(const struct call *call, const char *output
     free(name);
     for (int i = 0; i < call->rest_count; i++)
         words_add(&job.options, "%s", call->rest[i]);
+    if (tunes)
+        words_add(&job.arguments, "--tune");
     add_path(&job.arguments, call->operands[0]);
     add_path(&job.arguments, output);
     const char *plugin = NULL;
@@ -76,9 +93,9 @@ static struct slurm_job describe_job(const struct call *call, const char *output
     return job;
 }
 
-static bool submit(struct call *call, const char *output)
+static bool submit(struct call *call, const char *output, bool tunes)
 {
-    struct slurm_job job = describe_job(call, output);
+    struct slurm_job job = describe_job(call, output, tunes);
     struct bytes script = {0};
     bool done = slurm_write_script(&job, &script, &call->error);
     if (done && call_text(call, "--dry-run")) {
@@ -98,19 +115,20 @@ static int run(struct call *call)
 {
     const char *output = NULL;
     bool has_work = false;
+    bool tunes = config_has_tune(call->operands[0]);
     if (call->rest_count > 0 && call->rest[0][0] != '-') {
         error_set(&call->error, "expected an option for sbatch after --, found \"%s\"",
                   call->rest[0]);
         return call_fail(call);
     }
     if (!playing_output(call, call->operands[0], &output) ||
-        !check_experiment(call, output, &has_work))
+        !check_experiment(call, output, tunes, &has_work))
         return call_fail(call);
     if (!has_work && !call_text(call, "--dry-run")) {
         fprintf(stderr, "Nothing is left to play in %s, so no job is submitted.\n", output);
         return EXIT_DONE;
     }
-    return submit(call, output) ? EXIT_DONE : call_fail(call);
+    return submit(call, output, tunes) ? EXIT_DONE : call_fail(call);
 }
 
 static const struct flag flags[] = {
@@ -124,7 +142,7 @@ const struct command submit_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "check a config, and submit it as a Slurm job",
-    .details = "All that follows -- is passed to sbatch.\n"
+    .details = "All that follows -- is passed to sbatch. A config with tune is tuned.\n"
                "Every CPU of the job gets a worker. The job stops shortly before its time limit\n"
                "and requeues itself, until the experiment is done or a turn finishes no trial.",
     .example = "marathon submit budgets.cfg -- --ntasks=64 --time=4:00:00\n"

@@ -3,6 +3,7 @@
 #include "results/store/groups.h"
 #include "results/store/rows.h"
 #include "tourney/adopt.h"
+#include "tourney/tuning/goal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +92,12 @@ static void review_waiting(struct store *store)
     }
 }
 
+static bool is_tuning(const struct experiment *experiment)
+{
+    return experiment->match_count > 0 &&
+           strncmp(experiment->matches[0].stream, TUNING_STREAM, strlen(TUNING_STREAM)) == 0;
+}
+
 static bool load_alike(struct store *old, const struct experiment *plan,
                        const struct resumption *resumption, struct error *error)
 {
@@ -102,6 +109,12 @@ static bool load_alike(struct store *old, const struct experiment *plan,
                          "%s holds another experiment, \"%s\"; choose another output with "
                          "-o, or replace it with --fresh",
                          path, old->experiment.name);
+    /* Any other plan would move the rows that /tuning refers to. */
+    if (is_tuning(&old->experiment) && !is_tuning(plan))
+        return error_set(error,
+                         "%s holds a tuning; go on with marathon tune, choose another output with "
+                         "-o, or replace it with --fresh",
+                         path);
     if (!experiment_check_alike(plan, &old->experiment, error))
         return error_set(error,
                          "%s cannot go on: %s, and unlike results are never mixed. Undo "
@@ -129,10 +142,6 @@ bool store_resume(struct store *store, const struct registry *registry,
         experiment_adopt(&store->experiment, &old.experiment, resumption->notices);
         absorb(store, &old, NULL);
         review_waiting(store);
-        if (store->tuning.column_count == 0) {
-            store->tuning = old.tuning;
-            old.tuning = (struct table){0};
-        }
     }
     store_close(&old);
     /* A journal that has lost its file still holds finished trials. */

@@ -11,7 +11,8 @@ struct resumption {
 };
 
 /* `store` holds a plan and its shard. Adds what the registry has for it, and all that is stored at
- * the path. Refuses a file of another experiment, or one whose results are unlike the plan's. */
+ * the path. Refuses a file of another experiment, one whose results are unlike the plan's, and a
+ * tuning's unless the plan is one too. */
 bool store_resume(struct store *store, const struct registry *registry,
                   struct resumption *resumption, struct error *error);
 

@@ -162,6 +162,17 @@ def test_a_change_that_would_mix_unlike_results_is_refused(change):
     assert Path("a.h5").read_bytes() == before and files() == ["a.h5"]
 
 
+def test_only_tune_goes_on_with_a_tuning():
+    plain = 'games = ("mnk"); agents = ("uct:playouts=5", "random");'
+    tuning = plain + "tune = { parameters = { c = [0, 3]; }; trials = 400; rounds = 2; };"
+    marathon("tune", write("a.cfg", tuning), "--workers", 0)
+    before = Path("a.h5").read_bytes()
+    assert "2 of the tuning's 2 rounds, and its confirmation" in marathon("check", "a.cfg", "-o", "a.h5").stdout
+    for config in [tuning, plain]:
+        assert "go on with marathon tune" in run_here(config, code=2).stderr
+    assert Path("a.h5").read_bytes() == before
+
+
 def test_another_revision_or_a_later_format_is_refused():
     run_here(SMALL)
     with h5py.File("a.h5", "r+") as file:

@@ -11,6 +11,8 @@ from machines import Network, SlowExperiment, tool
 from running import files, status, trials_done, wait_for_play
 
 CONFIG = 'trials = 100; measured = 10; games = ("mnk", "connect4"); agents = ("greedy", "random");'
+TUNING = """games = ("mnk"); agents = ("uct:playouts=5");
+tune = { parameters = { c = [0, 3]; }; trials = 400; rounds = 2; };"""
 
 SLURM_CONF = """
 ClusterName=test
@@ -153,6 +155,14 @@ def test_any_path_and_option_survive_the_script(cluster):
     said = cluster.head.marathon("submit", config, "-o", "here.h5")
     assert "Nothing is left" in said.stderr and said.stdout == ""
     assert "partition" in cluster.head.marathon("submit", config, "--", "-p", "none", code=1).stderr
+
+
+def test_a_config_with_tune_is_tuned(cluster):
+    config = write("t.cfg", TUNING)
+    answer = marathon("tune", config, "-o", "here.h5", "--workers", 0).stdout
+    assert answer in cluster.finish(cluster.submit(config), "COMPLETED")
+    assert_same_results("t.h5", "here.h5")
+    assert "Nothing is left" in cluster.head.marathon("submit", config).stderr
 
 
 def test_a_job_array_plays_shards_and_merges_them(cluster):

@@ -228,6 +228,16 @@ void config_close(struct config *config)
     pool_free(&config->pool);
 }
 
+bool config_has_tune(const char *path)
+{
+    struct config config = {0};
+    struct error unused;
+    bool has_tune =
+        document_read(&config.document, &config.pool, path, &unused) && config_node(&config, "tune");
+    config_close(&config);
+    return has_tune;
+}
+
 const struct node *config_node(const struct config *config, const char *name)
 {
     return node_member(&config->document.root, name);

@@ -28,6 +28,9 @@ bool config_open(struct config *config, struct registry *registry, FILE *notices
                  struct error *error);
 void config_close(struct config *config);
 
+/* Whether the file can be parsed, and has `tune`. */
+bool config_has_tune(const char *path);
+
 /* A top-level setting, or NULL. */
 const struct node *config_node(const struct config *config, const char *name);
 
