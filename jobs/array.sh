@@ -5,8 +5,8 @@
 #   array.sh CONFIG OUTPUT SHARDS [SBATCH-OPTIONS]
 #   array.sh budgets.cfg budgets.h5 20 --ntasks=8 --time=2:00:00
 #
-# Task K writes budgets.part-K.h5, and requeues itself as job.sbatch describes. The same command,
-# with the same number of shards, goes on from the parts. MARATHON may give the program's path.
+# Task K writes budgets.part-K.h5, and requeues itself as job.sbatch describes. The same command
+# goes on from OUTPUT and the parts. MARATHON may give the program's path.
 set -euo pipefail
 
 if [ $# -lt 3 ] || [[ ! $3 =~ ^[1-9][0-9]*$ ]]; then
@@ -19,7 +19,7 @@ shards=$3
 shift 3
 marathon=${MARATHON:-marathon}
 
-"$marathon" check "$config" >&2
+"$marathon" check "$config" --output "$output" >&2
 
 array=$(sbatch "$@" --parsable --array="1-$shards" "$(dirname "$0")/job.sbatch" \
     --shards "$shards" "$config" "$output")

@@ -45,7 +45,14 @@ output=$2
 shift 2
 [[ " $* " != *" --fresh "* ]] || fail "with --fresh each turn would begin again; remove $output" 2
 if [ -n "$task" ] && [ -n "$shards" ]; then
-    output=${output%.h5}.part-$task.h5
+    whole=$output
+    output=${whole%.h5}.part-$task.h5
+    # A part starts from all that is merged already, since a grown config deals its matches anew.
+    if [ -e "$whole" ] && [ "${SLURM_RESTART_COUNT:-0}" = 0 ]; then
+        known=("$whole")
+        [ ! -e "$output" ] || known+=("$output")
+        "$marathon" merge "${known[@]}" --output "$output" >/dev/null
+    fi
     set -- --shard "$task/$shards" "$@"
 elif [ -n "$task$shards" ]; then
     fail "a job array needs both --array=1-N and --shards N; array.sh gives them" 2

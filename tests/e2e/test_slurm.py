@@ -173,6 +173,16 @@ def test_a_job_array_plays_shards_and_merges_them(cluster):
     assert_played_as_here("a.cfg", "all.h5")
 
 
+def test_a_job_array_plays_only_what_its_output_lacks(cluster):
+    marathon("run", write("a.cfg", CONFIG), "-o", "all.h5", "--workers", 0)
+    write("a.cfg", CONFIG.replace('("mnk"', '("hex:size=3", "mnk"'))
+    cluster.head.run(ROOT / "jobs/array.sh", "a.cfg", "all.h5", 2, "--time=5")
+    cluster.wait_for_all()
+    logs = "".join(path.read_text() for path in Path().glob("slurm-*.out"))
+    assert re.findall(r"Playing (\d+) trials", logs) == ["100"]
+    assert_played_as_here("a.cfg", "all.h5")
+
+
 def test_mpirun_and_srun_start_one_run_and_plain_srun_is_refused(cluster):
     run = f"{shlex.quote(str(MARATHON))} run {write('a.cfg', CONFIG)} --quiet -o"
     said = cluster.run_script(
