@@ -57,8 +57,8 @@ bool playing_preview_tuning(struct call *call, const char *output, struct tuning
             tuning_advance(&tuning, &store.experiment, error);
     *preview =
         (struct tuning_preview){tuning.rounds_done, tuning.config.goal.rounds, tuning.is_done};
-    valid = valid && (tuning.is_done ||
-                      experiment_probe(&tuning.untuned, call->registry, &(struct budget){0}, error));
+    valid = valid && (tuning.is_done || experiment_probe(&tuning.untuned, call->registry,
+                                                         &(struct budget){0}, error));
     store_close(&store);
     tuning_close(&tuning);
     return valid;

@@ -243,7 +243,8 @@ bool run_play(struct run *run, struct store *store, struct error *error)
          store_save(store, run->output, error)))
         return true;
     if (!error->bad_input && run->options.output)
-        error_append(error, ". The trials that were stored are safe: mend the cause, and run %s again",
+        error_append(error,
+                     ". The trials that were stored are safe: mend the cause, and run %s again",
                      run_same_command(run));
     return false;
 }

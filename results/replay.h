@@ -28,7 +28,7 @@ struct replay {
     enum trial_end end;
     const char *reason; /* for a forfeit, or NULL */
     int length;
-    int swings; /* -1 in a one-player game, and without values */
+    int swings;                  /* -1 in a one-player game, and without values */
     const char *referee_failure; /* why no step has a value, or NULL */
     struct pool pool;
 };

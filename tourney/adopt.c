@@ -66,7 +66,8 @@ static ENTRY *look_up(struct hsearch_data *table, const char *key, ACTION action
     return entry;
 }
 
-/* Two entries may play alike under different names, and a match keeps the revision that played it. */
+/* Two entries may play alike under different names, and a match keeps the revision that played it.
+ */
 static const char *entrant_key(struct entrant_map *map, const struct entrant *entrant)
 {
     return pool_format(&map->keys, "%s\n%s\n%d", entrant->name, entrant->recipe->identity,

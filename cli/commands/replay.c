@@ -129,7 +129,9 @@ static void show(struct replay *replay, struct replay_request request, bool brie
     free(description);
     if (match_players(match) == 2)
         printf("%s moves first%s.\n", showing.names[0],
-               replay->failure || replay->referee_failure ? "" : "; values are from its side, from -1 to 1");
+               replay->failure || replay->referee_failure
+                   ? ""
+                   : "; values are from its side, from -1 to 1");
     print_steps(&showing);
     print_result(&showing);
     fflush(stdout);

@@ -232,8 +232,8 @@ bool config_has_tune(const char *path)
 {
     struct config config = {0};
     struct error unused;
-    bool has_tune =
-        document_read(&config.document, &config.pool, path, &unused) && config_node(&config, "tune");
+    bool has_tune = document_read(&config.document, &config.pool, path, &unused) &&
+                    config_node(&config, "tune");
     config_close(&config);
     return has_tune;
 }
