@@ -91,7 +91,7 @@ static bool has_digit(struct decoder *decoder)
 {
     while (*decoder->at == '?' || isspace((unsigned char)*decoder->at))
         decoder->at++;
-    return *decoder->at && *decoder->at != '&';
+    return *decoder->at && *decoder->at != '&' && *decoder->at != '#';
 }
 
 static int take_number(struct decoder *decoder, int width)

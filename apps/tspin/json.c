@@ -162,8 +162,12 @@ bool problem_from_json(const json_t *object, struct problem *problem, struct err
         (queue && !problem_set_queue(problem, queue, error)))
         return false;
     struct fumen fumen;
-    if (text && !field)
-        return fumen_decode(text, &fumen, error) && fumen_to_problem(&fumen, problem, error);
-    return field_from_json(field, &problem->field, error) &&
-           (!solution || solution_from_json(solution, problem, error));
+    if (text && !field
+            ? !fumen_decode(text, &fumen, error) || !fumen_to_problem(&fumen, problem, error)
+            : !field_from_json(field, &problem->field, error))
+        return false;
+    if (!queue && problem->steps == 0 && !problem->is_solved)
+        return error_set(error, "this field comes without a queue; give one as in "
+                                "\"queue\": \"LS\", or with tspin features --queue LS");
+    return !solution || solution_from_json(solution, problem, error);
 }

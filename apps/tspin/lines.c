@@ -89,14 +89,24 @@ bool lines_read(const char *path, struct lines *out, struct error *error)
     return done;
 }
 
+bool lines_check_whole(const struct lines *lines, const char *path, struct error *error)
+{
+    if (!lines->torn_line)
+        return true;
+    error_set(error, "the file ends in the middle of this line");
+    return error_locate(error, path, lines->torn_line);
+}
+
 bool lines_read_whole(const char *path, struct lines *out, struct error *error)
 {
     if (!lines_read(path, out, error))
         return false;
-    if (!out->torn_line)
-        return true;
-    error_set(error, "the file ends in the middle of this line");
-    error_locate(error, path, out->torn_line);
+    if (lines_check_whole(out, path, error)) {
+        if (json_array_size(out->objects) > 0)
+            return true;
+        error_set(error, "the file is empty");
+        error_locate(error, path, 0);
+    }
     lines_free(out);
     return false;
 }

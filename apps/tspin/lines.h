@@ -28,8 +28,12 @@ struct lines {
  * Blank lines are skipped, and so is a torn last line. */
 bool lines_read(const char *path, struct lines *out, struct error *error);
 
-/* The same, for a file that is written in one go: a torn last line is an error. */
+/* The same, for a file that is written in one go: a torn last line is an error, and so is having
+ * no line at all. */
 bool lines_read_whole(const char *path, struct lines *out, struct error *error);
+
+/* That error, for lines that were read from `path`. */
+bool lines_check_whole(const struct lines *lines, const char *path, struct error *error);
 
 void lines_free(struct lines *lines);
 

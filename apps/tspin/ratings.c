@@ -41,6 +41,8 @@ bool ratings_add(struct ratings *ratings, const json_t *record, struct error *er
     if (!problem_from_json(inner ? inner : record, &problem, error))
         return false;
     struct rated_problem *rated = find_or_add(ratings, &problem);
+    if (rated->features.values[FEATURE_SOLUTIONS] == 0)
+        return error_set(error, "this rated problem has no solution; check its queue and goal");
     for (int target = 0; target < TARGET_COUNT; target++) {
         rated->sums[target] += values[target];
         rated->counts[target] += values[target] > 0;
@@ -53,6 +55,10 @@ bool ratings_read(struct ratings *ratings, const char *path, const char *player,
 {
     struct lines lines;
     bool done = log_read(path, &lines, error);
+    /* A crash may cut a log short. In a file that a person wrote, that is a slip. */
+    const json_t *first = json_array_get(lines.objects, 0);
+    if (done && first && !member_text(first, "kind"))
+        done = lines_check_whole(&lines, path, error);
     for (size_t i = 0; done && i < json_array_size(lines.objects); i++) {
         const json_t *record = json_array_get(lines.objects, i);
         bool is_rating = !member_text(record, "kind") || member_is(record, "kind", "rating");

@@ -4,9 +4,9 @@
 #include "apps/tspin/predictor/model.h"
 #include "apps/tspin/trainer/trainer.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char *text_or(const struct call *call, const char *flag, const char *otherwise)
 {
@@ -14,22 +14,11 @@ static const char *text_or(const struct call *call, const char *flag, const char
     return text ? text : otherwise;
 }
 
-static bool is_same_file(const char *path, const char *other)
-{
-    struct stat a;
-    struct stat b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-static bool gather_ratings(struct call *call, const char *output, struct ratings *ratings)
+static bool gather_ratings(struct call *call, struct ratings *ratings)
 {
     const char *player = call_text(call, "--player");
     for (int i = 0; i == 0 || i < call->operand_count; i++) {
         const char *path = call->operand_count ? call->operands[i] : TSPIN_DEFAULT_LOG;
-        if (is_same_file(path, output))
-            return error_set(&call->error,
-                             "the model would replace the ratings in %s; choose another -o", path);
         if (!ratings_read(ratings, path, player, &call->error))
             return false;
     }
@@ -99,7 +88,7 @@ static int run_fit(struct call *call)
     struct ratings ratings = {0};
     struct model model = {0};
     struct validation validations[TARGET_COUNT] = {0};
-    bool done = gather_ratings(call, output, &ratings);
+    bool done = model_may_replace(output, &call->error) && gather_ratings(call, &ratings);
     for (int target = 0; done && target < TARGET_COUNT; target++)
         done = fit_target(&model, &ratings, target, &validations[target], &call->error);
     done = done && model_save(&model, output, &call->error);
@@ -209,6 +198,7 @@ static int run_train(struct call *call)
     settings.port = (int)port;
     settings.seed = (uint64_t)seed;
     settings.count = (int)count;
+    signal(SIGXFSZ, SIG_IGN); /* the page reports a log that cannot grow, as on a full disk */
     return trainer_run(&settings, call->registry, &call->error) ? EXIT_DONE : call_fail(call);
 }
 

@@ -96,6 +96,7 @@ def test_features_of_a_fumen_in_an_address():
     (solved,) = objects(marathon("tspin", "features", address, "--queue", "ls").stdout)
     papers = [solved["features"][key] for key in ("contact", "stacked", "in_rows", "below")]
     assert papers == [2, 4, 5, 1]
+    address = "https://example.org/?v115@HhA8EeE8DeF8AeF8AeA8JeAgH#english.js"
     (stuck,) = objects(marathon("tspin", "features", address, "--queue", "SL").stdout)
     assert (stuck["solutions"], stuck["solution"], stuck["features"]["contact"]) == (0, None, None)
 
@@ -107,6 +108,9 @@ def test_features_of_a_fumen_in_an_address():
         ('{"field": ["##########"]}', "row 1 from the bottom is full"),
         ('{"queue": "LS"}', 'a problem needs a "fumen", or a "field"'),
         ('{"field": [], "queue": "LX"}', "a queue is at most 4 of the letters"),
+        ('{"field": [], "Queue": "LS"}', "this field comes without a queue"),
+        ("v115@HhA8EeE8DeF8AeF8AeA8JeAgH", "this field comes without a queue"),
+        ('{"fumen": "v115@vhAAgH", "queue": "L", "solution": []}', 'the "solution" must list'),
         ('{"field": [], "goal": "single"}', "the goal must be"),
         ('{"field": [], "queue": "L", "solution": []}', 'the "solution" must list a placement'),
         ('{"field": [], "queue": "O", "solution": [{"piece": "O", "facing": "0", "x": 9, "y": 0}]}',
@@ -191,11 +195,19 @@ def test_bad_ratings_and_models_are_refused():
     rated = [{**p, "interest": 3} for p in generate("--count", 10)]
     fit(write_lines("good.jsonl", rated))
     write_lines("six.jsonl", rated + [{**EXAMPLE, "interest": 6}])
+    write_lines("stuck.jsonl", rated + [{**EXAMPLE, "queue": "SL", "interest": 2}])
+    write("cut.jsonl", Path("good.jsonl").read_text()[:-2])
     write("bent.json", Path("tspin-model.json").read_text().replace("base_weights", "base_wei", 1))
     for words, message in [
         (["fit", "six.jsonl"], 'six.jsonl:11: "interest" must be a number from 1 to 5'),
         (["fit", "good.jsonl", "--player", "nobody"], "there are 0 by nobody"),
-        (["fit", "good.jsonl", "-o", "./good.jsonl"], "would replace the ratings"),
+        (["fit", "stuck.jsonl"], "stuck.jsonl:11: this rated problem has no solution"),
+        (["predict", "tspin-model.json", "-"], "-: the file is empty"),
+        (["fit", "cut.jsonl"], "cut.jsonl:10: the file ends in the middle of this line"),
+        (["fit", "good.jsonl", "-o", "./good.jsonl"], "good.jsonl is no model"),
+        (["fit", "good.jsonl", "-o", "six.jsonl"], "six.jsonl is no model"),
+        (["train", "--problems", "good.jsonl", "--model", "tspin-model.json"], "rank the file"),
+        (["train", "--player", ""], "give a player's name"),
         (["predict", "good.jsonl", "good.jsonl"], "good.jsonl: this is no whole model"),
         (["predict", "bent.json", "good.jsonl"], "bent.json: the model is damaged"),
         (["predict", "tspin-model.json", "good.jsonl", "--by", "difficulty"], "does not predict"),

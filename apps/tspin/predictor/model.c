@@ -6,10 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MODEL_VERSION = 1 };
 
-static const char model_kind[] = "tspin model";
+#define MODEL_KIND "tspin model"
 
 static void use_all_features(struct model *model)
 {
@@ -125,12 +126,26 @@ bool model_predict(const struct model *model, enum target target, const struct f
     return done;
 }
 
+bool model_may_replace(const char *path, struct error *error)
+{
+    static const char mark[] = "\"kind\":\"" MODEL_KIND "\"";
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return true;
+    struct bytes text = {0};
+    bool is_spare = S_ISREG(status.st_mode) && file_read(path, &text, error) &&
+                    (text.size == 0 || strstr(bytes_text(&text), mark));
+    bytes_free(&text);
+    return is_spare ||
+           error_set(error, "%s is no model, so it is not replaced; choose another -o", path);
+}
+
 bool model_save(const struct model *model, const char *path, struct error *error)
 {
     json_t *names = json_array();
     for (int i = 0; i < model->width; i++)
         json_array_append_new(names, json_string(feature_name(model->columns[i])));
-    json_t *file = json_pack("{s:i, s:s, s:o}", "version", MODEL_VERSION, "kind", model_kind,
+    json_t *file = json_pack("{s:i, s:s, s:o}", "version", MODEL_VERSION, "kind", MODEL_KIND,
                              "features", names);
     bool done = true;
     for (int target = 0; done && target < TARGET_COUNT; target++) {
@@ -181,8 +196,7 @@ static bool load_trees(struct trees *trees, const json_t *saved, struct error *e
 
 static bool load(struct model *model, const json_t *file, struct error *error)
 {
-    const char *kind = member_text(file, "kind");
-    if (!kind || strcmp(kind, model_kind) != 0)
+    if (!member_is(file, "kind", MODEL_KIND))
         return error_set(error, "this is no whole model; make one with marathon tspin fit");
     if (json_number_value(json_object_get(file, "version")) > MODEL_VERSION)
         return error_set(error, "this model is from a newer Marathon; fit it again");

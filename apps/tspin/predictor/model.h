@@ -40,6 +40,9 @@ bool model_validate(const struct ratings *ratings, enum target target, struct va
 bool model_predict(const struct model *model, enum target target, const struct features *problems,
                    int count, double *out, struct error *error);
 
+/* Refuses a path that holds anything but a model: that may be somebody's ratings. */
+bool model_may_replace(const char *path, struct error *error);
+
 bool model_save(const struct model *model, const char *path, struct error *error);
 
 /* The model must be freed even if this fails. */

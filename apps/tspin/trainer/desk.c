@@ -1,6 +1,7 @@
 #include "apps/tspin/trainer/desk.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -31,7 +32,7 @@ static bool load_problems(struct desk *desk, const char *path, struct error *err
         done = add_problem(desk, json_array_get(lines.objects, i), error) ||
                error_locate(error, path, lines.numbers[i]);
     lines_free(&lines);
-    return done && (desk->problem_count > 0 || error_set(error, "%s holds no problems", path));
+    return done;
 }
 
 static bool load_model(struct desk *desk, const char *path, struct error *error)
@@ -41,11 +42,27 @@ static bool load_model(struct desk *desk, const char *path, struct error *error)
             error_set(error, "%s does not predict interest; fit it to such ratings", path));
 }
 
+static bool check_player(const char *name, struct error *error)
+{
+    size_t size = name ? strlen(name) : 0;
+    return (size > 0 && size < PLAYER_NAME_SIZE && text_valid_prefix(name, size) == size) ||
+           error_set(error, "give a player's name of 1 to %d bytes of UTF-8", PLAYER_NAME_SIZE - 1);
+}
+
+static bool check_settings(const struct trainer_settings *settings, struct error *error)
+{
+    if (settings->problems && settings->model)
+        return error_set(error, "--model picks among generated problems, not those of --problems; "
+                                "rank the file with marathon tspin predict instead");
+    return !settings->player || check_player(settings->player, error);
+}
+
 bool desk_open(struct desk *desk, const struct trainer_settings *settings,
                struct registry *registry, struct error *error)
 {
     *desk = (struct desk){.settings = settings, .registry = registry, .log.descriptor = -1};
-    if ((!settings->problems || load_problems(desk, settings->problems, error)) &&
+    if (check_settings(settings, error) &&
+        (!settings->problems || load_problems(desk, settings->problems, error)) &&
         (!settings->model || load_model(desk, settings->model, error)) &&
         log_open(&desk->log, settings->log, error))
         return true;
@@ -63,10 +80,7 @@ void desk_close(struct desk *desk)
 const char *request_player(const json_t *request, struct error *error)
 {
     const char *player = member_text(request, "player");
-    if (player && *player && strlen(player) < PLAYER_NAME_SIZE)
-        return player;
-    error_set(error, "give a player's name of 1 to %d bytes", PLAYER_NAME_SIZE - 1);
-    return NULL;
+    return check_player(player, error) ? player : NULL;
 }
 
 bool desk_admit(const struct desk *desk, const json_t *request, int number, struct visit *out,
