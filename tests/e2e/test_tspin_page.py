@@ -119,6 +119,38 @@ def test_rating_by_keys_and_by_dragging_then_progress(page):
         page.shoot("progress")
 
 
+def test_a_piece_that_is_let_go_high_up_falls_straight_down(page):
+    field = ["..##......"] * 3 + ["..#######."] * 2 + ["#########."] * 2
+    problem = {"field": field, "queue": "O", "goal": "tetris"}
+    with trainer("--problems", write_lines("one.jsonl", [problem])) as server:
+        page.driver.get(server.url)
+        page.one("#start-rating").click()
+        page.drag_in({"facing": "0", "cells": [[0, 11], [1, 11], [0, 12], [1, 12]]})
+        page.expect("#verdict", "Solved in")
+
+
+def test_what_a_full_disk_refused_can_be_done_again(page):
+    with trainer("--problems", write_lines("one.jsonl", [EXAMPLE])) as server:
+        page.driver.get(server.url)
+        page.one("#start-rating").click()
+        page.steer("xx" + LEFT + LEFT + " ")
+        page.one("#queue .used")
+        with server.full_disk():
+            page.steer(LEFT + LEFT + " ")
+            page.expect("#alert", "Cannot write")
+        page.steer(LEFT + LEFT + " ")
+        page.expect("#verdict", "Solved in")
+        assert not page.one("#alert").is_displayed()
+        with server.full_disk():
+            page.press("42" + ENTER)
+            page.expect("#alert", "Cannot write")
+        page.press(ENTER)
+        page.one("#summary")
+    page.driver.get_log("browser")  # the refused calls
+    assert len(logged("attempt")) == 1
+    assert [(r["interest"], r["difficulty"]) for r in logged("rating")] == [(4, 2)]
+
+
 def test_a_test_times_out_and_shows_no_answer(page):
     with trainer("--count", 1, "--seconds", 0.5) as server:
         page.driver.get(server.url)

@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import json
+import resource
 import subprocess
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -72,6 +73,15 @@ class Trainer:
         answered, text = self.request("POST", f"/api/{name}", json.dumps(request))
         assert answered == status, text
         return json.loads(text)
+
+    @contextlib.contextmanager
+    def full_disk(self):
+        """Leaves the log room for a part of a record."""
+        pid, limit = self.process.pid, resource.RLIMIT_FSIZE
+        before = resource.prlimit(pid, limit)
+        resource.prlimit(pid, limit, (LOG.stat().st_size + 10, before[1]))
+        yield
+        resource.prlimit(pid, limit, before)
 
     def open(self, player="Tester", **choices):
         """The function that acts in a new set or match."""

@@ -38,6 +38,13 @@ export async function call(name, request) {
   return reply;
 }
 
+/** @param {string} message "" takes the last one away. */
+export function showAlert(message) {
+  const element = /** @type {HTMLElement} */ (document.getElementById("alert"));
+  element.textContent = `${capitalised(message)}.`;
+  element.hidden = !message;
+}
+
 /**
  * Opens a set or a match, and returns the function that acts in it.
  * @param {Screen} screen
@@ -46,7 +53,10 @@ export async function call(name, request) {
  */
 export async function openVisit(screen, choices) {
   const { ticket } = await call("open", { player: screen.player, ...choices });
-  return (action, details) => call("act", { ticket, action, ...details });
+  return (action, details) => {
+    showAlert("");
+    return call("act", { ticket, action, ...details });
+  };
 }
 
 /**

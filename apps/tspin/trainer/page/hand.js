@@ -1,5 +1,5 @@
 // The piece that the player moves. Keys move it as the game does, with kicks. A pointer carries it
-// anywhere, and it settles in the nearest place that the keys could also have reached.
+// anywhere. It falls from there, and settles in the nearest place that the keys can reach.
 
 import { button, make, onKey } from "./common.js";
 
@@ -57,7 +57,7 @@ export class Hand {
   /**
    * @param {import("./common.js").Screen} screen
    * @param {import("./well.js").Well} well
-   * @param {(placement: Placement) => void} onConfirm
+   * @param {(placement: Placement) => Promise<void>} onConfirm
    */
   constructor(screen, well, onConfirm) {
     this.pieces = screen.pieces;
@@ -120,8 +120,8 @@ export class Hand {
     return { facing, x: x - dx, y: y - dy };
   }
 
-  landing() {
-    const pose = { ...this.pose };
+  landing(from = this.pose) {
+    const pose = { ...from };
     while (this.well.fits(this.cellsAt({ ...pose, y: pose.y - 1 }))) pose.y--;
     return pose;
   }
@@ -154,13 +154,19 @@ export class Hand {
    */
   settle(facing, target) {
     const outline = outlineOf(this.pieces[this.piece][facing].cells);
-    /** @param {Cell} centre */
-    const distance = ([x, y]) => Math.hypot(3 * (x - target[0]), y - target[1]);
-    const [nearest] = this.choices
+    const rests = this.choices
       .filter((choice) => outlineOf(choice.cells) === outline)
-      .map((choice) => centreOf(choice.cells))
-      .sort((a, b) => distance(a) - distance(b));
-    if (nearest) this.pose = this.poseAround(facing, nearest);
+      .map((choice) => centreOf(choice.cells));
+    if (rests.length === 0) return;
+    const columns = rests.map(([x]) => x);
+    const inside = Math.min(Math.max(target[0], Math.min(...columns)), Math.max(...columns));
+    const { x, y } = this.poseAround(facing, [inside, target[1]]);
+    const loose = { facing, x: Math.round(x), y: Math.round(y) };
+    const falls = this.well.fits(this.cellsAt(loose));
+    const aim = falls ? centreOf(this.cellsAt(this.landing(loose))) : target;
+    /** @param {Cell} centre */
+    const distance = ([x, y]) => Math.hypot(3 * (x - aim[0]), y - aim[1]);
+    this.pose = this.poseAround(facing, rests.sort((a, b) => distance(a) - distance(b))[0]);
     this.target = target;
     this.draw();
   }
@@ -173,13 +179,17 @@ export class Hand {
     else this.move(facing, this.pieces[this.piece][this.pose.facing][way]);
   }
 
+  /** If the placement is refused or cannot be saved, the player gets the piece back. */
   confirm() {
-    if (!this.piece) return;
+    const { piece, choices } = this;
+    if (!piece) return;
     const pose = this.landing();
-    const cells = this.cellsAt(pose);
-    const placement = { ...pose, piece: this.piece, facing: FACINGS[pose.facing], cells };
+    const placement = { ...pose, piece, facing: FACINGS[pose.facing], cells: this.cellsAt(pose) };
     this.release();
-    this.onConfirm(placement);
+    this.onConfirm(placement).catch((error) => {
+      this.take(piece, choices);
+      throw error;
+    });
   }
 
   /** For those who use a pointer alone. */

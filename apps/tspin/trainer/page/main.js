@@ -1,6 +1,6 @@
 // The frame of the page, and its first screen.
 
-import { GOALS, button, call, capitalised, chooser, make } from "./common.js";
+import { GOALS, button, call, capitalised, chooser, make, showAlert } from "./common.js";
 import { showMatch } from "./match.js";
 import { showProblems } from "./problems.js";
 import { showProgress } from "./progress.js";
@@ -24,8 +24,7 @@ const choices = { goal: "double", steps: 2 };
 let leaving = new AbortController();
 
 addEventListener("unhandledrejection", (event) => {
-  byId("alert").textContent = `${capitalised(`${event.reason?.message}`)}.`;
-  byId("alert").hidden = false;
+  showAlert(`${event.reason?.message}`);
   event.preventDefault();
 });
 
@@ -50,7 +49,7 @@ let hello;
 function go(show, tab = "") {
   leaving.abort();
   leaving = new AbortController();
-  byId("alert").hidden = true;
+  showAlert("");
   for (const id of ["home", "progress"]) byId(id).setAttribute("aria-current", `${id === tab}`);
   nameInput.value = nameInput.value.trim() || "Player";
   nameInput.disabled = !tab;
@@ -61,6 +60,9 @@ function go(show, tab = "") {
     pieces: hello.pieces,
     goHome: () => go(showHome, "home"),
     goToProgress: () => go(showProgress, "progress"),
+  }).catch((error) => {
+    nameInput.disabled = false;
+    throw error;
   });
 }
 
@@ -76,7 +78,13 @@ function illustration() {
  * @param {Node | string} note
  */
 function modeCard({ name, count, limit }, note) {
-  const begin = () => go((screen) => showProblems(screen, { mode: name, ...choices }));
+  // A set of four-step problems takes seconds to make.
+  const begin = button(`#start-${name}.primary`, "Start", async () => {
+    Object.assign(begin, { disabled: true, textContent: "Making problems…" });
+    await go((screen) => showProblems(screen, { mode: name, ...choices })).finally(() =>
+      Object.assign(begin, { disabled: false, textContent: "Start" }),
+    );
+  });
   const size = count === 1 ? "1 problem" : `${count} problems`;
   return make(
     "div.panel.stack",
@@ -87,7 +95,7 @@ function modeCard({ name, count, limit }, note) {
     ),
     make("p", PURPOSES[name]),
     note,
-    button(`#start-${name}.primary`, "Start", begin),
+    begin,
   );
 }
 

@@ -170,6 +170,7 @@ class Match {
     });
     onLeave(signal, () => this.state.sides[0].pieces > 0 && this.resign());
     this.update(this.state);
+    scrollTo(0, 0);
   }
 
   /** @param {State} state */

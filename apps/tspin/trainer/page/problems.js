@@ -164,6 +164,7 @@ class Sitting {
     );
     this.offer(problem.choices);
     this.tick();
+    scrollTo(0, 0);
   }
 
   /** @param {Placement[]} choices */
@@ -277,7 +278,11 @@ class Sitting {
   async saveRatings() {
     const { ratings } = this;
     this.ratings = {};
-    if (Object.keys(ratings).length > 0) await this.act("rate", ratings);
+    if (Object.keys(ratings).length === 0) return;
+    await this.act("rate", ratings).catch((error) => {
+      this.ratings = ratings;
+      throw error;
+    });
   }
 
   async next() {
