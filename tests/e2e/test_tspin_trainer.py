@@ -1,11 +1,15 @@
 """The trainer's server, spoken to as its page does. All ratings here are synthetic."""
 
+import json
+import shutil
+import signal
 import time
+from pathlib import Path
 from statistics import mean
 from urllib.parse import urlsplit
 
 import pytest
-from harness import marathon
+from harness import ROOT, marathon
 from tspin_support import (
     ANSWER,
     EXAMPLE,
@@ -54,6 +58,40 @@ def test_an_attempt_survives_a_kill_and_a_torn_line():
     assert (total["solved"], total["attempts"]) == (1, 2)
     first = logged("attempt")[0]
     assert first["version"] == 1 and [at["piece"] for at in first["placements"]] == ["L", "S"]
+
+
+def test_a_log_and_a_model_of_version_1_open_whole_and_go_on():
+    """The files are of a scripted player. Never regenerate them: a new version adds its own."""
+    stored, player = ROOT / "tests/fixtures/tspin-1", "Zoë 及川"
+    shutil.copy(stored / "log.jsonl", LOG)
+    with trainer("--count", 10, "--model", stored / "model.json") as server:
+        progress = server.call("progress", player=player)
+        rated = [record["problem"]["field"] for record in logged("rating")]
+        assert not any(p["field"] in rated for p in skip_all(server.open(player, mode="rating")))
+        assert server.open(player, mode="training")("next")["picked_by"] == "group"
+    keys = ("mode", "goal", "steps", "solved", "attempts")
+    sets = [tuple(map(summary.get, keys)) for summary in progress["sets"]]
+    assert sets == [("rating", "double", 2, 7, 10), ("test", "triple", 3, 0, 1)]
+    assert progress["sets"][0]["seconds"]["value"] == pytest.approx(0.3333, abs=1e-4)
+    (level,) = progress["levels"]
+    assert (level["level"], level["games"], level["matches"]) == ("easy", 2, 1)
+    assert progress["rated"] == 10
+    assert LOG.read_bytes().startswith((stored / "log.jsonl").read_bytes())
+
+    problems = [record["problem"] for record in logged("attempt")[:12]]
+    assert [p["id"] for p in described(problems)] == [p["id"] for p in problems]
+    report = json.loads(marathon("tspin", "fit", "--format", "json").stdout)["interest"]
+    assert (report["ratings"], report["baseline_mae"]) == (11, pytest.approx(1.04545, abs=1e-5))
+    ranked = marathon("tspin", "predict", stored / "model.json", "-", stdin=json.dumps(EXAMPLE))
+    assert json.loads(ranked.stdout)["predicted_interest"] == pytest.approx(4.9584, abs=1e-3)
+
+
+def test_no_thread_of_a_library_takes_the_signal_to_stop():
+    with trainer("--model", ROOT / "tests/fixtures/tspin-1/model.json") as server:
+        pid = str(server.process.pid)
+        others = [task for task in Path("/proc", pid, "task").iterdir() if task.name != pid]
+        masks = [(task / "status").read_text().split("SigBlk:")[1].split()[0] for task in others]
+    assert {int(mask, 16) >> (signal.SIGINT - 1) & 1 for mask in masks} == {1}
 
 
 def test_any_valid_solution_counts():

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 #include <xgboost/c_api.h>
 
@@ -95,9 +96,18 @@ json_t *trees_save(const struct trees *trees, struct error *error)
 
 bool trees_load(struct trees *trees, const char *text, struct error *error)
 {
-    return succeeded(XGBoosterCreate(NULL, 0, &trees->booster), error) &&
-           succeeded(XGBoosterLoadModelFromBuffer(trees->booster, text, strlen(text)), error) &&
-           succeeded(XGBoosterSetParam(trees->booster, "nthread", "1"), error);
+    /* Loading starts threads whatever nthread says, and they stay. They inherit this mask, so that
+     * none takes the Ctrl-C that the trainer waits for, and ends it in the middle of a call. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    bool done =
+        succeeded(XGBoosterCreate(NULL, 0, &trees->booster), error) &&
+        succeeded(XGBoosterLoadModelFromBuffer(trees->booster, text, strlen(text)), error) &&
+        succeeded(XGBoosterSetParam(trees->booster, "nthread", "1"), error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return done;
 }
 
 void trees_free(struct trees *trees)
