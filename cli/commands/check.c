@@ -12,6 +12,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MATCHES_LISTED = 40, VARIANTS_CHECKED = 8 };
 
@@ -160,7 +161,10 @@ static int run(struct call *call)
 {
     const char *path = call->operands[0];
     struct bytes content = {0};
-    bool valid = file_read(path, &content, &call->error);
+    /* A pipe can be read only once, so it is taken for a config. */
+    struct stat status;
+    bool is_pipe = stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+    bool valid = is_pipe || file_read(path, &content, &call->error);
     const char *text = bytes_text(&content);
     if (valid && strncmp(text, "\177ELF", 4) == 0)
         valid = plugin_check(call->registry, path, stdout, &call->error);

@@ -131,6 +131,11 @@ def test_match_needs_no_config_and_leaves_no_file():
     assert os.listdir() == []
 
 
+def test_a_config_is_checked_from_a_pipe():
+    config = 'games = ("mnk"); agents = ("random", "greedy"); trials = 2;'
+    assert "2 agents, 1 match" in marathon("check", "/dev/stdin", stdin=config).stdout
+
+
 def test_match_takes_only_a_seed_that_a_config_can_repeat():
     assert "--seed" in marathon("match", "mnk", "greedy", "random", "--seed", -1, code=2).stderr
 
