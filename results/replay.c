@@ -1,5 +1,6 @@
 #include "results/replay.h"
 
+#include "engines/plugin_loader.h"
 #include "results/rehearsal.h"
 #include "tourney/concepts/trace.h"
 
@@ -19,13 +20,37 @@ struct retrieval {
     struct error *error;
 };
 
+/* The identity of what a plugin brings holds that plugin's hash. */
+static bool comes_from(const struct recipe *recipe, const char *sha256)
+{
+    return recipe && strstr(recipe->identity, sha256);
+}
+
+bool replay_load_plugins(const struct store *store, int match, struct registry *registry,
+                         struct error *error)
+{
+    const struct match *played = &store->experiment.matches[match];
+    const struct recipe *variant = store->experiment.variants[played->variant].recipe;
+    for (int i = 0; i < store->plugin_count; i++) {
+        const char *sha256 = store->plugins[i].sha256;
+        bool is_needed = comes_from(variant, sha256) || comes_from(played->played[0], sha256) ||
+                         comes_from(played->played[1], sha256);
+        if (is_needed && !plugin_load(registry, store->plugins[i], error))
+            return false;
+    }
+    return true;
+}
+
 static bool check_revision(const struct retrieval *work, enum engine_kind kind,
                            const struct recipe *recipe)
 {
     const struct registry_entry *entry =
         registry_find(work->request.registry, kind, recipe->name, work->error);
-    if (!entry)
-        return false;
+    if (!entry || (entry->origin && !comes_from(recipe, entry->origin)))
+        return error_set(work->error,
+                         "this program lacks the %s that played it; if that came from a plugin, "
+                         "give the same build with --plugin",
+                         recipe->name);
     if (entry->about->revision == recipe->revision)
         return true;
     return error_set(work->error,

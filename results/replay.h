@@ -35,10 +35,14 @@ struct replay {
 
 struct replay_request {
     struct store *store;
-    const struct registry *registry; /* after store_share_inputs and store_load_plugins */
+    const struct registry *registry; /* after store_share_inputs and replay_load_plugins */
     int match;                       /* a row */
     int64_t trial;
 };
+
+/* Loads those of the stored plugins that bring a match's game or agents. That runs their code. */
+bool replay_load_plugins(const struct store *store, int match, struct registry *registry,
+                         struct error *error);
 
 /* Refuses a trial that was not played, and one whose game or agents now have another revision.
  * Starts no outside engine. Close the replay even after a failure. */

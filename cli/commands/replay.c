@@ -149,7 +149,7 @@ static int replay_run(struct call *call)
         return call_fail(call);
     bool done = store_load(&store, call->operands[0], stderr, &call->error) &&
                 find_match(call, &store.experiment, &request.match) &&
-                store_load_plugins(&store, call->registry, &call->error);
+                replay_load_plugins(&store, request.match, call->registry, &call->error);
     if (done) {
         store_share_inputs(&store, call->registry);
         done = replay_open(&replay, request, &call->error);
@@ -168,8 +168,9 @@ const struct command replay_command = {
     .max_operands = 1,
     .summary = "show a trial of a results file, with its boards and the lead move by move",
     .details =
-        "It needs nothing but the file. A trial whose moves were not kept is played again,\n"
-        "with the same result. A failed trial shows its moves up to the failure, and the cause.",
+        "It needs nothing but the file, and any plugin that the trial used. A trial whose moves\n"
+        "were not kept is played again, with the same result. A failed trial shows its moves up\n"
+        "to the failure, and the cause.",
     .example = "marathon replay marathon.h5 --match 3 --trial 17",
     COMMAND_FLAGS(replay_flags),
     .uses_engines = true,

@@ -1,6 +1,7 @@
 """`marathon replay` shows the very trial that was played, from nothing but the file."""
 
 import re
+from pathlib import Path
 
 import pytest
 from harness import marathon, table, write
@@ -55,6 +56,21 @@ def test_a_game_that_fails_in_the_referees_playouts_is_shown_without_values():
     done = marathon("replay", run("late", config))
     assert "after 30 moves\n" in done.stdout and "value" not in done.stdout
     assert re.search("the referee cannot value this trial: .*too many b's", done.stderr)
+
+
+def test_a_replay_needs_the_very_plugin_that_played_and_no_other():
+    guess_plugin()
+    config = 'plugins = ["guess.so"]; trials = 2; games = ("mnk", "guess"); agents = ("random", "greedy");'
+    shown = replay(run("a", config), 1, 0)
+    plugin = Path("guess.so")
+    plugin.write_bytes(plugin.rename("old.so").read_bytes() + b"rebuilt")
+    assert "Result: " in replay("a.h5", 0, 0)
+    run("a", config)
+    for flags in [[], ["--plugin", plugin]]:
+        assert "the same build" in marathon("replay", "a.h5", "--match", 2, *flags, code=2).stderr
+    assert replay("a.h5", 2, 0, "--plugin", "old.so") == shown.replace("Match 1", "Match 2").replace(
+        "on guess", "on guess (2)"
+    )
 
 
 @pytest.mark.parametrize(
