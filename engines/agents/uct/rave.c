@@ -54,7 +54,7 @@ size_t uct_rave_select(struct uct *uct, struct family *family, int player, int32
         if (borrowing)
             borrow(uct, quad, player, &amaf);
         /* With n visits and m playouts, the latter weigh m / (n + m + bias n m). */
-        float4 weight = __builtin_convertvector(quad->visits, float4) * (1 + bias * amaf.playouts);
+        float4 weight = float4_of(quad->visits) * (1 + bias * amaf.playouts);
         float4 blend = (weight * quad->mean + amaf.wins) / (weight + amaf.playouts);
         float4 greatest =
             score_greatest(score_tag(blend + exploration * quad->spread, (int4){0, 1, 2, 3}));
@@ -75,7 +75,7 @@ static void credit(const struct uct *uct, struct family *family, int player, flo
                        (int32_t)uct_move_of(uct, player, moves[1])->played_stamp,
                        (int32_t)uct_move_of(uct, player, moves[2])->played_stamp,
                        (int32_t)uct_move_of(uct, player, moves[3])->played_stamp};
-        float4 played = __builtin_convertvector(-(stamps == (int32_t)uct->stamp), float4);
+        float4 played = float4_of(-(stamps == (int32_t)uct->stamp));
         amaf[i].playouts += played;
         amaf[i].wins += wins * played;
     }

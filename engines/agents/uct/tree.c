@@ -28,7 +28,7 @@ uint32_t tree_add_family(struct tree *tree, int count)
     /* The lanes past the last child look like moves that were tried, and lose. */
     struct quad *last = &family->quads[quads - 1];
     last->visits = -(lanes > (count - 1) % 4);
-    last->mean += 2 * TREE_SHUNNED * __builtin_convertvector(last->visits, float4);
+    last->mean += 2 * TREE_SHUNNED * float4_of(last->visits);
     return link;
 }
 

@@ -137,6 +137,11 @@ static inline void node_visit(struct node node, uint32_t points, float share)
     quad->spread[node.lane] = sqrtf(inverse);
 }
 
+static inline float4 float4_of(int4 whole)
+{
+    return (float4){(float)whole[0], (float)whole[1], (float)whole[2], (float)whole[3]};
+}
+
 static inline float4 float4_max(float4 a, float4 b)
 {
 #ifdef __SSE2__

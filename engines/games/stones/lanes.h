@@ -37,7 +37,7 @@ PLAYOUT_INLINE lanes_t lanes_choose(lanes_t mask, lanes_t chosen, lanes_t otherw
 
 PLAYOUT_INLINE lanes_t lanes_look_up(const uint32_t *table, lanes_t index)
 {
-    __m512i entries = _mm512_zextsi256_si512(_mm256_loadu_si256((const __m256i_u *)table));
+    __m512i entries = _mm512_maskz_loadu_epi32(0xff, table);
     return (lanes_t)_mm512_permutexvar_epi32((__m512i)index, entries);
 }
 
