@@ -12,19 +12,22 @@ agents = ( "uct:playouts=10000" );
 pairing = "self_play";
 trials = {trials};
 measured = {measured};
+referee = {{ clarity = {clarity}; }};
 """
 
 
-def commands(folder, game, trials):
+def commands(folder, game, clarity, trials):
     for name, measured in ("none", 0), ("all", '"all"'):
         config = folder / f"{name}.cfg"
-        config.write_text(CONFIG.format(game=game, trials=trials, measured=measured))
+        config.write_text(CONFIG.format(game=game, trials=trials, measured=measured, clarity=clarity))
         yield [MARATHON, "run", config, "-o", folder / f"{name}.h5", "--workers", 0, "--fresh", "--quiet"]
 
 
 def rows():
     with tempfile.TemporaryDirectory() as name:
-        for game, trials in [("connect4", 50), ("hex", 12)]:
-            added = added_time(partial(commands, Path(name), game), trials)
+        for game, trials in [("connect4", 48), ("hex", 12)]:
+            added = added_time(partial(commands, Path(name), game, "false"), trials)
             work = f'{game}, uct:playouts=10000, measured = "all" against 0'
             yield Row(work, f"{added:+.1%} CPU time", "under +10%", added < 0.1)
+            added = added_time(partial(commands, Path(name), game, "true"), trials // 2)
+            yield Row("  with clarity", f"{added:+.0%} CPU time")

@@ -7,7 +7,7 @@ from collections import namedtuple
 from collections.abc import Iterator
 from statistics import geometric_mean
 
-from measure import Row, game_rates
+from measure import Row, game_rates, machine_speed
 
 Reference = namedtuple("Reference", "spec playouts simulations")
 Ratios = namedtuple("Ratios", "single batch simulations")
@@ -90,6 +90,7 @@ def long_search_rows(tuned: dict[str, Ratios]) -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
+    yield Row("this core, by the yardstick", f"{machine_speed():.2f} of the reference")
     tuned = {name: ratios_of(reference, 4) for name, reference in OPENSPIEL.items()}
     portable = {name: ratios_of(reference, 2, "portable") for name, reference in OPENSPIEL.items()}
     yield from playout_rows(tuned, portable)
