@@ -26,7 +26,8 @@ static bool find_number(const struct model *model, const struct rule *rule, cons
     return false;
 }
 
-/* $X stands for the number of a pattern's variable, and @X for its letter. */
+/* $X stands for the number of a pattern's variable, and @X for its letter. The longest name that
+ * fits is meant, so letters may follow, as in $Ax$B. */
 static void fill_text(const struct model *model, const struct rule *rule, const int symbols[3],
                       char out[MOVE_TEXT_SIZE])
 {
@@ -36,7 +37,10 @@ static void fill_text(const struct model *model, const struct rule *rule, const 
         while (isalnum((unsigned char)at[1 + length]) || at[1 + length] == '_')
             length++;
         int32_t number = 0;
-        if (!strchr("$@", *at) || !find_number(model, rule, symbols, at + 1, length, &number)) {
+        length = strchr("$@", *at) ? length : 0;
+        while (length && !find_number(model, rule, symbols, at + 1, length, &number))
+            length--;
+        if (!length) {
             *end = *at;
             end += (unsigned char)*at > ' ';
             continue;

@@ -142,6 +142,10 @@ static bool add_line(struct reader *reader, int *section, struct entry line)
                     line.value);
     if (length < 2 || strncmp(line.value, "//", 2) == 0)
         return true;
+    size_t valid = text_valid_prefix(line.value, length);
+    if (valid < length)
+        return reader_fail(reader, (struct place){line.place.line, line.place.column + (int)valid},
+                           "this is not valid UTF-8; save the file in that encoding");
     const char *comment = strstr(line.value, " //");
     if (comment)
         reader_warn(

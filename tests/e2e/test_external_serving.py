@@ -1,6 +1,6 @@
 """`marathon engine`, as another runner sees it."""
 
-from harness import marathon
+from harness import ROOT, marathon, write
 
 
 def ugi(game, agent, *requests):
@@ -38,6 +38,13 @@ def test_ugi_refuses_a_bad_position_and_recovers():
     lines = ugi("connect4", "random", *requests)
     assert '"9" is not a legal move' in lines[0] and lines[2] == "bestmove none"
     assert "startpos" in lines[3] and lines[-1] in [f"bestmove {n}" for n in range(1, 8)]
+
+
+def test_a_game_that_fails_in_the_search_gives_no_move():
+    rules = (ROOT / "conf/rules/connect4.rules").read_text().replace("=$WHO\n", "=$WHO/0\n")
+    game = f"rules:file={write('late.rules', rules)}"
+    complaint, answer = ugi(game, "uct", "go")
+    assert "late.rules:83:12: division by zero" in complaint and answer == "bestmove none"
 
 
 def test_a_seed_decides_the_move():

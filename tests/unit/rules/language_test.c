@@ -208,11 +208,11 @@ TEST(a_move_has_the_text_of_the_rule_that_allows_it)
         rule_file_open(&registry,
                        RULE_FILE_ROW STEP_RULE "condition=$T == $F + 1\ntext=step$F\n"
                                                "name=hop\nelement=p($E)\nfrom=c($F)\nto=c($T)\n"
-                                               "condition=$T == $F + 2\ntext=hop$F\n"
+                                               "condition=$T == $F + 2\ntext=$Fx$T\n"
                                                "name=leap\nelement=p($E)\nfrom=c($F)\nto=c(5)\n",
                        "");
     assert_int_equal(count_moves(variant, ""), 5);
-    assert_memory_equal(testing_position(variant, "hop1 hop2 hop3"),
+    assert_memory_equal(testing_position(variant, "1x3 2x4 3x5"),
                         testing_position(variant, "c1-c5 step2 step3"), variant->state_size);
     variant_close(variant);
 }

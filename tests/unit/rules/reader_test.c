@@ -35,6 +35,7 @@ TEST(errors_give_line_column_and_cause)
         {GAME "condition=1 2\n", ":33:13: expected an operator, not \"2\""},
         {GAME "condition=1 IN {1,2}\n", "braces need spaces"},
         {GAME "condition=F()\n", ":33:13: expected an argument"},
+        {GAME "// caf\xe9\ntext=caf\xe9\n", ":34:9: this is not valid UTF-8"},
         {GAME "condition=\"open\n", "expected a closing quote"},
         {GAME "condition=2147483648\n", ":33:11: expected a whole number"},
         {GAME "condition=false\n", ":29:6: no rule allows a first move"},
