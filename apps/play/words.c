@@ -15,6 +15,12 @@ static double for_person(const struct session *session, double value)
     return (session->seat ? -value : value) + 0.0;
 }
 
+/* What would be shown as -0.00 becomes 0. */
+static double in_hundredths(double value)
+{
+    return round(100 * value) / 100 + 0.0;
+}
+
 double words_lead_value(const struct session *session)
 {
     for (int i = session->move_count - 1; i >= 0; i--)
@@ -70,7 +76,7 @@ const char *words_for_lead(const struct session *session, char out[WORDS_SIZE])
         snprintf(figures, sizeof figures, "%g to %g", fmax(points[0], points[1]),
                  fmin(points[0], points[1]));
     } else {
-        snprintf(figures, sizeof figures, "%+.2f", value);
+        snprintf(figures, sizeof figures, "%+.2f", in_hundredths(value));
     }
     if (value < -margin)
         snprintf(out, WORDS_SIZE, "%s leads (%s)", words_for_opponent(session), figures);
@@ -94,6 +100,6 @@ const char *words_for_hint(const struct session *session, struct choice hint, ch
     else if (isnan(hint.value))
         snprintf(out, WORDS_SIZE, "%s", text);
     else
-        snprintf(out, WORDS_SIZE, "%s (%+.2f for you)", text, hint.value);
+        snprintf(out, WORDS_SIZE, "%s (%+.2f for you)", text, in_hundredths(hint.value));
     return out;
 }
