@@ -57,8 +57,8 @@ bool plugin_load(struct registry *registry, struct plugin_file file, struct erro
         return error_prefix(error, "plugin: ");
     if (file.sha256 && strcmp(file.sha256, sha256) != 0)
         return error_set(error,
-                         "plugin %s: it differs from the one that the run began with; put the "
-                         "same file on every host",
+                         "plugin %s: it differs from the one that the run began with; every "
+                         "host needs that build, and a replay takes it with --plugin",
                          file.path);
     if (is_loaded(registry, sha256))
         return true;
