@@ -169,6 +169,10 @@ struct variant {
     /* Optional: the static concepts that do not follow from the above, by Ludii's names with spaces
      * between them, as in "Line LineWin NumRows=2". `marathon list concepts` has the names. */
     const char *concepts;
+
+    /* Optional, where play decides how chance's draws interleave: a number for the draw that is
+     * due. Draws of one number use the same random number, within a trial and in its twin. */
+    uint64_t (*draw_number)(const void *rules, const void *state);
 };
 
 struct game {

@@ -43,6 +43,16 @@ move_t game_table_draw(struct game_table *table, struct rng *rng)
                         variant->rules, table->state, table->moves, count, rng);
 }
 
+move_t game_table_chance(struct game_table *table, struct rng *stream)
+{
+    const struct variant *variant = table->variant;
+    if (!variant->draw_number)
+        return game_table_draw(table, stream);
+    uint64_t number = variant->draw_number(variant->rules, table->state);
+    struct rng own = rng_seeded(hash_join(stream->words[0], number));
+    return game_table_draw(table, &own);
+}
+
 struct choice game_table_ask(struct game_table *table, struct rng *rng, struct budget *budget)
 {
     const struct variant *variant = table->variant;

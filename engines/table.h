@@ -29,6 +29,9 @@ int game_table_legal(struct game_table *table);
 /* A random legal move: uniform for a player, and by weight for chance. */
 move_t game_table_draw(struct game_table *table, struct rng *rng);
 
+/* Chance's move from `stream`, which must be this game's own: numbered draws do not advance it. */
+move_t game_table_chance(struct game_table *table, struct rng *stream);
+
 /* Asks the agent of the player to move. A move that is not legal becomes a forfeit. If the game
  * fails in the agent's search, `sentry` says so, and whatever move is made next fails alike. */
 struct choice game_table_ask(struct game_table *table, struct rng *rng, struct budget *budget);

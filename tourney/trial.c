@@ -143,7 +143,7 @@ static enum trial_status play_to_end(struct trial *trial, const struct trial_ter
             return TRIAL_FAILED;
         }
         if (table->player == PLAYER_CHANCE)
-            make_move(trial, terms, game_table_draw(table, chance));
+            make_move(trial, terms, game_table_chance(table, chance));
         else if (table->plies >= terms->max_plies)
             trial->end = END_CAPPED;
         else if (all_random)

@@ -23,6 +23,18 @@ def test_any_agent_plays_and_is_measured_alike_on_every_run():
     assert "garbage due" in marathon("replay", "duel.h5", "--match", 0, "--trial", 1).stdout
 
 
+def test_a_pair_shares_its_pieces_and_both_players_their_first_hole():
+    marathon("run", write("duel.cfg", CONFIG), "--workers", 0)
+    games = [moves.split() for moves in table("duel.h5", "trials").moves]
+    pieces = ["".join(move for move in moves if len(move) == 1) for moves in games]
+    holes = [[move for move in moves if move.startswith("hole")] for moves in games]
+    for k in range(0, len(games), 2):
+        assert all(one == other for one, other in zip(pieces[k], pieces[k + 1]))
+        assert holes[k][:1] == holes[k + 1][:1] or not (holes[k] and holes[k + 1])
+    assert pieces[0][:14] != pieces[2][:14]
+    assert sum(bool(holes[k] and holes[k + 1]) for k in range(0, len(games), 2)) >= 3
+
+
 def test_the_examples_name_the_matches_that_the_manual_shows():
     for name, count in [("tetris-levels", 6), ("tetris-tspins", 3)]:
         marathon("run", ROOT / f"conf/{name}.cfg", "--workers", 0, "--for", "0.2s", code=85)

@@ -171,6 +171,7 @@ def test_a_match_reports_moves_that_rebuild_both_fields():
     with trainer() as server:
         act = server.open(level="medium")
         state, fields, risen = act("next"), [[], []], 0
+        first_queue = state["sides"][0]["queue"]
         while "summary" not in state:
             choice = min(state["choices"], key=lambda at: sum(y for _, y in at["cells"]))
             held = choice["piece"] != state["sides"][0]["queue"][0]
@@ -186,7 +187,7 @@ def test_a_match_reports_moves_that_rebuild_both_fields():
                 risen += len(move["holes"])
         assert risen > 0 and state["wins"] == [0, 1]
         act("place", placement=choice, status=400)
-        act("next")
+        assert act("next")["sides"][0]["queue"] != first_queue
         assert act("give_up")["summary"]["match_result"] == "lost"
         act("next", status=400)
     assert [game["number"] for game in logged("game")] == [1, 2]

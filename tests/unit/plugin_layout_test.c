@@ -186,6 +186,7 @@ static const struct {
     AT(variant, piece_types, 296),
     AT(variant, board, 304),
     AT(variant, concepts, 336),
+    AT(variant, draw_number, 344),
 
     AFTER_ABOUT(game, open, 0),
     AFTER_ABOUT(game, close, 8),

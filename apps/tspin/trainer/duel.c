@@ -48,8 +48,7 @@ struct duel *duel_open(struct desk *desk, const struct visit *visit, const json_
                           .visit = *visit,
                           .level = level,
                           .variant = variant_open(desk->registry, "tetris", error),
-                          .chance = rng_seeded(hash_join(visit->seed, 0)),
-                          .choices = rng_seeded(hash_join(visit->seed, 1))};
+                          .choices = rng_seeded(hash_join(visit->seed, MOST_GAMES))};
     duel->agent = duel->variant ? agent_open(desk->registry, spec, duel->variant, error) : NULL;
     if (!duel->agent) {
         duel_close(duel);
@@ -108,7 +107,7 @@ static void play_chance(struct duel *duel, json_t *round)
 {
     const struct versus *versus = duel->table.state;
     while (duel->table.player == PLAYER_CHANCE) {
-        move_t move = game_table_draw(&duel->table, &duel->chance);
+        move_t move = game_table_chance(&duel->table, &duel->chance);
         json_t *side = json_array_get(round, versus->sides[HUMAN].rising ? HUMAN : COMPUTER);
         if (move >= VERSUS_HOLE)
             json_array_append_new(json_object_get(side, "holes"), json_integer(move - VERSUS_HOLE));
@@ -124,6 +123,7 @@ json_t *duel_next(struct duel *duel, const json_t *request, struct error *error)
         return NULL;
     }
     game_table_start(&duel->table, NULL, duel->agent);
+    duel->chance = rng_seeded(hash_join(duel->visit.seed, (uint64_t)duel->games));
     play_chance(duel, NULL);
     duel->games++;
     duel->is_running = true;

@@ -100,6 +100,7 @@ static bool tetris_open(struct variant *variant, struct error *error)
     variant->concepts = "LargePiece PieceRotation Line NoMovesLoss ScoringWin";
     variant->max_moves = VERSUS_MAX_MOVES;
     variant->has_chance = true;
+    variant->draw_number = versus_draw_number;
     variant->simultaneous = true;
     variant->score_scale = FIELD_VISIBLE;
     variant->move_tags = TAG_ADD_DECISION | TAG_REMOVE_EFFECT;

@@ -107,6 +107,19 @@ uint32_t versus_weight(const void *rules, const void *state, move_t move)
     return is_same ? WEIGHT_OF_SAME_HOLE : WEIGHT_OF_OTHER_HOLE;
 }
 
+/* Even for the pieces, and odd for the rows that a player receives. */
+uint64_t versus_draw_number(const void *rules, const void *state)
+{
+    (void)rules;
+    const struct versus *versus = state;
+    int player = rising_player(versus);
+    if (player >= 0)
+        return 2 * (uint64_t)versus->sides[player].risen + 1;
+    const struct side *side = &versus->sides[0];
+    int taken = side->pieces + (side->hold != MINO_NONE);
+    return 2 * (uint64_t)(taken + versus->queued - side->next);
+}
+
 static int smaller(int a, int b)
 {
     return a < b ? a : b;
@@ -157,6 +170,7 @@ static void apply_chance(struct versus *versus, move_t move)
     struct side *side = &versus->sides[!versus->sides[0].rising];
     int hole = (int)move - VERSUS_HOLE;
     side->has_lost |= !field_raise(&side->field, hole);
+    side->risen++;
     side->hole = (int8_t)(--side->rising ? hole : -1);
 }
 

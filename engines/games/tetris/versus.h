@@ -33,6 +33,7 @@ struct side {
     struct field field;
     move_t chosen;                  /* this round's move, or 0 before it is made */
     int32_t pending;                /* rows of garbage that wait */
+    int32_t risen;                  /* rows of garbage that have entered */
     int32_t pieces, tspins, attack; /* totals; a T-spin counts if it is full and clears a row */
     struct streak streak;
     uint8_t hold;   /* a piece, or MINO_NONE */
@@ -89,6 +90,7 @@ int versus_legal(const void *rules, const void *state, move_t *moves);
 int versus_apply(const void *rules, void *state, move_t move);
 int versus_outcome(const void *rules, const void *state);
 uint32_t versus_weight(const void *rules, const void *state, move_t move);
+uint64_t versus_draw_number(const void *rules, const void *state);
 void versus_view(const void *rules, void *state, int player);
 
 extern const struct game tetris_game;
