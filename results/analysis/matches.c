@@ -11,7 +11,7 @@ struct row {
     int64_t variant, agent_a, agent_b, active, reproducible;
     int64_t trials, wins_a, wins_b, draws, wins_first, wins_second, capped, forfeits_a, forfeits_b;
     int64_t pairs_0, pairs_1, pairs_2, pairs_3, pairs_4, measured, significant;
-    double win_pct_a, win_pct_b, elo_normalized, los, p_value, p_corrected, llr;
+    double win_pct_a, win_pct_b, elo_normalized, los, los_decisive, p_value, p_corrected, llr;
     double length_mean, length_sd, solved_length_mean, swing_mean, swing_sd, branching_mean;
     double distinct_share;
     struct estimate score_a, score_first, solved_share, elo, gr_swing, gr_board;
@@ -60,6 +60,7 @@ static const struct field fields[] = {
     COLUMN(elo, "A's lead in Elo, from the pairs; a perfect score gets one imaginary draw"),
     COLUMN(elo_normalized, "A's lead in normalised Elo, whose unit is the spread of the pairs"),
     COLUMN(los, "likelihood of superiority: how probable it is that A is stronger, from the pairs"),
+    COLUMN(los_decisive, "the same by the older formula, from wins and losses alone"),
     COLUMN(p_value, "how likely equal agents are to give a result this uneven (two-sided)"),
     COLUMN(p_corrected, "p_value after Holm's correction for all the active matches"),
     COLUMN(significant, "1 if p_corrected is at most 0.05, otherwise 0"),
@@ -152,6 +153,8 @@ static void fill_two_players(struct row *row, const struct experiment *experimen
     row->elo = sample_elo(&pairs);
     row->elo_normalized = sample_normalized_elo(&pairs).value;
     row->los = sample_los(&pairs);
+    if (row->trials > 0)
+        row->los_decisive = decisive_los(row->wins_a, row->wins_b);
     row->note = note_on(row, &pairs, match->progress.judgement.verdict);
     if (match_is_contest(match))
         row->p_value = outcomes_p_value(outcomes, &experiment->settings.stop);

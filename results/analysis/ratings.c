@@ -138,12 +138,14 @@ static void enter_match(struct ratings *ratings, struct ledger *ledgers, const s
     struct outcomes outcomes = match_outcomes(match);
     for (int first = 0; first < 2; first++) {
         const int64_t *results = outcomes.results[first];
-        ledger_add(ledger, (struct encounter){
-                               .first = seats[first]->member,
-                               .second = seats[1 - first]->member,
-                               .advantage = fit->advantage_count - 1,
-                               .trials = (double)(results[0] + results[1] + results[2]),
-                               .points = (double)results[first ? 0 : 2] + (double)results[1] / 2});
+        double draws = (double)results[1];
+        ledger_add(ledger,
+                   (struct encounter){.first = seats[first]->member,
+                                      .second = seats[1 - first]->member,
+                                      .advantage = fit->advantage_count - 1,
+                                      .trials = (double)(results[0] + results[1] + results[2]),
+                                      .points = (double)results[first ? 0 : 2] + draws / 2,
+                                      .draws = draws});
     }
 }
 
@@ -192,7 +194,7 @@ static void enter_priors(struct ratings *ratings, struct ledger *ledgers, struct
     }
 }
 
-static struct estimate in_elo(double logits, double variance)
+struct estimate estimate_in_elo(double logits, double variance)
 {
     /* Equal agents get exactly 0, and not what rounding left. */
     double value = fabs(logits) < 1e-9 ? 0 : logits;
@@ -213,12 +215,14 @@ static void fit_group(struct ratings *ratings, struct rating_group *group, struc
     double *variances = pool_alloc(pool, (size_t)fit->agent_count, sizeof *variances);
     strengths_agent_variances(fit, variances);
     for (int member = 0; member < fit->agent_count; member++)
-        ratings->items[group->members[member]].elo = in_elo(fit->values[member], variances[member]);
+        ratings->items[group->members[member]].elo =
+            estimate_in_elo(fit->values[member], variances[member]);
     group->advantage = (struct estimate){NAN, NAN, NAN};
     if (fit->advantage_count == 1) {
         double *weights = pool_alloc(pool, (size_t)fit->agent_count + 1, sizeof *weights);
         weights[fit->agent_count] = 1;
-        group->advantage = in_elo(fit->values[fit->agent_count], strengths_variance(fit, weights));
+        group->advantage =
+            estimate_in_elo(fit->values[fit->agent_count], strengths_variance(fit, weights));
     }
 }
 

@@ -46,8 +46,20 @@ const struct rating *ratings_find(const struct ratings *ratings, int agent);
 const char *rating_note(const struct ratings *ratings, const struct rating *rating,
                         struct pool *pool);
 
+/* A fitted value with its variance, both in logits. */
+struct estimate estimate_in_elo(double logits, double variance);
+
 /* Sets the Nash columns of every rating. Part of ratings_fit. */
 void ratings_add_nash(struct ratings *ratings);
+
+/* What a rating on one variant becomes if draws are more than half points. */
+struct draw_rating {
+    struct estimate elo, advantage; /* the same values, with sandwich intervals */
+    double bayeselo, draw_width;    /* by Rao and Kupper's model, in Elo */
+};
+
+/* One for each of the ratings, which must be of one variant. It lives in `pool`. */
+const struct draw_rating *ratings_with_draws(const struct ratings *ratings, struct pool *pool);
 
 /* The columns of /ratings, from a fit for each variant, and of /ratings_overall. */
 struct table ratings_table(const struct selection *selection);

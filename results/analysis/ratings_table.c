@@ -8,6 +8,8 @@ struct row {
     int64_t variant, agent, group, trials, cycle;
     struct estimate elo, advantage;
     double score, prior, nash_average, nash_weight;
+    double elo_robust_low, elo_robust_high, advantage_robust_low, advantage_robust_high;
+    double bayeselo, draw_width;
     const char *note;
 };
 
@@ -28,8 +30,16 @@ static const struct field fields[] = {
     FIELD(struct row, note, "what to know before trusting the rating"),
 };
 
-static const struct field advantage_field =
-    FIELD(struct row, advantage, "what moving first is worth, in Elo, fitted with the ratings");
+static const struct field one_variant_fields[] = {
+    FIELD(struct row, advantage, "what moving first is worth, in Elo, fitted with the ratings"),
+    FIELD(struct row, elo_robust_low, "elo_low from the results' own spread, which draws narrow"),
+    FIELD(struct row, elo_robust_high, "elo_high likewise"),
+    FIELD(struct row, advantage_robust_low, "advantage_low likewise"),
+    FIELD(struct row, advantage_robust_high, "advantage_high likewise"),
+    FIELD(struct row, bayeselo,
+          "rating in Elo by BayesElo's model (Rao-Kupper), without rescaling"),
+    FIELD(struct row, draw_width, "in that model, the lead in Elo that wins half of the trials"),
+};
 
 struct rows {
     struct row *items;
@@ -60,6 +70,19 @@ static void add_rows(struct rows *rows, const struct ratings *ratings, int varia
     }
 }
 
+static void add_draws(struct row *rows, const struct ratings *ratings, struct pool *pool)
+{
+    const struct draw_rating *all = ratings_with_draws(ratings, pool);
+    for (int i = 0; i < ratings->count; i++) {
+        rows[i].elo_robust_low = all[i].elo.low;
+        rows[i].elo_robust_high = all[i].elo.high;
+        rows[i].advantage_robust_low = all[i].advantage.low;
+        rows[i].advantage_robust_high = all[i].advantage.high;
+        rows[i].bayeselo = all[i].bayeselo;
+        rows[i].draw_width = all[i].draw_width;
+    }
+}
+
 /* Releases the rows. */
 static void store_rows(struct table *table, struct rows rows, bool by_variant)
 {
@@ -67,7 +90,8 @@ static void store_rows(struct table *table, struct rows rows, bool by_variant)
     struct records records[3];
     records[0] = records_open(table, &variant_field, by_variant ? 1 : 0);
     records[1] = records_open(table, fields, COUNT_OF(fields));
-    records[2] = records_open(table, &advantage_field, by_variant ? 1 : 0);
+    records[2] =
+        records_open(table, one_variant_fields, by_variant ? COUNT_OF(one_variant_fields) : 0);
     for (size_t row = 0; row < rows.count; row++)
         for (int i = 0; i < COUNT_OF(records); i++)
             records_store(&records[i], row, &rows.items[row]);
@@ -85,6 +109,8 @@ struct table ratings_table(const struct selection *selection)
         struct pool scratch = {0};
         struct ratings ratings = ratings_fit(&parts[i], &scratch);
         add_rows(&rows, &ratings, selection_match(&parts[i], 0)->variant, &table.pool);
+        if (ratings.count > 0)
+            add_draws(rows.items + rows.count - ratings.count, &ratings, &scratch);
         pool_free(&scratch);
     }
     store_rows(&table, rows, true);

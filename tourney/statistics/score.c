@@ -132,6 +132,12 @@ double sample_los(const struct sample *sample)
     return normal_cdf((moments.mean - 0.5) / error);
 }
 
+double decisive_los(int64_t wins, int64_t losses)
+{
+    return wins == losses ? 0.5
+                          : normal_cdf((double)(wins - losses) / sqrt((double)(wins + losses)));
+}
+
 bool sample_is_precise(const struct sample *sample, double precision)
 {
     /* A result that has not come in n tries may still have a rate of 3 / n. */

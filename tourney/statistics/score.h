@@ -63,6 +63,9 @@ struct estimate sample_normalized_elo(const struct sample *sample);
 /* The likelihood of superiority: how probable it is that the true score is above a half. */
 double sample_los(const struct sample *sample);
 
+/* The older formula for it, from wins and losses alone. */
+double decisive_los(int64_t wins, int64_t losses);
+
 /* Whether the score is known to within `precision`. Results that have not been seen yet are allowed
  * for, so a run of equal ones is not taken for certainty. */
 bool sample_is_precise(const struct sample *sample, double precision);

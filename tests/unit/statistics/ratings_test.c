@@ -68,6 +68,59 @@ TEST(small_fits_match_the_vectors)
               (struct expected){{801.7285 / 2, -801.7285 / 2}});
 }
 
+static const struct encounter with_draws[] = {
+    {0, 1, 0, 50, 35, 10}, {1, 0, 0, 50, 25, 10}, {0, 2, 0, 50, 41, 6},
+    {2, 0, 0, 50, 16, 8},  {1, 2, 0, 50, 34, 12}, {2, 1, 0, 50, 23, 10},
+};
+
+static double half_width(double variance)
+{
+    return Z_95 * ELO_PER_LOGIT * sqrt(variance);
+}
+
+TEST(sandwich_intervals_match_the_vectors)
+{
+    static const double halves[] = {31.0992, 29.8688, 31.1914, 37.6617};
+    struct pool pool = {0};
+    struct strengths fit = {with_draws, COUNT_OF(with_draws), 3, 1};
+    double spreads[COUNT_OF(with_draws)];
+    double variances[COUNT_OF(halves)];
+    strengths_fit(&fit, &pool);
+    for (int i = 0; i < COUNT_OF(with_draws); i++)
+        spreads[i] = strengths_spread(&fit, &with_draws[i]);
+    strengths_sandwich(&fit, spreads, variances);
+    for (int i = 0; i < COUNT_OF(halves); i++)
+        assert_near(half_width(variances[i]), halves[i], 1e-4);
+
+    const struct encounter perfect[] = {{0, 1, -1, 10, 10}, {0, 1, -1, 1, 0.5}};
+    fit = (struct strengths){perfect, 2, 2, 0};
+    strengths_fit(&fit, &pool);
+    strengths_sandwich(&fit, (double[]){strengths_spread(&fit, perfect), 0}, variances);
+    assert_near(half_width(variances[0]), 51, 0.5);
+    pool_free(&pool);
+}
+
+TEST(the_rao_kupper_fit_matches_the_vectors)
+{
+    static const double expected[] = {93.189, 1.800, -94.989, 64.128, 76.822};
+    struct pool pool = {0};
+    struct strengths fit = {with_draws, COUNT_OF(with_draws), 3, 1, .has_draw_width = true};
+    strengths_fit(&fit, &pool);
+    for (int i = 0; i < COUNT_OF(expected); i++)
+        assert_near(ELO_PER_LOGIT * fit.values[i], expected[i], 1e-3);
+    double likelihood = 0;
+    for (const struct encounter *row = with_draws; row < with_draws + COUNT_OF(with_draws); row++) {
+        double lead = fit.values[row->first] - fit.values[row->second] + fit.values[3];
+        double win = 1 / (1 + exp(fit.values[4] - lead));
+        double loss = 1 / (1 + exp(fit.values[4] + lead));
+        double wins = row->points - row->draws / 2;
+        likelihood += wins * log(win) + row->draws * log(1 - win - loss) +
+                      (row->trials - wins - row->draws) * log(loss);
+    }
+    assert_near(-likelihood, 286.48606, 1e-5);
+    pool_free(&pool);
+}
+
 TEST(nash_averages_match_the_vectors)
 {
     static const struct {
@@ -147,6 +200,12 @@ TEST(degenerate_results_give_finite_ratings_with_notes)
     assert_near(real_at(&table, "prior", 0), 1, 0);
     assert_near(real_at(&table, "prior", 2), 0, 0);
     assert_near(real_at(&table, "advantage", 2), 645.1135, 1e-4);
+    assert_true(real_at(&table, "elo_robust_high", 0) - real_at(&table, "elo", 0) > 200);
+    assert_true(real_at(&table, "elo_robust_high", 4) > 30);
+    assert_near(real_at(&table, "bayeselo", 0), real_at(&table, "elo", 0), 0);
+    assert_near(real_at(&table, "draw_width", 0), 0, 0);
+    /* Twenty draws and the imaginary trial: each side wins one time in 42. */
+    assert_near(real_at(&table, "draw_width", 4), elo_from_score(41.0 / 42), 1e-6);
     assert_int_equal(table_column(&table, "group")->integers[7], 3);
     assert_contains(notes[0], "won every trial");
     assert_contains(notes[1], "never met");
@@ -205,6 +264,30 @@ TEST(overall_ratings_and_the_gain_of_a_doubling_cover_the_truth)
     assert_near((double)gains_covered / RUNS, 0.95, 0.03);
 }
 
+TEST(robust_intervals_are_narrower_among_draws_and_still_cover_the_truth)
+{
+    enum { RUNS = 500 };
+    struct odds odds = {300, 0, 0.7};
+    double truth = elo_from_score(odds_score(odds)) / 2;
+    struct rng rng = rng_seeded(5);
+    int covered = 0;
+    for (int run = 0; run < RUNS; run++) {
+        struct experiment league;
+        league_open(&league, 1, 2);
+        league_play(league_match(&league, 0, 0, 1), odds, 200, &rng);
+        struct table table = analysis_ratings(&league);
+        double low = real_at(&table, "elo_robust_low", 0);
+        double high = real_at(&table, "elo_robust_high", 0);
+        assert_true(high - low <
+                    0.7 * (real_at(&table, "elo_high", 0) - real_at(&table, "elo_low", 0)));
+        assert_true(real_at(&table, "bayeselo", 0) > real_at(&table, "elo", 0));
+        covered += low <= truth && truth <= high;
+        table_free(&table);
+        experiment_close(&league);
+    }
+    assert_near((double)covered / RUNS, 0.96, 0.025);
+}
+
 TEST(a_gauntlet_too_large_for_a_dense_matrix_is_rated_and_says_so)
 {
     struct experiment league;
@@ -225,11 +308,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(three_agents_match_the_vectors_with_and_without_the_advantage),
         cmocka_unit_test(small_fits_match_the_vectors),
+        cmocka_unit_test(sandwich_intervals_match_the_vectors),
+        cmocka_unit_test(the_rao_kupper_fit_matches_the_vectors),
         cmocka_unit_test(nash_averages_match_the_vectors),
         cmocka_unit_test(nothing_beats_the_mixture_of_a_random_table_and_a_copy_shares_its_weight),
         cmocka_unit_test(degenerate_results_give_finite_ratings_with_notes),
         cmocka_unit_test(only_significant_wins_make_a_cycle),
         cmocka_unit_test(overall_ratings_and_the_gain_of_a_doubling_cover_the_truth),
+        cmocka_unit_test(robust_intervals_are_narrower_among_draws_and_still_cover_the_truth),
         cmocka_unit_test(a_gauntlet_too_large_for_a_dense_matrix_is_rated_and_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,10 +69,13 @@ TEST(elo_and_los_match_the_vectors)
     }
 }
 
-TEST(los_without_draws_nears_the_older_formula)
+TEST(the_older_los_matches_the_vectors)
 {
-    assert_near(normal_cdf((76 - 89) / sqrt(76 + 89)), 0.155757, 1e-6);
-    assert_near(normal_cdf((136 - 96) / sqrt(136 + 96)), 0.995682, 1e-6);
+    assert_near(decisive_los(76, 89), 0.155757, 1e-6);
+    assert_near(decisive_los(136, 96), 0.995682, 1e-6);
+    assert_near(decisive_los(10, 0), 0.999217, 1e-6);
+    assert_near(decisive_los(0, 0), 0.5, 0);
+    /* Pairs without any spread of their own give the same. */
     assert_near(sample_los(&(struct sample){5, {0, 0, 0, 0, 5}}), 0.999217, 1e-6);
 }
 
@@ -124,6 +127,10 @@ TEST(the_llr_matches_the_vectors)
     }
     struct stop_rule wide = {.elo0 = -1500, .elo1 = -500, .normalized = true};
     assert_true(isnan(sprt_llr(&wide, &(struct sample){5, {144, 3, 1, 0, 0}})));
+    struct stop_rule widest = {.elo0 = -200, .elo1 = 200, .normalized = true};
+    assert_true(sprt_llr(&widest, &(struct sample){5, {144, 3, 1, 0, 0}}) < 0);
+    widest.elo1 = 240;
+    assert_true(isnan(sprt_llr(&widest, &(struct sample){5, {144, 3, 1, 0, 0}})));
     static const double limits[][4] = {{0.05, 0.05, -2.944439, 2.944439},
                                        {0.01, 0.01, -4.595120, 4.595120},
                                        {0.05, 0.10, -2.251292, 2.890372}};
@@ -191,8 +198,13 @@ TEST(a_verdict_comes_only_at_a_look_or_the_target_and_is_about_a)
 TEST(the_sprt_errs_as_often_as_it_claims)
 {
     struct stop_rule rule = {STOP_SPRT, .elo1 = 50, .alpha = 0.05, .beta = 0.05};
-    assert_near(league_stop(rule, (struct odds){0, 150, 0}, 100000, 1000).accepted, 0.045, 0.02);
-    assert_near(league_stop(rule, (struct odds){50, 0, 0}, 100000, 1000).accepted, 0.955, 0.02);
+    struct odds stronger = {59.8, 150, 0}; /* the seat's advantage hides some of the lead */
+    assert_near(elo_from_score(odds_score(stronger)), 50, 0.1);
+    struct stopping at_h0 = league_stop(rule, (struct odds){0, 150, 0}, 100000, 1000);
+    struct stopping at_h1 = league_stop(rule, stronger, 100000, 1000);
+    assert_near(at_h0.accepted, 0.0465, 0.02);
+    assert_near(at_h1.accepted, 0.951, 0.02);
+    assert_near((at_h0.mean_trials + at_h1.mean_trials) / 4, 114, 8);
 }
 
 TEST(precision_holds_even_when_nearly_all_results_are_alike)
@@ -241,7 +253,7 @@ int main(void)
         cmocka_unit_test(the_normal_distribution_agrees_with_libm_far_into_the_tail),
         cmocka_unit_test(wilson_intervals_match_the_vectors),
         cmocka_unit_test(elo_and_los_match_the_vectors),
-        cmocka_unit_test(los_without_draws_nears_the_older_formula),
+        cmocka_unit_test(the_older_los_matches_the_vectors),
         cmocka_unit_test(degenerate_samples_fall_back_on_wilson),
         cmocka_unit_test(the_llr_matches_the_vectors),
         cmocka_unit_test(the_sign_flip_test_agrees_with_enumeration),
