@@ -128,6 +128,8 @@ static void find_columns(struct frame *frame, FILE *notices)
     for (int column = frame->shift; column < extent + frame->shift; column++) {
         if (column == frame->name_column || !*heading(frame, column))
             continue;
+        if (strcasecmp(heading(frame, column), "id") == 0)
+            continue;
         if (holds_only_text(frame, column))
             fprintf(notices, "%s:%d: left out the column \"%s\", which holds no number.\n",
                     frame->grid->path, frame->header->line, heading(frame, column));
@@ -281,16 +283,27 @@ static int column_named(const struct grid_row *header, const char *name)
     return -1;
 }
 
-bool grid_lists_ids(const struct grid *grid)
+static bool has_ids_and_names(const struct grid_row *header)
 {
-    const struct grid_row *header = find_header(grid);
     return column_named(header, "id") >= 0 && column_named(header, "name") >= 0;
 }
 
-bool corpus_apply_ids(struct corpus *corpus, const struct grid *list, struct error *error)
+bool grid_lists_ids(const struct grid *grid)
+{
+    const struct grid_row *header = find_header(grid);
+    for (int i = 0; header && i < header->extent; i++) {
+        int64_t id = 0;
+        if (concept_named(header->cells[i]).category || text_to_integer(header->cells[i], &id))
+            return false;
+    }
+    return has_ids_and_names(header);
+}
+
+bool corpus_apply_ids(struct corpus *corpus, const struct grid *list, int *named,
+                      struct error *error)
 {
     const struct grid_row *header = find_header(list);
-    if (!header || !grid_lists_ids(list)) {
+    if (!header || !has_ids_and_names(header)) {
         error_set(error, "a list of ids needs the columns id and name");
         return error_locate(error, list->path, header ? header->line : 0);
     }
@@ -306,6 +319,7 @@ bool corpus_apply_ids(struct corpus *corpus, const struct grid *list, struct err
         column = column ? column : *key_map_at(&columns, corpus_name_key(grid_cell(row, name)));
         if (!column || !*grid_cell(row, name))
             continue;
+        ++*named;
         corpus->concepts[column - 1] = concept_named(grid_cell(row, name));
         if (category >= 0 && *grid_cell(row, category))
             corpus->concepts[column - 1].category = grid_cell(row, category);

@@ -6,16 +6,18 @@
 #include "results/distance/grid.h"
 
 /* A row for each game, under a row of concepts. The first column of text names the games. Titles
- * above and notes below are passed over, and further columns of text with a notice. The corpus
- * points into the grid. Close it even after a failure. */
+ * above and notes below are passed over, as is a column id, and further columns of text with a
+ * notice. The corpus points into the grid. Close it even after a failure. */
 bool corpus_of_grid(struct corpus *corpus, const struct grid *grid, FILE *notices,
                     struct error *error);
 
-/* It has the columns id and name. */
+/* It has the columns id and name, and none that is headed by a concept. */
 bool grid_lists_ids(const struct grid *grid);
 
 /* Gives each concept that the list has, by id or by name, its name and its category, which is in
- * the column type or category. The corpus then points into the list. */
-bool corpus_apply_ids(struct corpus *corpus, const struct grid *list, struct error *error);
+ * the column type or category. Adds their number to `named`. The corpus then points into the list.
+ */
+bool corpus_apply_ids(struct corpus *corpus, const struct grid *list, int *named,
+                      struct error *error);
 
 #endif

@@ -102,9 +102,15 @@ static bool apply_ids(struct gathering *gathering, struct error *error)
     for (int i = 0; i <= last; i++) {
         const struct grid *list = &gathering->grids[i];
         bool is_list = i == last ? gathering->request.ids != NULL : grid_lists_ids(list);
+        int named = 0;
         for (int part = 0; is_list && part < gathering->part_count; part++)
-            if (!corpus_apply_ids(&gathering->parts[part], list, error))
+            if (!corpus_apply_ids(&gathering->parts[part], list, &named, error))
                 return false;
+        if (is_list && named == 0) {
+            error_set(error, "this list of ids names no concept of the other files; if it is a "
+                             "table of games, remove its column id");
+            return error_locate(error, list->path, 0);
+        }
     }
     return true;
 }

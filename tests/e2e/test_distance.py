@@ -104,6 +104,16 @@ def test_categories_weigh_alike_or_are_left_out():
     assert "no concept" in marathon("distance", games, ids, "--without", "Rules", code=2).stderr
 
 
+def test_a_table_of_games_with_ids_is_never_dropped_as_a_list_of_concepts():
+    mine = write("mine.csv", "game,Balance,Completion\nA,0.5,1\nB,0.9,0.2\n")
+    plain = matrix(mine, write("plain.csv", "name,Balance,Completion\nC,1,0.4\n"))
+    numbered = matrix(mine, write("numbered.csv", "id,name,Balance,Completion\n7,C,1,0.4\n"))
+    pd.testing.assert_frame_equal(numbered, plain)
+    assert matrix(write("two.csv", "Id,name,Balance\n1,A,1\n9,B,1\n")).A.B == 0
+    stray = write("stray.csv", "id,name,p\n7,C,1\n")
+    assert "stray.csv: this list of ids names no" in marathon("distance", mine, stray, code=2).stderr
+
+
 @pytest.mark.parametrize("metric, limit", [("cosine", 0.5), ("jaccard", 1), ("jensen-shannon", 1)])
 def test_a_game_without_direction_is_far_from_all_but_its_like(metric, limit):
     found = matrix(write("t.csv", "game,p,q\nA,0,0\nB,,0\nC,1,2\n"), "--metric", metric)
