@@ -96,12 +96,18 @@ struct estimate match_score(const struct match *match)
     return wilson_estimate((double)outcomes_count(&outcomes, 1), (double)outcomes.trials);
 }
 
+double pairs_p_value(const struct sample *pairs, const struct stop_rule *rule)
+{
+    /* The SPRT stops because of who is ahead, and so may a design's bands. */
+    bool is_sequential = rule->kind == STOP_SPRT || rule->kind == STOP_DESIGN;
+    return is_sequential ? significance_sequential(pairs->counts)
+                         : significance_fixed(pairs->counts);
+}
+
 double outcomes_p_value(const struct outcomes *outcomes, const struct stop_rule *rule)
 {
     struct sample pairs = outcomes_pairs(outcomes);
-    /* The SPRT stops because of who is ahead, and so may a design's bands. */
-    bool is_sequential = rule->kind == STOP_SPRT || rule->kind == STOP_DESIGN;
-    return is_sequential ? significance_sequential(pairs.counts) : significance_fixed(pairs.counts);
+    return pairs_p_value(&pairs, rule);
 }
 
 double match_distinct_share(const struct match *match)
@@ -139,7 +145,9 @@ void tally_gather(const struct tally *tally, struct tally_entry *entries, int co
 
 struct estimate sums_estimate(struct sums sums)
 {
-    return estimate_from_error(sums_mean(sums), sqrt(sums_variance(sums) / (double)sums.count));
+    double variance = sums_variance(sums);
+    return estimate_from_error(sums_mean(sums),
+                               variance > 0 ? sqrt(variance / (double)sums.count) : NAN);
 }
 
 void shape_add(struct shape *shape, const struct match *match)

@@ -39,6 +39,7 @@ static inline bool match_is_self_play(const struct match *match)
 }
 
 /* How likely equal agents are to give so uneven a result, under the experiment's stopping rule. */
+double pairs_p_value(const struct sample *pairs, const struct stop_rule *rule);
 double outcomes_p_value(const struct outcomes *outcomes, const struct stop_rule *rule);
 
 /* The share of the fingerprinted trials that differ from all before them. */
@@ -50,6 +51,7 @@ uint64_t match_seat_key(const struct match *match, const char *measure, int agen
 /* Adds to each entry the tally's sums for its key, in one pass. */
 void tally_gather(const struct tally *tally, struct tally_entry *entries, int count);
 
+/* Values that were all alike give no interval: others may just not have come up yet. */
 struct estimate sums_estimate(struct sums sums);
 
 /* What the trials of one or more matches were like. A zeroed one is empty. */

@@ -99,6 +99,7 @@ static bool report_on(struct call *call, struct store *store)
 {
     const struct experiment *experiment = &store->experiment;
     struct report report = report_open(experiment);
+    report.tuning = &store->tuning;
     int inactive = experiment->match_count - report.selection.count;
     bool done = selection_filter(&report.selection, call_list(call, "--where"), &report.pool,
                                  &call->error) &&
@@ -132,8 +133,8 @@ const struct command report_command = {
     .max_operands = 1,
     .summary = "say who won, print a table, or write a page of charts",
     .details = "The file may be that of a run that is still going. The tables are wins, matches,\n"
-               "variants, concepts, ratings, ratings_overall, cost, design, design_effects and\n"
-               "design_budgets.\n\n"
+               "variants, concepts, ratings, ratings_overall, measures, cost, design,\n"
+               "design_effects and design_budgets.\n\n"
                "A KEY is a parameter of the games or agents, or one of the words variant, game,\n"
                "agent, name, algorithm and opponent. Put game., agent. or opponent. before a\n"
                "parameter to say whose it is. --where also takes status and verdict.",

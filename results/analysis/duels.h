@@ -29,6 +29,13 @@ struct selection selection_of_active(const struct experiment *experiment, struct
 struct selection *selection_by_variant(const struct selection *selection, struct pool *pool,
                                        int *count);
 
+/* A rule that stops early gives the closest matches the most trials. A mean over matches then
+ * counts each alike, since a mean over their trials would be mostly of those. */
+static inline bool matches_count_alike(const struct experiment *experiment)
+{
+    return experiment->settings.stop.kind != STOP_NEVER;
+}
+
 /* Whether it has trials between two different agents. */
 bool match_is_contest(const struct match *match);
 

@@ -210,11 +210,12 @@ void game_map_of_space(struct game_map *map, const struct space *space, struct m
     free(sample.matrix);
 }
 
-void game_map_of_experiment(struct game_map *map, const struct experiment *experiment)
+void game_map_of_experiment(struct game_map *map, const struct experiment *experiment,
+                            const int *matches, int match_count)
 {
     struct corpus corpus;
     struct space space;
-    corpus_of_experiment(&corpus, experiment, NULL, 0);
+    corpus_of_experiment(&corpus, experiment, matches, match_count);
     space_open(&space, &corpus, (struct space_options){0});
     game_map_of_space(map, &space,
                       (struct map_options){.seed = (uint64_t)experiment->settings.seed});

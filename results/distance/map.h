@@ -38,9 +38,10 @@ struct game_map {
     struct pool pool;  /* holds all of this, the names too */
 };
 
-/* The variants of the active matches, by the cosine distance and the experiment's seed, in at most
- * 8 clusters. A variant with no measured trial has no point, unless none has any. */
-void game_map_of_experiment(struct game_map *map, const struct experiment *experiment);
+/* The variants of some matches, given as for corpus_of_experiment, by the cosine distance and the
+ * experiment's seed, in at most 8 clusters. */
+void game_map_of_experiment(struct game_map *map, const struct experiment *experiment,
+                            const int *matches, int match_count);
 
 struct map_options {
     uint64_t seed;

@@ -179,6 +179,7 @@ static void add_words(json_t *figures, struct html_source source)
     json_object_set_new(figures, "version", json_string(MARATHON_VERSION));
     json_object_set_new(figures, "config", text_to_json(experiment->config));
     json_object_set_new(figures, "headline", text_to_json(report_headline(source.report)));
+    json_object_set_new(figures, "tuning", json_boolean(report_is_of_tuning(source.report)));
     json_object_set_new(figures, "warnings", warnings_to_json(source));
     json_object_set_new(figures, "agents",
                         entrants_to_json(experiment->agents, experiment->agent_count));
@@ -199,7 +200,8 @@ json_t *figures_to_json(struct html_source source)
     json_object_set_new(figures, "overall", sheet_to_json(report, &ratings_overall_builder));
     json_object_set_new(figures, "ratings",
                         take_table(variant_count > 1 ? ratings_table(selection) : (struct table){0},
-                                   " variant agent group elo elo_low elo_high score trials "));
+                                   " variant agent group elo elo_low elo_high score trials prior "
+                                   "note "));
     json_object_set_new(figures, "cost", sheet_to_json(report, &cost_builder));
     json_object_set_new(figures, "shapes", sheet_to_json(report, &variants_builder));
     json_object_set_new(figures, "concepts", concepts_to_json(report, variant_count));

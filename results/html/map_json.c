@@ -16,17 +16,12 @@ static json_t *cluster_to_json(const struct map_cluster *cluster, const struct g
 json_t *map_to_json(const struct selection *selection)
 {
     struct game_map map;
-    game_map_of_experiment(&map, selection->experiment);
-    bool *chosen =
-        pool_alloc(&map.pool, (size_t)selection->experiment->variant_count, sizeof *chosen);
-    for (int i = 0; i < selection->count; i++)
-        chosen[selection_match(selection, i)->variant] = true;
+    game_map_of_experiment(&map, selection->experiment, selection->rows, selection->count);
     json_t *points = json_array();
     for (int i = 0; i < map.point_count && map.concept_count > 0; i++) {
         const struct map_point *point = &map.points[i];
-        if (chosen[point->variant])
-            json_array_append_new(
-                points, json_pack("[iffi]", point->variant, point->x, point->y, point->cluster));
+        json_array_append_new(
+            points, json_pack("[iffi]", point->variant, point->x, point->y, point->cluster));
     }
     json_t *clusters = json_array();
     for (int i = 0; i < map.cluster_count; i++)

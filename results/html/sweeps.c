@@ -1,5 +1,6 @@
 /* Scores pooled over matches: by agent, and by the values of each swept parameter. */
 #include "results/html/figures.h"
+#include "tourney/statistics/estimates.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,41 +24,54 @@ static int seat_count(const struct match *match)
     return kind_of(match) == SCORE_CONTEST ? 2 : 1;
 }
 
-static void pool_seat(struct outcomes *total, const struct match *match, int seat)
+/* The matches behind one score. A zeroed one is empty. */
+struct pooled {
+    struct outcomes outcomes;
+    struct estimate_sum scores; /* of matches that a rule may have stopped */
+};
+
+static struct estimate score_of(const struct outcomes *outcomes, enum score_kind kind)
 {
+    if (kind == SCORE_SOLVED)
+        return wilson_estimate((double)outcomes_count(outcomes, 1), (double)outcomes->trials);
+    return kind == SCORE_CONTEST ? outcomes_score(outcomes) : outcomes_first_score(outcomes);
+}
+
+static void pool_seat(struct pooled *total, const struct selection *selection, int index, int seat)
+{
+    const struct match *match = selection_match(selection, index);
     struct outcomes outcomes = match_outcomes(match);
     if (seat == 1)
         outcomes = outcomes_reversed(&outcomes);
-    outcomes_pool(total, &outcomes);
+    outcomes_pool(&total->outcomes, &outcomes);
+    if (matches_count_alike(selection->experiment))
+        estimate_sum_add(&total->scores, score_of(&outcomes, kind_of(match)));
 }
 
-static json_t *score_to_json(const struct outcomes *outcomes, enum score_kind kind)
+static json_t *score_to_json(const struct pooled *total, enum score_kind kind)
 {
-    struct estimate score =
-        kind == SCORE_CONTEST ? outcomes_score(outcomes)
-        : kind == SCORE_FIRST
-            ? outcomes_first_score(outcomes)
-            : wilson_estimate((double)outcomes_count(outcomes, 1), (double)outcomes->trials);
+    struct estimate score = total->scores.count > 0 ? estimate_sum_mean(total->scores)
+                                                    : score_of(&total->outcomes, kind);
     return json_pack("{so so so sI}", "value", real_to_json(score.value), "low",
                      real_to_json(score.low), "high", real_to_json(score.high), "trials",
-                     (json_int_t)outcomes->trials);
+                     (json_int_t)total->outcomes.trials);
 }
 
 json_t *scores_to_json(struct report *report)
 {
     const struct selection *selection = &report->selection;
     int agent_count = selection->experiment->agent_count;
-    struct outcomes(*totals)[SCORE_KINDS] = memory_alloc((size_t)agent_count, sizeof *totals);
+    struct pooled(*totals)[SCORE_KINDS] = memory_alloc((size_t)agent_count, sizeof *totals);
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
         for (int seat = 0; seat < seat_count(match); seat++)
-            pool_seat(&totals[match->agents[seat]][kind_of(match)], match, seat);
+            pool_seat(&totals[match->agents[seat]][kind_of(match)], selection, i, seat);
     }
     json_t *list = json_array();
     for (int agent = 0; agent < agent_count; agent++) {
         json_t *scores = json_object();
         for (enum score_kind kind = SCORE_CONTEST; kind < SCORE_KINDS; kind++)
-            if (totals[agent][kind].trials > 0)
+            if (totals[agent][kind].outcomes.trials > 0)
                 json_object_set_new(scores, kind_names[kind],
                                     score_to_json(&totals[agent][kind], kind));
         json_array_append_new(list, scores);
@@ -74,9 +88,9 @@ struct sweep {
     enum score_kind kind;
     const char *series[MOST_SERIES];
     int series_count;
-    bool overflows;         /* there are more series than have room */
-    bool pooled;            /* so all make one */
-    struct outcomes *cells; /* by series, then place on the axis */
+    bool overflows;       /* there are more series than have room */
+    bool pooled;          /* so all make one */
+    struct pooled *cells; /* by series, then place on the axis */
 };
 
 static bool is_of_agents(const struct sweep *sweep)
@@ -112,6 +126,18 @@ static int series_of(struct sweep *sweep, const struct match *match, int seat)
     return sweep->series_count++;
 }
 
+/* Where not all agents have room, the lines go to the strongest. */
+static void reserve_series(struct sweep *sweep)
+{
+    const struct ratings *ratings = report_ratings(sweep->report);
+    if (is_of_agents(sweep) || sweep->kind != SCORE_CONTEST || ratings->count <= MOST_SERIES)
+        return;
+    const struct entrant *agents = sweep->report->selection.experiment->agents;
+    const int *ranking = report_ranking(sweep->report);
+    for (int rank = 0; rank < MOST_SERIES; rank++)
+        sweep->series[sweep->series_count++] = agents[ratings->items[ranking[rank]].agent].label;
+}
+
 static void pool_matches(struct sweep *sweep)
 {
     const struct selection *selection = &sweep->report->selection;
@@ -119,6 +145,7 @@ static void pool_matches(struct sweep *sweep)
     memset(sweep->cells, 0, MOST_SERIES * places * sizeof *sweep->cells);
     sweep->series_count = 0;
     sweep->overflows = false;
+    reserve_series(sweep);
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
         if (kind_of(match) != sweep->kind || match->progress.outcomes.trials == 0)
@@ -130,7 +157,7 @@ static void pool_matches(struct sweep *sweep)
                            place == place_of(sweep, match, !seat);
             int series = place < 0 || cancels ? -1 : series_of(sweep, match, seat);
             if (series >= 0)
-                pool_seat(&sweep->cells[series * places + place], match, seat);
+                pool_seat(&sweep->cells[series * places + place], selection, i, seat);
         }
     }
 }
@@ -143,8 +170,8 @@ static json_t *lines_to_json(const struct sweep *sweep)
     for (int series = 0; series < sweep->series_count; series++) {
         json_t *points = json_array();
         for (int place = 0; place < sweep->axis.count; place++) {
-            const struct outcomes *cell = &sweep->cells[series * sweep->axis.count + place];
-            if (cell->trials > 0)
+            const struct pooled *cell = &sweep->cells[series * sweep->axis.count + place];
+            if (cell->outcomes.trials > 0)
                 json_array_append_new(points,
                                       json_pack("[io]", place, score_to_json(cell, sweep->kind)));
         }

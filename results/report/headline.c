@@ -1,7 +1,9 @@
 /* Says who won. Every claim rests on a corrected test or on a verdict, never on a rank alone. */
 #include "results/report/report.h"
+#include "tourney/tuning/goal.h"
 
 #include <math.h>
+#include <string.h>
 
 static const char *label_at(struct report *report, int position)
 {
@@ -32,14 +34,34 @@ static const char *judge_test(struct report *report, const struct match *match)
     const char *b = experiment->agents[match->agents[1]].label;
     const char *unit = rule->normalized ? "normalised Elo" : "Elo";
     enum verdict verdict = match->progress.judgement.verdict;
-    if (verdict != VERDICT_H0 && verdict != VERDICT_H1)
-        return pool_format(&report->pool,
-                           "The test is undecided: %s may lead %s by %g or by %g %s.", a, b,
-                           rule->elo0, rule->elo1, unit);
-    bool accepted = verdict == VERDICT_H1;
-    return pool_format(&report->pool, "%s is accepted: %s leads %s by %s than %g %s.",
-                       verdict_name(verdict), a, b, accepted ? "more" : "less",
-                       accepted ? rule->elo0 : rule->elo1, unit);
+    if (verdict == VERDICT_H0)
+        return pool_format(&report->pool, "H0 is accepted: against %s, %s is below %+g %s.", b, a,
+                           rule->elo1, unit);
+    if (verdict == VERDICT_H1)
+        return pool_format(&report->pool, "H1 is accepted: against %s, %s is above %+g %s.", b, a,
+                           rule->elo0, unit);
+    return pool_format(&report->pool,
+                       "The test is undecided: against %s, %s may be at %+g or at %+g %s.", b, a,
+                       rule->elo0, rule->elo1, unit);
+}
+
+/* A winner over all the variants may still be beaten on one. "" if it is not. */
+static const char *describe_defeat(struct report *report, int position)
+{
+    const struct selection *selection = &report->selection;
+    const struct experiment *experiment = selection->experiment;
+    int agent = report_ratings(report)->items[position].agent;
+    for (int i = 0; i < selection->count; i++) {
+        const struct match *match = selection_match(selection, i);
+        if (!(selection->corrected_p[selection->rows[i]] <= SIGNIFICANCE_LEVEL))
+            continue;
+        int loser = match_score(match).value > 0.5;
+        if (match->agents[loser] == agent)
+            return pool_format(&report->pool, " But on %s, %s beats it.",
+                               experiment->variants[match->variant].label,
+                               experiment->agents[match->agents[!loser]].label);
+    }
+    return "";
 }
 
 static const char *judge_two(struct report *report, const struct duel *duel)
@@ -50,7 +72,8 @@ static const char *judge_two(struct report *report, const struct duel *duel)
     const char *other = label_at(report, duel->parties[!second_leads]);
     const char *score = describe_score(&outcomes, &report->pool);
     if (duel_winner(duel))
-        return pool_format(&report->pool, "%s beats %s: it %s.", leader, other, score);
+        return pool_format(&report->pool, "%s beats %s: it %s.%s", leader, other, score,
+                           describe_defeat(report, duel->parties[second_leads]));
     bool too_few = outcomes_score(&outcomes).low > 0.5;
     return pool_format(&report->pool, "Too %s to call: against %s, %s %s.",
                        too_few ? "few trials" : "close", other, leader, score);
@@ -85,25 +108,29 @@ static const char *judge_many(struct report *report)
     const struct record *records = take_records(ratings, pool);
     for (int position = 0; position < ratings->count; position++)
         if (records[position].counts[WON] == ratings->count - 1)
-            return pool_format(pool, "%s wins: it beat each of the other %d agents significantly.",
-                               label_at(report, position), ratings->count - 1);
+            return pool_format(
+                pool, "%s wins: it beat each of the other %d agents significantly.%s",
+                label_at(report, position), ratings->count - 1, describe_defeat(report, position));
     int top = report_ranking(report)[0];
     const struct record *record = &records[top];
     const char *leader = label_at(report, top);
     if (record->counts[LOST] > 0)
         return pool_format(pool, "No clear winner: %s has the highest rating, but %s beats it.",
                            leader, label_at(report, record->strongest[LOST]));
+    int unmet = ratings->count - 1 - record->counts[LEVEL] - record->counts[WON];
+    const char *strangers = counted(unmet, "agent", "agents", pool);
     if (record->counts[LEVEL] > 0) {
         int more = record->counts[LEVEL] - 1;
         return pool_format(pool,
                            "Too close to call: %s has the highest rating, but the trials do not "
-                           "separate it from %s%s%s.",
+                           "separate it from %s%s%s.%s",
                            leader, label_at(report, record->strongest[LEVEL]), more ? " and " : "",
-                           more ? counted(more, "other", "others", pool) : "");
+                           more ? counted(more, "other", "others", pool) : "",
+                           unmet ? pool_format(pool, " It never met %s.", strangers) : "");
     }
-    return pool_format(
-        pool, "%s has the highest rating and beat all that it met, but never met %s.", leader,
-        counted(ratings->count - 1 - record->counts[WON], "agent", "agents", pool));
+    return pool_format(pool,
+                       "%s has the highest rating and beat all that it met, but never met %s.",
+                       leader, strangers);
 }
 
 static const char *judge_seats(struct report *report, const struct match *match)
@@ -111,16 +138,50 @@ static const char *judge_seats(struct report *report, const struct match *match)
     const struct outcomes *outcomes = &match->progress.outcomes;
     struct estimate score = outcomes_first_score(outcomes);
     const char *finding = "Neither seat is shown to be better";
-    if (significance_fixed(outcomes_first_pairs(outcomes).counts) <= SIGNIFICANCE_LEVEL)
+    struct sample pairs = outcomes_first_pairs(outcomes);
+    if (pairs_p_value(&pairs, &report->selection.experiment->settings.stop) <= SIGNIFICANCE_LEVEL)
         finding = score.value > 0.5 ? "Moving first is better" : "Moving second is better";
     return pool_format(&report->pool, "%s: the first player scored %s%% (%s).", finding,
                        style_number(STYLE_PERCENT, score.value, &report->pool),
                        style_interval(STYLE_PERCENT, score, &report->pool));
 }
 
+bool report_is_of_tuning(const struct report *report)
+{
+    const struct selection *selection = &report->selection;
+    return selection->count > 0 && strncmp(selection_match(selection, 0)->stream, TUNING_STREAM,
+                                           strlen(TUNING_STREAM)) == 0;
+}
+
+static double last_number(const struct table *table, const char *name)
+{
+    const struct column *column = table_column(table, name);
+    return column ? column_number(column, table->row_count - 1) : NAN;
+}
+
+static const char *last_text(const struct table *table, const char *name)
+{
+    const struct column *column = table_column(table, name);
+    return column && column->type == COLUMN_TEXT ? column->texts[table->row_count - 1] : "";
+}
+
+static const char *judge_tuning(const struct table *history, struct pool *pool)
+{
+    if (!history || history->row_count == 0 || strcmp(last_text(history, "stage"), "tuned") != 0)
+        return "This file holds a tuning that has no confirmed answer yet.";
+    struct estimate gain = {last_number(history, "gain"), last_number(history, "gain_low"),
+                            last_number(history, "gain_high")};
+    return pool_format(
+        pool, "This file holds a tuning. Its answer, %s, changes %s by %s (%s) on fresh trials.",
+        last_text(history, "spec"), last_text(history, "measure"), page_number(gain.value, pool),
+        style_interval(STYLE_PLAIN, gain, pool));
+}
+
 const char *report_headline(struct report *report)
 {
     const struct selection *selection = &report->selection;
+    if (report_is_of_tuning(report))
+        return judge_tuning(report->tuning, &report->pool);
     const struct ratings *ratings = report_ratings(report);
     if (selection->count == 1 && selection->experiment->settings.stop.kind == STOP_SPRT &&
         match_players(selection_match(selection, 0)) == 2)

@@ -197,9 +197,10 @@ static bool open_axis(struct axis *axis, struct sheet *sheet, const struct exper
     for (size_t row = 0; row < sheet->table.row_count; row++)
         if (sheet->subjects && axis_place(axis, sheet->subjects[row]) >= 0)
             return true;
-    return sheet->table.row_count == 0 ||
-           error_set(error, "the rows of this table have no %s, so it cannot be laid out by %s",
-                     owners[key.owner], text);
+    return sheet->table.row_count == 0 || error_set(error,
+                                                    "the rows of this table have no %s, so it "
+                                                    "cannot be laid out by %s; try --table matches",
+                                                    owners[key.owner], text);
 }
 
 struct share {
@@ -219,10 +220,10 @@ static int compare_shares(const void *a, const void *b)
     return first->order < second->order ? -1 : 1;
 }
 
-/* Returns whether any cell holds more than one row. */
-static bool average_cells(struct grid *grid, struct sheet *sheet, const struct column *values)
+/* Weighs by `trials`, unless that is NULL. Returns whether any cell holds more than one row. */
+static bool average_cells(struct grid *grid, struct sheet *sheet, const struct column *values,
+                          const struct column *trials)
 {
-    const struct column *trials = table_column(&sheet->table, "trials");
     struct share *shares = memory_alloc(sheet->table.row_count, sizeof *shares);
     size_t count = 0;
     for (size_t row = 0; row < sheet->table.row_count; row++) {
@@ -287,11 +288,14 @@ bool sheet_pivot(struct sheet *sheet, const struct experiment *experiment, struc
         !open_axis(&columns, sheet, experiment, pivot.columns, &name, error))
         return false;
     struct grid grid = {.rows = &rows, .columns = &columns};
-    bool averaged = average_cells(&grid, sheet, values);
+    const struct column *trials =
+        matches_count_alike(experiment) ? NULL : table_column(&sheet->table, "trials");
+    bool averaged = average_cells(&grid, sheet, values, trials);
     sheet->title = pool_format(&sheet->table.pool, "%s: %s", name, values->description);
     sheet->note_count = 0;
     if (averaged)
-        sheet_note(sheet, "A cell is the mean of all that falls in it, weighted by trials.");
+        sheet_note(sheet, "A cell is the mean of all that falls in it%s.",
+                   trials ? ", weighted by trials" : "");
     sheet_note(sheet, "The grid shows no uncertainty; the table without --rows and --columns has "
                       "the intervals.");
     if (has_notes(&sheet->table))

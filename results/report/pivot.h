@@ -42,7 +42,7 @@ struct pivot {
 };
 
 /* Replaces a sheet, whose entrants are labelled, by a grid of one of its columns. Rows that share a
- * cell are averaged, weighted by their trials. */
+ * cell are averaged, weighted by their trials unless a rule stops matches early. */
 bool sheet_pivot(struct sheet *sheet, const struct experiment *experiment, struct pivot pivot,
                  struct error *error);
 

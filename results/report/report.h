@@ -9,7 +9,8 @@
 struct report {
     struct selection selection; /* narrow it before anything is built */
     struct pivot pivot;
-    size_t most_rows; /* that a view shows, the strongest agents first; 0 for all */
+    size_t most_rows;           /* that a view shows, the strongest agents first; 0 for all */
+    const struct table *tuning; /* the file's /tuning, or NULL */
     struct pool pool;
 
     struct ratings *ratings; /* see report_ratings */
@@ -39,7 +40,11 @@ const struct sheet_builder *sheet_builder_at(int index);
 bool report_build(struct report *report, const char *name, struct sheet *sheet,
                   struct error *error);
 
-/* Who won, or that the trials do not say, in a plain sentence or two. "" if nobody competed. */
+/* Its agents are a tuning's candidates, which played too little to be ranked. */
+bool report_is_of_tuning(const struct report *report);
+
+/* Who won, or that the trials do not say, or a tuning's answer, in a plain sentence or two. "" if
+ * nobody competed. */
 const char *report_headline(struct report *report);
 
 /* The default report, for people. */

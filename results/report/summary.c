@@ -2,9 +2,6 @@
 
 #include "results/report/report.h"
 #include "tourney/statistics/sprt.h"
-#include "tourney/tuning/goal.h"
-
-#include <string.h>
 
 enum { MOST_AGENTS = 8, MOST_LINES = 12 };
 
@@ -14,10 +11,13 @@ static void print_title(struct report *report, const struct page *page)
     struct pool *pool = &report->pool;
     int64_t trials = 0;
     int unfinished = 0;
+    int failed = 0;
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
         trials += match->progress.outcomes.trials;
-        unfinished += match_status(selection->experiment, match) != MATCH_DONE;
+        enum match_status status = match_status(selection->experiment, match);
+        unfinished += status == MATCH_UNFINISHED;
+        failed += status == MATCH_FAILED;
     }
     const char *name = selection->experiment->name;
     const char *title = pool_format(pool, "%s%s%s in %s", name, *name ? ": " : "",
@@ -26,6 +26,8 @@ static void print_title(struct report *report, const struct page *page)
     if (unfinished)
         title = pool_format(pool, "%s (%s)", title,
                             counted(unfinished, "is not finished", "are not finished", pool));
+    if (failed)
+        title = pool_format(pool, "%s (%s)", title, counted(failed, "failed", "failed", pool));
     page_heading(page, title);
 }
 
@@ -44,7 +46,8 @@ static void print_part(struct sheet *sheet, const struct page *page, const char 
     struct pool *pool = &sheet->table.pool;
     if (sheet->view.row_count < rows)
         sheet_note(sheet, "And %s: see marathon report --table %s.",
-                   counted((int64_t)(rows - sheet->view.row_count), "more", "more", pool), name);
+                   counted((int64_t)(rows - sheet->view.row_count), "more row", "more rows", pool),
+                   name);
     if (sheet->view.row_count > 0 && sheet->view.column_count > 1) {
         page_gap(page);
         sheet_print(sheet, page);
@@ -183,12 +186,6 @@ static void print_design(struct report *report, const struct page *page)
     report->most_rows = 0;
 }
 
-static bool holds_tuning(const struct selection *selection)
-{
-    return selection->count > 0 && strncmp(selection_match(selection, 0)->stream, TUNING_STREAM,
-                                           strlen(TUNING_STREAM)) == 0;
-}
-
 void report_overview(struct report *report, const struct page *page)
 {
     print_title(report, page);
@@ -196,17 +193,15 @@ void report_overview(struct report *report, const struct page *page)
         print_design(report, page);
         return;
     }
-    if (holds_tuning(&report->selection)) {
-        page_paragraph(page,
-                       "This file holds a tuning, whose candidates played too little to be "
-                       "ranked. Its history is in /tuning, and the same marathon tune command "
-                       "prints its answer again without playing.");
-        return;
-    }
     const char *headline = report_headline(report);
     if (*headline) {
         page_gap(page);
         page_heading(page, headline);
+    }
+    if (report_is_of_tuning(report)) {
+        page_paragraph(page, "Its candidates played too little to be ranked. The history is in "
+                             "/tuning, and the same marathon tune command prints more.");
+        return;
     }
     print_wins(report, page);
     print_solo(report, page);

@@ -143,6 +143,8 @@ def test_where_narrows_the_page(tournament):
     figures = figures_of(tournament, "--where", "game=hex")
     assert dict(figures["matches"]["columns"])["match"] == [6, 7, 8]
     assert {trial["variant"] for trial in figures["showcase"]["trials"]} == {2}
+    figures = figures_of(tournament, "--where", "game=connect4")
+    assert {cluster["typical"] for cluster in figures["map"]["clusters"]} <= {0, 1}
 
 
 def test_a_trial_steps_through_the_moves_that_replay_gives(driver, tournament):
@@ -235,6 +237,20 @@ def test_a_design_search_leads_with_its_ranking(driver):
     )
     assert "reversi komi=-0.5, with score_first" in page.texts("#findings li")[0]
     assert page.texts("#trials option")[0].startswith("reversi komi=-0.5")
+    weaker = table(results, "matches").query("agent_a == 0")
+    assert weaker.trials.nunique() > 1
+    [line] = figures_of(results)["sweeps"][0]["lines"]
+    assert line["points"][0][1]["value"] == pytest.approx(weaker.score_first.mean(), 1e-5)
+
+
+def test_findings_claim_only_what_the_intervals_show(driver):
+    config = 'games = ("mnk"); agents = ("alphabeta:depth=9", "uct:playouts=300"); trials = 200;'
+    results = played(config + "measured = 20;")
+    [variant] = rows_of(results, "--table", "variants")
+    assert variant["gr_swing_low"] < 0.07 < variant["gr_swing_high"]
+    fairness, refinement = Page(driver, results).texts("#findings li")
+    assert "inside the fair band" in fairness and "Most trials have no winner" in fairness
+    assert "neither clearly inside nor outside the zone" in refinement
 
 
 def test_one_player_shows_the_share_solved(driver):

@@ -45,7 +45,10 @@ def test_the_history_agrees_with_the_matches(tuned):
     assert history.gain[4] == pytest.approx(history.value[4] - history.value[3])
     assert list(matches.spec_a.str.contains("solver")) == list(matches.variant == 0)
     assert table(tuned[0], "agents").label.is_unique
-    assert "This file holds a tuning" in marathon("report", tuned[0]).stdout
+    answer = f"Its answer, {history.spec[4]}, changes score_a by {history.gain[4]:.3f}"
+    assert answer in " ".join(marathon("report", tuned[0]).stdout.split())
+    page = marathon("report", tuned[0], "--html", "-").stdout
+    assert answer in page and '"tuning":true' in page
 
 
 def test_the_answer_is_the_same_on_any_ranks(tuned):

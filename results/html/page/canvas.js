@@ -143,7 +143,8 @@ export class Canvas {
 /** @param {number} low @param {number} high @param {Axis} axis */
 function roundValues(low, high, axis) {
   if (axis.log) {
-    const multiples = high - low < 2.5 ? [1, 2, 5] : [1];
+    const multiples =
+      high - low < 0.7 ? [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8] : high - low < 2.5 ? [1, 2, 5] : [1];
     const powers = Array.from({ length: Math.ceil(high - low) + 2 }, (_, i) => Math.floor(low) + i);
     return powers.flatMap((power) => multiples.map((multiple) => multiple * 10 ** power));
   }

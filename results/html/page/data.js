@@ -41,6 +41,7 @@
  * @property {string} version
  * @property {string} config
  * @property {string} headline
+ * @property {boolean} tuning the agents are a tuning's candidates
  * @property {string} warnings
  * @property {Entrant[]} agents
  * @property {Entrant[]} variants

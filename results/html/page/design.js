@@ -134,7 +134,7 @@ function budgetsCard(ranked) {
       }),
     }));
     const caption =
-      "In self-play. Fairness holds, fades, emerges, never comes, or is unclear as the budget rises.";
+      "In self-play. Fairness holds, fades, emerges, fails, never comes, or is unclear as the budget rises.";
     const svg = plot(width, {
       x: parameterAxis(budgets, amounts.map(String)).axis,
       y: fairAxis(),

@@ -20,7 +20,16 @@ import {
 } from "./data.js";
 import { element } from "./dom.js";
 
-/** @import {Band, Estimate} from "./data.js" */
+/** @import {Band, Estimate, Row} from "./data.js" */
+
+/** The interval of fewer trials is too often narrow by luck. */
+const FEWEST_TRIALS = 40;
+
+const STANDINGS = {
+  inside: "inside",
+  outside: "outside",
+  undecided: "neither clearly inside nor outside",
+};
 
 /** "a, b and 3 more" @param {string[]} names */
 function listed(names) {
@@ -39,22 +48,32 @@ function standingOf({ low, high }, band) {
   return high < band.low || low > band.high ? "outside" : "undecided";
 }
 
+/** Why variants that look fair may not be. @param {Row[]} rows */
+function doubtsAbout(rows) {
+  const drawn = rows.filter((row) => row.draw_share > 0.5).map((row) => row.variant);
+  return [
+    drawn.length ? ` Most trials have no winner on ${listed(drawn)}.` : "",
+    figures.duels.length && rows.length
+      ? " Unequal agents make a game look fairer than self-play does."
+      : "",
+  ].join("");
+}
+
 function fairnessFinding() {
   const { fair } = figures.design;
   const judged = shapes.filter((row) => row.score_first !== null);
   if (!judged.length || figures.design.searched) return "";
   const band = `${roundPercent(fair.low)} to ${roundPercent(fair.high)}`;
-  const groups = grouped(judged, (row) => standingOf(estimateOf(row, "score_first"), fair));
+  const judge = (/** @type {Row} */ row) =>
+    row.trials < FEWEST_TRIALS ? "undecided" : standingOf(estimateOf(row, "score_first"), fair);
+  const groups = grouped(judged, judge);
   const [inside, outside] = [groups.get("inside") ?? [], groups.get("outside") ?? []];
   if (judged.length === 1) {
-    const score = withInterval(estimateOf(judged[0], "score_first"), percent);
-    const standing = inside.length
-      ? "inside"
-      : outside.length
-        ? "outside"
-        : "neither clearly inside nor outside";
-    const finding = `On ${judged[0].variant} the first player scores ${score}`;
-    return `${finding}, ${standing} the fair band of ${band}.`;
+    const score = estimateOf(judged[0], "score_first");
+    const finding = `On ${judged[0].variant} the first player scores ${withInterval(score, percent)}`;
+    if (judged[0].trials < FEWEST_TRIALS) return `${finding}, in too few trials to judge fairness.`;
+    const standing = STANDINGS[judge(judged[0])];
+    return `${finding}, ${standing} the fair band of ${band}.${doubtsAbout(inside)}`;
   }
   const undecided = judged.length - inside.length - outside.length;
   const [worst] = outside.sort(
@@ -62,13 +81,11 @@ function fairnessFinding() {
   );
   return [
     `Of ${counted(judged.length, "variant")}, ${some(inside.length)} clearly fair`,
-    ` (the first player scores ${band})`,
+    ` (within ${band} for the first player)`,
     outside.length ? `${undecided ? "," : " and"} ${some(outside.length)} clearly not` : "",
     undecided ? ` and ${counted(undecided, "needs", "need")} more trials.` : ".",
     worst ? ` The least fair is ${worst.variant}, at ${percent(worst.score_first)}.` : "",
-    figures.duels.length && inside.length
-      ? " Unequal agents make a game look fairer than self-play does."
-      : "",
+    doubtsAbout(inside),
   ].join("");
 }
 
@@ -77,16 +94,26 @@ function refinementFinding() {
   const measured = shapes.filter((row) => row.gr_swing !== null);
   if (!measured.length || figures.design.searched) return "";
   const gap = (/** @type {number} */ value) => Math.max(zone.low - value, value - zone.high);
-  const inside = measured.filter((row) => gap(row.gr_swing) <= 0).map((row) => row.variant);
+  measured.sort((a, b) => gap(a.gr_swing) - gap(b.gr_swing));
+  const judge = (/** @type {Row} */ row) => {
+    const standing = standingOf(estimateOf(row, "gr_swing"), zone);
+    return standing === "inside" && row.measured < FEWEST_TRIALS ? "undecided" : standing;
+  };
+  const groups = grouped(measured, judge);
+  const [inside, undecided] = [groups.get("inside"), groups.get("undecided")].map((rows = []) =>
+    rows.map((row) => row.variant),
+  );
   const name = `the zone of ${plain(zone.low)} to ${plain(zone.high)}`;
-  const [nearest] = measured.sort((a, b) => gap(a.gr_swing) - gap(b.gr_swing));
-  const value = withInterval(estimateOf(nearest, "gr_swing"), (number) => number.toFixed(3));
-  if (measured.length === 1) {
-    const side = inside.length ? "in" : nearest.gr_swing < zone.low ? "below" : "above";
-    return `Game refinement is ${value}, ${side} ${name}.`;
+  const value = withInterval(estimateOf(measured[0], "gr_swing"), (number) => number.toFixed(3));
+  if (measured.length === 1)
+    return `Game refinement is ${value}, ${STANDINGS[judge(measured[0])]} ${name}.`;
+  if (inside.length) {
+    const others = undecided.length ? ` It may be for ${plain(undecided.length)} more.` : "";
+    return `Game refinement is clearly in ${name} for ${listed(inside)}.${others}`;
   }
-  if (inside.length) return `Game refinement falls in ${name} for ${listed(inside)}.`;
-  return `No variant's game refinement is in ${name}; the nearest is ${nearest.variant}, at ${value}.`;
+  if (undecided.length)
+    return `Game refinement may be in ${name} for ${listed(undecided)}; more measured trials would tell.`;
+  return `No variant's game refinement is in ${name}; the nearest is ${measured[0].variant}, at ${value}.`;
 }
 
 function designFindings() {
@@ -160,7 +187,7 @@ function sentences() {
   return [
     ...designFindings(),
     figures.headline,
-    soloFinding(),
+    figures.tuning ? "" : soloFinding(),
     ...figures.cost.notes.slice(0, 2),
     ...figures.overall.notes.filter((note) => note.startsWith("A cycle")),
     fairnessFinding(),

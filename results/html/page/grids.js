@@ -16,6 +16,9 @@ import { tipOf } from "./dom.js";
 /** @import {Axis} from "./canvas.js" */
 /** @import {Estimate, Format} from "./data.js" */
 
+/** What a cell needs for its column to be named, and to hold its figure. */
+const [NAMED_WIDTH, FIGURED_WIDTH] = [11, 22];
+
 /** From orange at 0 through near white to blue at 1. @param {number} share */
 function heatColour(share) {
   const end = share < 0.5 ? [224, 126, 14] : [23, 84, 158];
@@ -41,15 +44,18 @@ function drawHeatKey(canvas, middle, y) {
  */
 export function heatMap(span, { rows, columns, cells }) {
   const room = widestOf(rows, span * 0.3);
-  const width = Math.min(110, (span - room - 14) / (columns.length + 0.7));
+  const fitting = (span - room - 14) / (columns.length + 0.7);
+  const slant = widestOf(columns, 150);
+  const overhang = Math.max(0, slant / 2 - fitting); // of the last column's slanted label
+  const least = [FIGURED_WIDTH, NAMED_WIDTH].find((size) => size <= fitting) ?? fitting;
+  const width = Math.min(110, Math.max(least, fitting - overhang / (columns.length + 0.7)));
   const height = Math.max(Math.min(width, 13), Math.min(width, 46, 270 / rows.length));
-  const named = width >= 11;
+  const named = width >= NAMED_WIDTH;
   const level = widestOf(columns, Infinity) < width - 6;
   const turn = width < 30 ? -60 : -30;
-  const slant = widestOf(columns, 150);
   const top = !named ? 6 : level ? 24 : 18 + slant * Math.sin((-turn * Math.PI) / 180);
   const indent = named ? room + 10 : 0;
-  const left = indent + (span - indent - width * (columns.length + 0.7)) / 2;
+  const left = indent + (span - indent - Math.min(110, fitting) * (columns.length + 0.7)) / 2;
   const bottom = top + height * rows.length;
   const canvas = new Canvas({ width: span, height: bottom + 30 });
   const small = { "font-size": Math.min(12, height - 2) };
@@ -68,7 +74,7 @@ export function heatMap(span, { rows, columns, cells }) {
     const [x, y] = [left + width * column, top + height * row];
     const style = { fill: heatColour(value), rx: 3 * gap, "data-tip": tip };
     canvas.box([x + gap, y + gap], [x + width - gap, y + height - gap], style);
-    if (width < 22 || height < 15) continue;
+    if (width < FIGURED_WIDTH || height < 15) continue;
     const text =
       (width < 46 ? (100 * value).toFixed(0) : percent(value).replace("%", "")) +
       (marked ? "*" : "");

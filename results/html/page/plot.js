@@ -25,7 +25,7 @@ import { counted, figures, percent, plain, roundPercent, total } from "./data.js
  * @property {boolean} [dodges] it stands a little aside, so that its error bars cover no others
  */
 
-const MOST_WITH_BARS = 80;
+export const MOST_WITH_BARS = 80;
 const MOST_WITH_LABELS = 30;
 
 /** A value without an interval. @param {number} value @returns {Estimate} */

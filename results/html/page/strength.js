@@ -19,7 +19,7 @@ import {
 } from "./data.js";
 import { chartCard, section, tipOf } from "./dom.js";
 import { forest, heatMap } from "./grids.js";
-import { exact, fairAxis, plot, seriesOf, shareAxis } from "./plot.js";
+import { MOST_WITH_BARS, exact, fairAxis, plot, seriesOf, shareAxis } from "./plot.js";
 
 /** @import {Axis} from "./canvas.js" */
 /** @import {Duel, Estimate, Row, ScoreKind, Sweep} from "./data.js" */
@@ -110,7 +110,8 @@ function drawWins(width, [variant, limit]) {
   });
   const labels = agents.map(agentLabel);
   const caption =
-    "Row against column, in percent; a draw is half. * is significant (5%, Holm-corrected).";
+    "Row against column, in percent; a draw is half. * is significant (5%, Holm-corrected)." +
+    (cells.length < agents.length * (agents.length - 1) ? " Empty where two never met." : "");
   return { svg: heatMap(width, { rows: labels, columns: labels, cells }), caption };
 }
 
@@ -132,8 +133,8 @@ function drawRatings(width, [variant, limit]) {
     ? " Each colour is a group that never met the others."
     : "";
   const guesses = rated.some((row) => row.prior) ? " Perfect scores make some gaps a guess." : "";
-  const caption =
-    "From one fit of all the matches, about a mean of 0, with 95% intervals." + groups + guesses;
+  const source = variant ? "this variant's matches" : "all the matches";
+  const caption = `From one fit of ${source}, about a mean of 0, with 95% intervals.${groups}${guesses}`;
   const axis = { title: "Elo", format: signed, guide: rows.length < rated.length ? undefined : 0 };
   return { svg: forest(width, { rows, axis }), caption };
 }
@@ -235,6 +236,7 @@ function costCard() {
 }
 
 export function strengthSection() {
+  if (figures.tuning) return null; // the candidates at the top would be the luckiest
   const menus = [variantMenu, limitMenu(overall.length)];
   const rated = overall.length > 0;
   return section("Strength", [
@@ -302,10 +304,11 @@ function sweepCard({ name, parameter, ofAgents, kind, cut, values, lines }) {
   }[kind];
   const whose =
     lines.length === 1 ? `For ${lines[0].label}` : `A line for each ${ofAgents ? "game" : "agent"}`;
+  const crowded = series.flatMap(({ points }) => points).length > MOST_WITH_BARS;
   const caption =
     whose +
-    (cut ? ` (the first ${lines.length})` : "") +
-    ", pooled over all else that varies, with 95% intervals.";
+    (cut ? ` (the ${kind === "contest" ? "strongest" : "first"} ${lines.length})` : "") +
+    `, averaged over all else that varies${crowded ? "" : ", with 95% intervals"}.`;
   return chartCard(`${name} by ${parameter}`, (width) => ({
     svg: plot(width, { x: axis, y, series }),
     caption,

@@ -102,9 +102,9 @@ static void note_doublings(struct sheet *sheet, struct report *report, struct do
         const struct doubling *doubling = &doublings.items[i];
         const struct entrant *least = &agents[doubling->agents[0]];
         const struct entrant *most = &agents[doubling->agents[doubling->agent_count - 1]];
-        sheet_note(sheet, "Each doubling of %s is worth %s Elo (%s), from %s to %s%s.",
+        sheet_note(sheet, "Each doubling of %s is worth %s Elo (%s), from %s up to %s=%s%s.",
                    doubling->budget, style_number(STYLE_ELO, doubling->elo.value, pool),
-                   style_interval(STYLE_ELO, doubling->elo, pool), least->label,
+                   style_interval(STYLE_ELO, doubling->elo, pool), least->label, doubling->budget,
                    recipe_value(most->recipe, doubling->budget)->text,
                    doubling->by_prior ? "; perfect scores make that a guess" : "");
     }

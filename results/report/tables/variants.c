@@ -92,6 +92,11 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     sheet->title = table_column(&sheet->view, "first %")
                        ? "Variants: the first player's score, length and swings of the lead"
                        : "Variants";
+    bool has_contest = false;
+    for (int i = 0; i < report->selection.count; i++)
+        has_contest |= match_is_contest(selection_match(&report->selection, i));
+    if (has_contest)
+        sheet_note(sheet, "Unequal agents pull first %% toward 50: judge fairness by self-play.");
     return true;
 }
 

@@ -85,7 +85,7 @@ TEST(an_experiment_of_any_size_has_a_map)
         if (count > 0)
             add_self_play(&builder, &registry, specs[count - 1]);
         struct game_map map;
-        game_map_of_experiment(&map, &plan);
+        game_map_of_experiment(&map, &plan, NULL, 0);
         assert_int_equal(map.point_count, count);
         assert_int_equal(map.cluster_count, (count + 1) / 2);
         for (int i = 0; i < count; i++) {

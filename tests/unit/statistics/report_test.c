@@ -4,7 +4,9 @@
 #include "results/report/summary.h"
 #include "tests/support/league.h"
 #include "tests/support/testing.h"
+#include "tourney/stop.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +23,14 @@ static const char *summarise(const struct experiment *league)
     FILE *out = start_printing();
     report_summary(league, out);
     fclose(out);
+    return printed;
+}
+
+static const char *headline_of(const struct experiment *league)
+{
+    struct report report = report_open(league);
+    snprintf(printed, sizeof printed, "%s", report_headline(&report));
+    report_close(&report);
     return printed;
 }
 
@@ -78,6 +88,57 @@ TEST(the_summary_names_a_winner_or_a_cycle)
     assert_contains(summarise(&league), "No clear winner");
     assert_contains(printed, "A cycle");
     experiment_close(&league);
+}
+
+TEST(a_headline_owns_up_to_a_defeat_on_one_variant_and_to_agents_never_met)
+{
+    struct experiment league;
+    league_open(&league, 2, 4);
+    league_record(league_match(&league, 0, 0, 1), "ww", 60);
+    league_record(league_match(&league, 1, 0, 1), "ll", 2);
+    assert_null(strstr(summarise(&league), "But on"));
+    league_record(&league.matches[1], "ll", 10);
+    assert_contains(headline_of(&league), "p0 beats p1");
+    assert_contains(printed, "But on v1, p1 beats it.");
+    league_record(league_match(&league, 0, 1, 2), "ww", 10);
+    league_record(league_match(&league, 0, 0, 3), "wwwl", 1);
+    assert_contains(headline_of(&league), "from p3. It never met 1 agent.");
+    experiment_close(&league);
+}
+
+TEST(an_accepted_h0_claims_no_lead)
+{
+    struct experiment league;
+    league_open(&league, 1, 2);
+    league.settings.stop = (struct stop_rule){STOP_SPRT, .elo1 = 10, .alpha = 0.05, .beta = 0.05};
+    struct match *match = league_match(&league, 0, 0, 1);
+    league_record(match, "ll", 128);
+    match->progress.judgement = stop_judge(&league, match);
+    assert_string_equal(headline_of(&league), "H0 is accepted: against p1, p0 is below +10 Elo.");
+    experiment_close(&league);
+}
+
+TEST(a_match_that_stopped_early_counts_in_full_in_a_grid)
+{
+    struct experiment league;
+    struct pivot by_agent = {"agent", .value = "score_first"};
+    league_open(&league, 2, 1);
+    league_record(league_match(&league, 0, 0, 0), "wl", 10);
+    league_record(league_match(&league, 1, 0, 0), "dd", 30);
+    assert_contains(ask(&league, "matches", by_agent, "", FORMAT_CSV), "p0,0.625\n");
+    league.settings.stop = (struct stop_rule){STOP_PRECISION, .precision = 0.1};
+    assert_contains(ask(&league, "matches", by_agent, "", FORMAT_CSV), "p0,0.75\n");
+    experiment_close(&league);
+}
+
+TEST(equal_values_of_a_measure_give_no_interval)
+{
+    struct sums sums = {0};
+    sums_add_integer(&sums, 3, 20);
+    assert_near(sums_estimate(sums).value, 3, 0);
+    assert_true(isnan(sums_estimate(sums).high));
+    sums_add_integer(&sums, 4, 1);
+    assert_near(sums_estimate(sums).high, 3 + (1 + Z_95) / 21, 1e-9);
 }
 
 TEST(the_summary_of_ten_thousand_matches_is_short_and_narrow)
@@ -224,6 +285,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(thirty_wins_to_twenty_seven_is_too_close_to_call),
         cmocka_unit_test(the_summary_names_a_winner_or_a_cycle),
+        cmocka_unit_test(a_headline_owns_up_to_a_defeat_on_one_variant_and_to_agents_never_met),
+        cmocka_unit_test(an_accepted_h0_claims_no_lead),
+        cmocka_unit_test(a_match_that_stopped_early_counts_in_full_in_a_grid),
+        cmocka_unit_test(equal_values_of_a_measure_give_no_interval),
         cmocka_unit_test(the_summary_of_ten_thousand_matches_is_short_and_narrow),
         cmocka_unit_test(pivots_and_conditions_pool_the_right_matches),
         cmocka_unit_test(bad_requests_say_what_would_do),
