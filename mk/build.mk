@@ -6,8 +6,9 @@ MPICC ?= mpicc
 Q := $(if $(V),,@)
 say = $(if $(V),,@printf '  %-5s %s\n' $(1) $(2))
 
-package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
-package_libraries = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+# conda's pkg-config looks for libraries under PREFIX, which here is where to install.
+package_flags = $(patsubst -I%,-isystem %,$(shell PREFIX= $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
+package_libraries = $(shell PREFIX= $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
 PACKAGES := libconfig jansson libdeflate libutf8proc libcrypto
 HDF5_LIBRARIES := $(or $(call package_libraries,hdf5),-lhdf5)
@@ -47,7 +48,7 @@ MARATHON_OBJECTS := $(call objects_of,cli/main.c $(wildcard cli/commands/*.c)) $
 PROGRAMS := $(BUILD)/marathon
 
 $(BUILD)/libraries-found: scripts/packages
-	@MPICC='$(MPICC)' CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' scripts/packages check
+	@PREFIX= MPICC='$(MPICC)' CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' scripts/packages check
 	@mkdir -p $(@D) && touch $@
 
 # The compiler does not list the files that EMBED_TEXT takes in, so they are added here.
