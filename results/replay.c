@@ -161,6 +161,25 @@ static void copy_leads(struct replay *replay, const struct trace *trace)
 }
 
 /* A trial that the run did not measure may lead the referee's playouts to a fault of the game. */
+static void add_captions(struct replay *replay)
+{
+    enum { MOST_NAMED = 16 };
+    struct replay_step *steps = replay->steps;
+    for (int first = 0, last = 0; last < replay->step_count; last++) {
+        if (steps[last].player == PLAYER_CHANCE && last + 1 < replay->step_count &&
+            steps[last + 1].player == PLAYER_CHANCE && steps[last + 1].state)
+            continue;
+        struct bytes caption = {0};
+        for (int i = first; i <= last && i < first + MOST_NAMED; i++)
+            bytes_printf(&caption, "%s%s", i > first ? " " : "", steps[i].text);
+        if (last - first >= MOST_NAMED)
+            bytes_printf(&caption, " and %d more", last + 1 - first - MOST_NAMED);
+        steps[last].caption = pool_text(&replay->pool, bytes_text(&caption));
+        bytes_free(&caption);
+        first = last + 1;
+    }
+}
+
 static void add_leads(struct replay *replay, struct retrieval *work)
 {
     struct referee referee = work->experiment->settings.referee;
@@ -241,6 +260,7 @@ bool replay_open(struct replay *replay, struct replay_request request, struct er
     work.task.measured = false;
     work.task.keep = KEEP_MOVES;
     bool done = retrieve(replay, &work);
+    add_captions(replay);
     trial_close(&work.trial);
     bytes_free(&work.stored);
     harvest_free(&work.played);

@@ -10,7 +10,8 @@ struct replay_step {
     int player; /* who moved: 0, 1, PLAYER_CHANCE, or PLAYER_NONE at the start */
     move_t move;
     const char *text;
-    const void *state; /* NULL after a move that made the game fail */
+    const char *caption; /* its text; a run of chance's moves has one, at its end, and else NULL */
+    const void *state;   /* NULL after a move that made the game fail */
     double
         value;  /* for player 0; NaN before chance's moves, for one player, and in a failed trial */
     int leader; /* a player, or PLAYER_NONE */

@@ -64,10 +64,12 @@ static void print_steps(const struct showing *showing)
     int ply = 0;
     for (int i = 0; i < replay->step_count; i++) {
         const struct replay_step *step = &replay->steps[i];
+        if (!step->caption)
+            continue;
         if (i == 0)
             printf("\nStart");
         else if (step->player == PLAYER_CHANCE)
-            printf("Chance gives %s", step->text);
+            printf("Chance gives %s", step->caption);
         else
             printf("%d. %s plays %s", ++ply, showing->names[step->player], step->text);
         print_standing(showing, step);

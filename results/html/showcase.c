@@ -40,14 +40,18 @@ static json_t *steps_to_json(const struct replay *replay)
     json_t *before = json_array();
     for (int i = 0; i < replay->step_count && replay->steps[i].state; i++) {
         const struct replay_step *step = &replay->steps[i];
+        if (!step->caption)
+            continue;
         json_t *object = position_to_json(replay->variant, step->state);
         json_t *pieces = json_incref(json_object_get(object, "pieces"));
         json_object_set_new(object, "pieces", changes_between(before, pieces));
         json_decref(before);
         before = pieces;
-        if (i > 0)
-            json_object_set_new(object, "move",
-                                move_to_json(replay->variant, step[-1].state, step->move));
+        if (i > 0) {
+            json_t *move = move_to_json(replay->variant, step[-1].state, step->move);
+            json_object_set_new(move, "text", text_to_json(step->caption));
+            json_object_set_new(object, "move", move);
+        }
         json_object_set_new(object, "player", json_integer(step->player));
         json_object_set_new(object, "value", real_to_json(step->value));
         if (step->swing)

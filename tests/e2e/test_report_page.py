@@ -165,6 +165,16 @@ def test_a_trial_steps_through_the_moves_that_replay_gives(driver, tournament):
     ] == [1, 1, 1]
 
 
+def test_a_scramble_is_one_step_on_the_page_and_in_replay():
+    results = played('games = ("slide:scramble=21"); agents = ("astar"); trials = 1;')
+    shown = marathon("replay", results, "--match", 0, "--trial", 0).stdout
+    moves = re.search(r"^Moves: (.*)", shown, re.M)[1].split()
+    scramble = " ".join(moves[:16]) + " and 5 more"
+    assert re.findall(r"^Chance gives (.*)", shown, re.M) == [scramble]
+    steps = figures_of(results)["showcase"]["trials"][0]["steps"]
+    assert [step["move"]["text"] for step in steps[1:]] == [scramble, *moves[21:]]
+
+
 def test_every_game_is_drawn(driver):
     games = "connect4 mnk hex reversi breakthrough mill amazons kalah dots yavalath nim pig".split()
     config = f'games = {tuple(games)}; agents = ("random"); pairing = "self_play"; trials = 2;'
