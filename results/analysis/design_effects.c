@@ -17,7 +17,8 @@ struct row {
 
 static const struct field fields[] = {
     FIELD(struct row, parameter, "the swept parameter, or several that are swept in step"),
-    FIELD(struct row, from, "its first value"),
+    FIELD(struct row, from,
+          "its first value or, if the other never meets that, the first it meets"),
     FIELD(struct row, to, "the value that is compared with that"),
     FIELD(struct row, measure, "what is compared"),
     FIELD(struct row, comparisons, "pairs of matches that differ in nothing else"),
@@ -94,17 +95,41 @@ static void add_row(struct comparing *comparing, struct row row, struct contrast
     comparing->rows[comparing->row_count++] = row;
 }
 
+/* For each level, the first that has a match alike with one of its own; it may be that level. */
+static int *find_baselines(const struct comparing *comparing, const struct factor *factor)
+{
+    int *baselines = memory_alloc((size_t)factor->level_count, sizeof *baselines);
+    for (int level = 0; level < factor->level_count; level++)
+        baselines[level] = level;
+    struct key_map lowest = {0}; /* among matches that are alike in all else: a level, plus one */
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < comparing->selection->count; i++) {
+            int level = factor->levels[i];
+            if (level == LEVEL_NONE)
+                continue;
+            int *low = key_map_at(&lowest, factors_cell_at(&comparing->factors, i, factor, 0));
+            if (*low == 0 || level < *low - 1)
+                *low = level + 1;
+            if (*low - 1 < baselines[level])
+                baselines[level] = *low - 1;
+        }
+    }
+    key_map_free(&lowest);
+    return baselines;
+}
+
 static void compare_levels(struct comparing *comparing, const struct factor *factor)
 {
     size_t measures = (size_t)comparing->design.gauge_count;
     struct contrast *contrasts =
         memory_alloc((size_t)factor->level_count * measures, sizeof *contrasts);
+    int *baselines = find_baselines(comparing, factor);
     for (int i = 0; i < comparing->selection->count; i++) {
         int level = factor->levels[i];
-        if (level <= 0)
+        if (level == LEVEL_NONE || baselines[level] == level)
             continue;
-        int base =
-            *key_map_at(&comparing->by_cell, factors_cell_at(&comparing->factors, i, factor, 0));
+        int base = *key_map_at(&comparing->by_cell,
+                               factors_cell_at(&comparing->factors, i, factor, baselines[level]));
         for (size_t m = 0; m < measures && base > 0; m++)
             contrast_add(&contrasts[level * measures + m],
                          comparing->figures[(base - 1) * measures + m],
@@ -112,12 +137,13 @@ static void compare_levels(struct comparing *comparing, const struct factor *fac
     }
     for (int level = 1; level < factor->level_count; level++) {
         for (size_t m = 0; m < measures; m++) {
-            struct row row = {factor->name, factor->labels[0], factor->labels[level],
+            struct row row = {factor->name, factor->labels[baselines[level]], factor->labels[level],
                               pool_text(comparing->pool, comparing->design.gauges[m].name)};
             if (contrasts[level * measures + m].count > 0)
                 add_row(comparing, row, contrasts[level * measures + m]);
         }
     }
+    free(baselines);
     free(contrasts);
 }
 

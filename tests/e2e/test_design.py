@@ -80,6 +80,16 @@ def test_the_tutorial_measures_the_swap_rule():
     assert "swap=true" in grid.stdout and "Effects" not in grid.stdout
 
 
+def test_a_value_that_never_meets_the_first_is_compared_with_one_that_it_does():
+    config = """games = ( { game = "mnk"; height = 1; width = [2, 3]; line = 9; },
+                          { game = "mnk"; height = 2; width = [4, 7, 5]; line = 9; } );
+        agents = ( "random" ); pairing = "self_play"; trials = 2; measured = 0;"""
+    marathon("run", write("full.cfg", config), *ALONE)
+    effects = report("full.h5", "design_effects").query("measure == 'length_mean'")
+    steps = [["'2", "'3", 1], ["'4", "'7", 6], ["'4", "'5", 2]]
+    assert effects[["from", "to", "effect"]].values.tolist() == steps
+
+
 def test_the_tables_serve_a_file_without_a_design():
     marathon("match", "mnk", "random", "random", "--trials", 2000, "-o", "m.h5", *ALONE)
     assert list(report("m.h5", "design").verdict) == ["outside"]
