@@ -253,6 +253,17 @@ def test_a_design_search_leads_with_its_ranking(driver):
     assert line["points"][0][1]["value"] == pytest.approx(weaker.score_first.mean(), 1e-5)
 
 
+def test_long_labels_keep_the_values_that_tell_them_apart(driver):
+    config = """trials = 2; measured = 0; design = { score_first = [0.4, 0.6]; };
+        games = ( { game = "connect4"; name = "Drop a coloured disc"; width = [4, 5]; height = [4, 5];
+                    line = [3, 4]; misere = [false, true]; } ); agents = ( "random" );"""
+    page = Page(driver, played(config))
+    card = page.card("Ranked variants")
+    labels = {text for text in page.texts("text", card) if text.startswith("Drop")}
+    assert len(labels) == 16 and "Drop a coloured disc 5 4 3 true" in labels
+    assert page.texts("figcaption", card)[0].endswith("those of width, height, line, misere.")
+
+
 def test_findings_claim_only_what_the_intervals_show(driver):
     config = 'games = ("mnk"); agents = ("alphabeta:depth=9", "uct:playouts=300"); trials = 200;'
     results = played(config + "measured = 20;")

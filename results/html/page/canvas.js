@@ -39,14 +39,22 @@ export const widestOf = (texts, most) =>
     texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0),
   );
 
+const KEY = / (\w+)=/g;
+
+/** The keys of the parameters in a label. @param {string} label */
+export const keysOf = (label) => [...label.matchAll(KEY)].map((match) => match[1]);
+
 /**
- * Shortened in the middle, since labels tend to differ at the end.
+ * A label of several parameters first loses their keys, which tell no labels apart. Then it is
+ * shortened in the middle, since labels tend to differ at the end.
  * @param {string} text
  * @param {number} room
  */
 export function fitted(text, room) {
   if (widthOf(text) <= room) return text;
-  const letters = [...text];
+  const bare = keysOf(text).length > 1 ? text.replace(KEY, " ") : text;
+  if (widthOf(bare) <= room) return bare;
+  const letters = [...bare];
   for (let kept = Math.min(letters.length, 100); kept > 1; kept--) {
     const head = Math.floor(kept / 3);
     const short = `${letters.slice(0, head).join("")}…${letters.slice(head - kept).join("")}`;

@@ -1,5 +1,5 @@
 // A design search: the ranked variants, what each parameter does, and fairness as budgets rise.
-import { BLUE, FAINT, GREEN } from "./canvas.js";
+import { BLUE, FAINT, GREEN, keysOf } from "./canvas.js";
 import {
   agentLabel,
   bandOn,
@@ -66,13 +66,16 @@ function rankingCard(ranked) {
       format: isShare(measure) ? roundPercent : plain,
       band: band && { ...band, label: "band" },
     };
+    const svg = forest(width, { rows, axis, format: isShare(measure) ? percent : plain });
+    const cut = rows.filter(({ label }) => !svg.textContent?.includes(label));
+    const keys = new Set(
+      cut.map(({ label }) => keysOf(label).join(", ")).filter((list) => list.includes(",")),
+    );
     const caption =
       "The best first. Green ✓ is inside every band, blue undecided, and grey outside one." +
-      (ranked.some((row) => row.flag) ? " † is mostly drawn or capped." : "");
-    return {
-      svg: forest(width, { rows, axis, format: isShare(measure) ? percent : plain }),
-      caption,
-    };
+      (ranked.some((row) => row.flag) ? " † is mostly drawn or capped." : "") +
+      (keys.size ? ` The values are those of ${[...keys].join("; or ")}.` : "");
+    return { svg, caption };
   };
   return chartCard("Ranked variants", draw, [
     { label: "Measure", options: designMeasures },
