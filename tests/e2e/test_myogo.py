@@ -85,7 +85,7 @@ def test_without_edict_the_way_out_is_named():
 
 
 @pytest.mark.parametrize(
-    "name, count", [("table3", 13), ("table4", 8), ("grid", 288), ("shortlist", 5), ("players", 10)]
+    "name, count", [("table3", 13), ("table4", 8), ("grid", 288), ("shortlist", 4), ("players", 10)]
 )
 def test_the_configs_of_the_study_are_valid(name, count):
     need_edict()
