@@ -34,9 +34,13 @@ unit-sanitized:
 
 test-programs: all $(TEST_NEEDS)
 
+# Slurm's tests mostly wait, so they start first, and there is a worker more than there are cores.
+SLURM_TESTS := tests/e2e/test_slurm.py
+E2E_TESTS := $(SLURM_TESTS) $(filter-out $(SLURM_TESTS),$(wildcard tests/e2e/test_*.py))
+
 e2e: test-programs
 	MARATHON=$(abspath $(BUILD))/marathon FULL=$(FULL) $(PYTHON) -m pytest \
-		$(if $(ONLY),,-n $(JOBS)) $(call only,$(wildcard tests/e2e/test_*.py))
+		$(if $(ONLY),,-n $$(($(JOBS) + 1))) $(call only,$(E2E_TESTS))
 
 test:
 	@scripts/packages install build python test $(if $(FULL),full)
