@@ -21,10 +21,10 @@ games = ("connect4", "reversi:size=4");
 agents = ("uct:playouts=20", "random", "greedy");
 """
 MEDIUM = """
-trials = 1200; measured = 20; games = ("connect4");
+trials = %d; measured = 20; games = ("connect4");
 agents = ("uct:playouts=300", "mc:playouts=400", "greedy");
 """
-ENDLESS = MEDIUM.replace("1200", "1e7")
+ENDLESS = MEDIUM % 1e7
 
 
 def run_here(config, output="a.h5", *words, **options):
@@ -36,25 +36,19 @@ def assert_like_a_fresh_run(config):
     assert_same_results("a.h5", "fresh.h5")
 
 
-@pytest.fixture(scope="module")
-def unbroken(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("unbroken")
-    marathon("run", write(folder / "a.cfg", MEDIUM), "-o", folder / "a.h5")
-    return folder / "a.h5"
-
-
-def test_each_kind_of_stop_keeps_the_work_and_resuming_ends_equal(unbroken):
-    write("a.cfg", MEDIUM)
+def test_each_kind_of_stop_keeps_the_work_and_resuming_ends_equal():
+    write("a.cfg", ENDLESS)
     for number, workers in [(signal.SIGINT, 2), (signal.SIGTERM, 0), (signal.SIGUSR1, 1)]:
+        stored = trials_done("a.h5")
         with Run("run", "a.cfg", "--workers", workers) as run:
-            wait_for_play("a.h5")
+            wait_for_play("a.h5", beyond=stored)
             send(run.pid, number)
-            output = run.finish(None)
-        assert run.process.returncode == (85 if "Stopped" in output else 0)
-        assert files() == ["a.h5"]
+            assert "Stopped" in run.finish(85)
+        assert files() == ["a.h5"] and trials_done("a.h5") > stored
         assert_consistent("a.h5")
-    marathon("run", write("a.cfg", MEDIUM), "--workers", 3)
-    assert_same_results("a.h5", unbroken)
+    config = MEDIUM % (table("a.h5", "matches").trials.max() // 2 * 2 + 100)
+    marathon("run", write("a.cfg", config), "--workers", 3)
+    assert_like_a_fresh_run(config)
 
 
 @pytest.mark.parametrize("how", ["signal", "limit", "mpirun"])
@@ -77,7 +71,7 @@ def test_the_advice_after_a_stop_does_not_throw_the_work_away():
 
 
 def test_a_stopped_run_is_a_fair_sample():
-    with Run("run", write("a.cfg", MEDIUM.replace("1200", "20000")), "--workers", 2) as run:
+    with Run("run", write("a.cfg", MEDIUM % 20000), "--workers", 2) as run:
         wait_for_play("a.h5", beyond=6000)
         send(run.pid, signal.SIGINT)
         run.finish(85)
@@ -194,8 +188,8 @@ def test_an_inactive_match_keeps_the_revision_that_played_it():
 
 
 @pytest.mark.parametrize("damage", ["torn", "middle", "no file"])
-def test_a_damaged_journal_keeps_its_good_records(unbroken, damage):
-    with Run("run", write("a.cfg", MEDIUM), "--workers", 0) as run:
+def test_a_damaged_journal_keeps_its_good_records(damage):
+    with Run("run", write("a.cfg", ENDLESS), "--workers", 0) as run:
         wait_for_play("a.h5", beyond=300)
         run.kill_all()
     journal = Path("a.h5.journal")
@@ -207,11 +201,13 @@ def test_a_damaged_journal_keeps_its_good_records(unbroken, damage):
     else:
         os.remove("a.h5")
     journal.write_bytes(content)
-    told = marathon("run", "a.cfg").stderr
+    each = stored // 2 * 2 + 2
+    told = marathon("run", write("a.cfg", MEDIUM % each)).stderr
     assert ("dropped" in told) == (damage != "no file")
-    assert 3600 - stored <= int(told.split("Playing ")[1].split()[0].replace(",", "")) < 3600
-    assert_same_results("a.h5", unbroken)
+    played = int(told.split("Playing ")[1].split()[0].replace(",", ""))
+    assert 3 * each - stored <= played < 3 * each
     assert files() == ["a.h5"]
+    assert_like_a_fresh_run(MEDIUM % each)
 
 
 def test_a_running_experiment_is_refreshed_read_and_protected():
