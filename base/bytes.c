@@ -41,6 +41,18 @@ void bytes_printf(struct bytes *bytes, const char *format, ...)
     va_end(arguments);
 }
 
+void bytes_put_quoted(struct bytes *bytes, const char *text)
+{
+    bytes_put(bytes, "'", 1);
+    for (; *text; text++) {
+        if (*text == '\'')
+            bytes_printf(bytes, "'\\''");
+        else
+            bytes_put(bytes, text, 1);
+    }
+    bytes_put(bytes, "'", 1);
+}
+
 const char *bytes_text(struct bytes *bytes)
 {
     *bytes_extend(bytes, 0) = 0;

@@ -21,6 +21,9 @@ uint8_t *bytes_extend(struct bytes *bytes, size_t size);
 void bytes_put(struct bytes *bytes, const void *data, size_t size);
 void bytes_printf(struct bytes *bytes, const char *format, ...) PRINTF_LIKE(2);
 
+/* The text as one word for a shell, in single quotes. */
+void bytes_put_quoted(struct bytes *bytes, const char *text);
+
 /* The content as a string, valid until the next change. */
 const char *bytes_text(struct bytes *bytes);
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { READ_STEP = 1 << 16, LARGEST_FILE = 1 << 30 };
@@ -86,6 +87,14 @@ bool file_replace(const char *path, const void *data, size_t size, struct error 
         unlink(temporary);
     free(temporary);
     return done;
+}
+
+bool file_is_same(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
 }
 
 bool file_exists(const char *path)

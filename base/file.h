@@ -21,6 +21,9 @@ void file_sync_folder_of(const char *path);
 
 bool file_exists(const char *path);
 
+/* Whether both paths lead to one file that exists. */
+bool file_is_same(const char *first, const char *second);
+
 /* "." for a bare name. */
 char *path_folder(const char *path);
 

@@ -135,6 +135,11 @@ size_t text_valid_prefix(const char *text, size_t size)
     return at;
 }
 
+size_t text_mark_size(const char *text)
+{
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
 int text_width(const char *text)
 {
     int width = 0;

@@ -98,8 +98,7 @@ static bool read_lines(struct hosts *hosts, char *text, struct error *error)
     struct host host = {
         .program = pool_text(&hosts->pool, program), .own_name = "", .our_address = "", .line = 1};
     free(program);
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
-        text += 3;
+    text += text_mark_size(text);
     for (; *text; host.line++) {
         char *line = text;
         char *end = line + strcspn(line, "\r\n");

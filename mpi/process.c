@@ -42,13 +42,8 @@ void words_split(struct words *words, const char *text)
 void words_add_quoted(struct words *words, const char *text)
 {
     struct bytes quoted = {0};
-    for (; *text; text++) {
-        if (*text == '\'')
-            bytes_printf(&quoted, "'\\''");
-        else
-            bytes_put(&quoted, text, 1);
-    }
-    words_add(words, "'%s'", bytes_text(&quoted));
+    bytes_put_quoted(&quoted, text);
+    words_add(words, "%s", bytes_text(&quoted));
     bytes_free(&quoted);
 }
 

@@ -160,7 +160,6 @@ static void copy_leads(struct replay *replay, const struct trace *trace)
     replay->swings = trace->swings;
 }
 
-/* A trial that the run did not measure may lead the referee's playouts to a fault of the game. */
 static void add_captions(struct replay *replay)
 {
     enum { MOST_NAMED = 16 };
@@ -180,6 +179,7 @@ static void add_captions(struct replay *replay)
     }
 }
 
+/* A trial that the run did not measure may lead the referee's playouts to a fault of the game. */
 static void add_leads(struct replay *replay, struct retrieval *work)
 {
     struct referee referee = work->experiment->settings.referee;

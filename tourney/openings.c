@@ -28,7 +28,6 @@ static void add_line(struct openings *openings, const char *text, size_t length,
 
 bool openings_read(struct openings *openings, const struct input *file, struct error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     openings->file = pool_text(&openings->pool, file->name);
     if (strlen(file->content) < file->size) {
         error_set(error, "this is not plain text; if it is UTF-16, save it as UTF-8");
@@ -37,8 +36,7 @@ bool openings_read(struct openings *openings, const struct input *file, struct e
     int number = 1;
     for (const char *at = file->content; *at; number++) {
         /* On any line, since joining files leaves marks in the middle. */
-        if (strncmp(at, byte_order_mark, strlen(byte_order_mark)) == 0)
-            at += strlen(byte_order_mark);
+        at += text_mark_size(at);
         size_t length = strcspn(at, "\r\n");
         add_line(openings, at, length, number);
         at += length;

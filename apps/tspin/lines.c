@@ -60,7 +60,6 @@ static bool take_line(struct lines *lines, const char *line, size_t size, bool i
 
 bool lines_read(const char *path, struct lines *out, struct error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     struct bytes content = {0};
     *out = (struct lines){.objects = json_array()};
     bool done = file_read(strcmp(path, "-") == 0 ? "/dev/stdin" : path, &content, error);
@@ -69,7 +68,7 @@ bool lines_read(const char *path, struct lines *out, struct error *error)
         error_set(error, "the file is in UTF-16; save it as UTF-8");
         done = error_locate(error, path, 0);
     }
-    size_t at = strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    size_t at = text_mark_size(text);
     /* After a crash, blocks that never reached the disk read as zeros. */
     while (content.size > 0 && text[content.size - 1] == '\0')
         content.size--;

@@ -8,7 +8,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 static const struct flag flags[] = {
     {"--metric", METRIC_NAMES, "cosine by default"},
@@ -42,12 +41,9 @@ static bool has_weights(const struct call *call, const char *kind)
 
 static bool check_map_path(struct call *call, const char *path)
 {
-    struct stat output;
-    struct stat input;
-    for (int i = 0; i <= call->operand_count && stat(path, &output) == 0; i++) {
+    for (int i = 0; i <= call->operand_count; i++) {
         const char *other = i < call->operand_count ? call->operands[i] : call_text(call, "--ids");
-        if (other && stat(other, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
+        if (other && file_is_same(path, other))
             return error_set(&call->error, "the map would replace %s; give it another name", other);
     }
     return store_check_output(path, &call->error);

@@ -83,10 +83,11 @@ static bool copy_part(const struct example_part *part, struct error *error)
 /* The header's folder is spelt out, since pkg-config may not know this prefix. */
 static void print_compile_step(const char *source, const char *include_folder)
 {
-    fputs("  cc -O2 -shared -fPIC -fvisibility=hidden -ffp-contract=off -I'", stdout);
-    for (const char *at = include_folder; *at; at++)
-        fputs(*at == '\'' ? "'\\''" : (char[]){*at, '\0'}, stdout);
-    printf("' %s -o %.*s.so\n", source, (int)(strlen(source) - strlen(".c")), source);
+    struct bytes folder = {0};
+    bytes_put_quoted(&folder, include_folder);
+    printf("  cc -O2 -shared -fPIC -fvisibility=hidden -ffp-contract=off -I%s %s -o %.*s.so\n",
+           bytes_text(&folder), source, (int)(strlen(source) - strlen(".c")), source);
+    bytes_free(&folder);
 }
 
 static void print_next_steps(const struct examples *examples, const struct example_part *parts)

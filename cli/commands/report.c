@@ -6,7 +6,6 @@
 #include "results/report/summary.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static const struct flag flags[] = {
     {"--table", "NAME", "print this table, and not the summary"},
@@ -50,14 +49,6 @@ static bool print_report(struct call *call, struct report *report)
     return built;
 }
 
-static bool is_same_file(const char *first, const char *second)
-{
-    struct stat a;
-    struct stat b;
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 static bool check_html(struct call *call)
 {
     static const char *const of_tables[] = {"--table", "--rows", "--columns", "--value",
@@ -71,7 +62,7 @@ static bool check_html(struct call *call)
                              "%s is for one table, and --html writes them all; "
                              "give one or the other",
                              of_tables[i]);
-    if (is_same_file(page, call->operands[0]))
+    if (file_is_same(page, call->operands[0]))
         return error_set(&call->error,
                          "--html would overwrite the results in %s; name a page, "
                          "such as report.html",

@@ -1,5 +1,6 @@
 #include "engines/rules/check.h"
 
+#include "base/text.h"
 #include "engines/conformance.h"
 #include "engines/rules/reader.h"
 #include "engines/rules/steps.h"
@@ -12,8 +13,7 @@ extern const struct game rules_game;
 bool rules_recognise(const char *text, size_t size)
 {
     const char *end = text + size;
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
-        text += 3;
+    text += text_mark_size(text);
     while (text < end) {
         const char *start = text;
         while (text < end && *text != '\n' && *text != '\r')

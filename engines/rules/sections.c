@@ -164,8 +164,7 @@ bool reader_split(struct reader *reader)
     if (strlen(text) != reader->input->size)
         return reader_fail(reader, (struct place){1, 1},
                            "this is not plain text; save it as UTF-8, not UTF-16");
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
-        text += 3;
+    text += text_mark_size(text);
     int section = SECTION_BOARD;
     for (int number = 1; *text; number++) {
         const char *end = text + strcspn(text, "\r\n");

@@ -50,7 +50,7 @@ static char *decode(struct bytes *content, struct pool *pool, struct error *erro
     char *end_mark = strchr(text, '\x1a'); /* of DOS */
     if (end_mark && !end_mark[1])
         *end_mark = '\0';
-    return text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    return text + text_mark_size(text);
 }
 
 static int lines_with(const char *text, char separator)

@@ -5,7 +5,7 @@
 #include "results/analysis/duels.h"
 #include "results/html/board_json.h"
 
-/* A new reference. A choice of matches hides points, and moves none. */
+/* A new reference. It is laid out from the selected matches alone. */
 json_t *map_to_json(const struct selection *selection);
 
 #endif

@@ -149,8 +149,7 @@ static const char *judge_seats(struct report *report, const struct match *match)
 bool report_is_of_tuning(const struct report *report)
 {
     const struct selection *selection = &report->selection;
-    return selection->count > 0 && strncmp(selection_match(selection, 0)->stream, TUNING_STREAM,
-                                           strlen(TUNING_STREAM)) == 0;
+    return selection->count > 0 && stream_is_of_tuning(selection_match(selection, 0)->stream);
 }
 
 static double last_number(const struct table *table, const char *name)

@@ -94,8 +94,7 @@ static void review_waiting(struct store *store)
 
 static bool is_tuning(const struct experiment *experiment)
 {
-    return experiment->match_count > 0 &&
-           strncmp(experiment->matches[0].stream, TUNING_STREAM, strlen(TUNING_STREAM)) == 0;
+    return experiment->match_count > 0 && stream_is_of_tuning(experiment->matches[0].stream);
 }
 
 static bool load_alike(struct store *old, const struct experiment *plan,

@@ -96,7 +96,7 @@ static bool read_text(struct document *document, struct pool *pool, const char *
     if (done) {
         const char *text = bytes_text(&content);
         done = check_encoding(path, text, content.size, error);
-        document->text = pool_text(pool, strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text);
+        document->text = pool_text(pool, text + text_mark_size(text));
     }
     bytes_free(&content);
     return done;

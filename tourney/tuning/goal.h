@@ -6,9 +6,15 @@
 #include "tourney/tuning/surface.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 /* The streams of the search's matches start with this. */
 #define TUNING_STREAM "tune "
+
+static inline bool stream_is_of_tuning(const char *stream)
+{
+    return strncmp(stream, TUNING_STREAM, strlen(TUNING_STREAM)) == 0;
+}
 
 enum { USUAL_ROUNDS = 12, MOST_ROUNDS = 100, FEWEST_CANDIDATES = 8 };
 

@@ -10,8 +10,6 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum { UNPLAYABLE_LENGTH = WORD_LONGEST + 1, KANA_SIZE = 3, MOST_UTF8_PER_BYTE = 3 };
 
 void word_append(struct word *word, int kana)
@@ -172,8 +170,7 @@ static bool read_row(struct reading *reading, char *line, struct error *error)
 static bool read_line(struct reading *reading, char *line, struct error *error)
 {
     /* Files that were joined have a mark at the start of each. */
-    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        line += strlen(BYTE_ORDER_MARK);
+    line += text_mark_size(line);
     if (!needs_normalising(line))
         return read_row(reading, line, error);
     char *composed = (char *)utf8proc_NFKC((const uint8_t *)line);
