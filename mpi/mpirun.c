@@ -20,6 +20,7 @@ static const char always[] =
     "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 "
     /* Messages are few, so TCP is enough, and a killed job leaves no shared memory. */
     "OMPI_MCA_btl=self,tcp PMIX_MCA_gds=hash OMPI_MCA_rtc=^hwloc PRTE_MCA_rtc=^hwloc "
+    "PRTE_MCA_pmix_hwloc_shared_memory=0 "
     /* The supervisor says what went wrong, once. */
     "OMPI_MCA_orte_execute_quiet=1 PRTE_MCA_prte_execute_quiet=1 OMPI_MCA_opal_signal= "
     "OMPI_MCA_odls_base_sigkill_timeout=0";

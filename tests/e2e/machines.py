@@ -146,11 +146,16 @@ class Network:
             node.shell(f"[ ! -d {own} ] || mount -n -t tmpfs hidden {own}")
         return node
 
-    def assert_nothing_is_left(self):
+    def wait_until_idle(self):
+        names = ["marathon", "mpirun", "prterun", "orted", "prted", "ssh", "srun"]
         for machine in self.machines:
             if machine.holder.poll() is None:
-                names = ["marathon", "mpirun", "prterun", "orted", "prted", "ssh", "srun"]
                 wait_until(lambda: not machine.processes(*names), f"{machine.name} is idle")
+
+    def assert_nothing_is_left(self):
+        self.wait_until_idle()
+        for machine in self.machines:
+            if machine.holder.poll() is None:
                 litter = set(machine.litter()) - set(self.clean[machine])
                 assert not litter, f"{machine.name} has {litter}"
 

@@ -2,13 +2,14 @@
 
 import re
 import shlex
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 from harness import MARATHON, ROOT, assert_same_results, marathon, table, wait_until, write
 from machines import Network, SlowExperiment, tool
-from running import files, status, trials_done, wait_for_play
+from running import files, send, status, trials_done, wait_for_play
 
 CONFIG = 'trials = 100; measured = 10; games = ("mnk", "connect4"); agents = ("greedy", "random");'
 TUNING = """games = ("mnk"); agents = ("uct:playouts=5");
@@ -71,11 +72,22 @@ class Cluster:
     def wait_for_all(self):
         wait_until(lambda: not self.head.shell("squeue --noheader | grep . && sleep 0.5; true"), "no job is left", 120)
 
-    def finish(self, number, state):
+    def finish(self, number, state, killed=False):
         self.wait_for_all()
         assert self.job(number)["JobState"] == state, log(number)
+        if killed:
+            self.clear_open_mpi_folders()
         self.network.assert_nothing_is_left()
         return log(number)
+
+    def clear_open_mpi_folders(self):
+        """A killed daemon leaves its own, which may hold addresses but no shared memory."""
+        self.network.wait_until_idle()
+        for node in self.network.nodes:
+            for folder in node.litter():
+                if re.fullmatch(r"/tmp/(ompi|prte|prted|prterun)\.[\w.]+", folder):
+                    assert node.shell(f"find {folder} -type f -size +1024c") == ""
+                    node.shell(f"rm -r {folder}")
 
     def run_script(self, *commands):
         """As one job on both nodes."""
@@ -137,8 +149,20 @@ def test_a_cancelled_job_keeps_its_work_and_stays_cancelled(cluster):
     wait_for_play("slow.h5")
     seen = trials_done("slow.h5")
     cluster.head.run("scancel", number)
-    assert "Requeueing" not in cluster.finish(number, "CANCELLED")
+    assert "Requeueing" not in cluster.finish(number, "CANCELLED", killed=True)
     assert "stopped" in status("slow.h5") and trials_done("slow.h5") >= seen
+
+
+def test_a_job_outlives_the_daemon_of_a_node(cluster):
+    slow = SlowExperiment(Path.cwd())
+    number = cluster.submit(slow.config, "--", "--ntasks=3")
+    wait_for_play("slow.h5")
+    for daemon in cluster.network.node2.processes("orted", "prted"):
+        send(daemon, signal.SIGKILL)
+    wait_until(lambda: "launching again" in log(number), "the loss is seen")
+    slow.hurry()
+    cluster.finish(number, "COMPLETED", killed=True)
+    assert_same_results("slow.h5", slow.unbroken())
 
 
 def test_any_path_and_option_survive_the_script(cluster):
