@@ -54,14 +54,14 @@ def test_a_match_fails_before_any_move_and_needs_no_failure_step():
 
 @pytest.mark.parametrize("loop", ["none", "one", "many"])
 def test_the_referee_fails_a_match_whose_own_moves_are_sound(loop):
-    """Two trials do not come upon twelve b's, and thousands of playouts do."""
+    """Two trials do not come upon fifteen b's, and thousands of playouts do."""
     guess_plugin()
     config = f"""plugins = ["guess.so"]; trials = 2; referee = {{ playouts = 4096; }};
-        games = ("guess:length=30,fails_at=12,loop={loop}");
+        games = ("guess:length=30,fails_at=15,loop={loop}");
         agents = ("random"); pairing = "self_play";"""
     marathon("run", write("unmeasured.cfg", config + "measured = 0;"), "--workers", 0)
     told = marathon("run", write("measured.cfg", config), "--workers", 0, code=1).stderr
-    assert "bbbbbbbbbbbb (met while looking ahead); the moves were: " in told
+    assert "b" * 15 + " (met while looking ahead); the moves were: " in told
     assert told.count("a step failed") <= 2
     assert list(table("measured.h5", "matches").status) == ["failed"]
 

@@ -1,5 +1,6 @@
 /* An agent that plays at random, but now and then takes its worker with it. The random stream
- * decides when, so it is the same trials every time. */
+ * decides when, so it is the same trials every time, but others with another compiler: the stream
+ * follows from the library's hash. It spares the empty 3 by 3 board, so that a replay has moves. */
 #include <marathon/plugin.h>
 
 #include <signal.h>
@@ -26,7 +27,7 @@ static void faulty_choose(struct agent *agent, const struct turn *turn, struct c
 {
     const struct faulty *options = agent->options;
     choice->move = turn->moves[rng_below(turn->rng, (uint32_t)turn->move_count)];
-    if (options->fault == FAULT_NONE || rng_below(turn->rng, 100) != 0)
+    if (options->fault == FAULT_NONE || turn->move_count == 9 || rng_below(turn->rng, 50) != 0)
         return;
     while (options->fault == FAULT_HANG)
         pause();
