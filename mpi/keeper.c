@@ -22,10 +22,9 @@ enum { POLL_MILLISECONDS = 100 };
 static void put_restored(struct bytes *script, const char *variable)
 {
     const char *value = getenv(variable);
-    struct words words = {0};
-    words_add_quoted(&words, value ? value : "");
-    bytes_printf(script, "export %s=%s\n", variable, words.items[0]);
-    words_free(&words);
+    bytes_printf(script, "export %s=", variable);
+    bytes_put_quoted(script, value ? value : "");
+    bytes_printf(script, "\n");
 }
 
 static void put_host(struct bytes *script, const struct host *host, double patience)
@@ -37,14 +36,12 @@ static void put_host(struct bytes *script, const struct host *host, double patie
     words_add_quoted(&command, host->program);
     words_split(&command, "rank --output=-");
     words_add(&command, "--patience=%g", patience);
-    struct words quoted = {0};
     bytes_printf(script, KEEPER_ALIAS_FORMAT ") exec", host->line);
     for (int i = 0; i < command.count; i++) {
-        words_add_quoted(&quoted, command.items[i]);
-        bytes_printf(script, " %s", quoted.items[i]);
+        bytes_printf(script, " ");
+        bytes_put_quoted(script, command.items[i]);
     }
     bytes_printf(script, " ;;\n");
-    words_free(&quoted);
     words_free(&command);
 }
 

@@ -37,16 +37,16 @@ static void put_settings(struct bytes *script, const struct words *arguments)
 {
     char *folder = get_current_dir_name();
     char *program = path_of_program();
-    struct words lines = {0};
-    words_add_quoted(&lines, folder ? folder : ".");
-    words_add_quoted(&lines, program);
-    for (int i = 0; i < arguments->count; i++)
-        words_add_quoted(&lines, arguments->items[i]);
-    bytes_printf(script, "cd %s || exit\nMARATHON=%s\nset --", lines.items[0], lines.items[1]);
-    for (int i = 2; i < lines.count; i++)
-        bytes_printf(script, " %s", lines.items[i]);
+    bytes_printf(script, "cd ");
+    bytes_put_quoted(script, folder ? folder : ".");
+    bytes_printf(script, " || exit\nMARATHON=");
+    bytes_put_quoted(script, program);
+    bytes_printf(script, "\nset --");
+    for (int i = 0; i < arguments->count; i++) {
+        bytes_printf(script, " ");
+        bytes_put_quoted(script, arguments->items[i]);
+    }
     bytes_printf(script, "\n");
-    words_free(&lines);
     free(program);
     free(folder);
 }

@@ -88,12 +88,17 @@ struct estimate outcomes_first_score(const struct outcomes *outcomes)
     return estimate_score(outcomes, true);
 }
 
+struct estimate outcomes_solved_share(const struct outcomes *outcomes)
+{
+    return wilson_estimate((double)outcomes_count(outcomes, 1), (double)outcomes->trials);
+}
+
 struct estimate match_score(const struct match *match)
 {
     struct outcomes outcomes = match_outcomes(match);
     if (match_players(match) == 2 || outcomes.trials == 0)
         return outcomes_score(&outcomes);
-    return wilson_estimate((double)outcomes_count(&outcomes, 1), (double)outcomes.trials);
+    return outcomes_solved_share(&outcomes);
 }
 
 double pairs_p_value(const struct sample *pairs, const struct stop_rule *rule)

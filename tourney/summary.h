@@ -29,6 +29,9 @@ struct sample outcomes_solved(const struct outcomes *outcomes);
 struct estimate outcomes_score(const struct outcomes *outcomes);
 struct estimate outcomes_first_score(const struct outcomes *outcomes);
 
+/* For one player. It needs a trial. */
+struct estimate outcomes_solved_share(const struct outcomes *outcomes);
+
 /* A's score or, in a one-player match, the share that was solved. */
 struct estimate match_score(const struct match *match);
 

@@ -9,6 +9,21 @@ bool match_is_contest(const struct match *match)
            match->progress.outcomes.trials > 0;
 }
 
+int selection_contested_variants(const struct selection *selection)
+{
+    bool *seen = memory_alloc((size_t)selection->experiment->variant_count, sizeof *seen);
+    int count = 0;
+    for (int i = 0; i < selection->count; i++) {
+        const struct match *match = selection_match(selection, i);
+        if (match_is_contest(match) && !seen[match->variant]) {
+            seen[match->variant] = true;
+            count++;
+        }
+    }
+    free(seen);
+    return count;
+}
+
 struct selection selection_of_active(const struct experiment *experiment, struct pool *pool)
 {
     size_t size = (size_t)experiment->match_count;

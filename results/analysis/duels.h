@@ -39,6 +39,9 @@ static inline bool matches_count_alike(const struct experiment *experiment)
 /* Whether it has trials between two different agents. */
 bool match_is_contest(const struct match *match);
 
+/* How many variants have such a match. */
+int selection_contested_variants(const struct selection *selection);
+
 /* All that two parties played against each other: agents, or the row and column of a table. */
 struct duel {
     int parties[2];

@@ -65,4 +65,8 @@ const struct draw_rating *ratings_with_draws(const struct ratings *ratings, stru
 struct table ratings_table(const struct selection *selection);
 struct table ratings_overall_table(const struct ratings *ratings);
 
+/* /ratings without the advantage, and without the fits that allow for draws, which cost the most.
+ */
+struct table ratings_brief_table(const struct selection *selection);
+
 #endif

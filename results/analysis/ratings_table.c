@@ -83,22 +83,24 @@ static void add_draws(struct row *rows, const struct ratings *ratings, struct po
     }
 }
 
+enum extent { OVERALL, BRIEF_BY_VARIANT, WHOLE_BY_VARIANT };
+
 /* Releases the rows. */
-static void store_rows(struct table *table, struct rows rows, bool by_variant)
+static void store_rows(struct table *table, struct rows rows, enum extent extent)
 {
     table->row_count = rows.count;
     struct records records[3];
-    records[0] = records_open(table, &variant_field, by_variant ? 1 : 0);
+    records[0] = records_open(table, &variant_field, extent == OVERALL ? 0 : 1);
     records[1] = records_open(table, fields, COUNT_OF(fields));
-    records[2] =
-        records_open(table, one_variant_fields, by_variant ? COUNT_OF(one_variant_fields) : 0);
+    records[2] = records_open(table, one_variant_fields,
+                              extent == WHOLE_BY_VARIANT ? COUNT_OF(one_variant_fields) : 0);
     for (size_t row = 0; row < rows.count; row++)
         for (int i = 0; i < COUNT_OF(records); i++)
             records_store(&records[i], row, &rows.items[row]);
     free(rows.items);
 }
 
-struct table ratings_table(const struct selection *selection)
+static struct table fit_each_variant(const struct selection *selection, enum extent extent)
 {
     struct table table = {0};
     struct pool pool = {0};
@@ -109,13 +111,23 @@ struct table ratings_table(const struct selection *selection)
         struct pool scratch = {0};
         struct ratings ratings = ratings_fit(&parts[i], &scratch);
         add_rows(&rows, &ratings, selection_match(&parts[i], 0)->variant, &table.pool);
-        if (ratings.count > 0)
+        if (extent == WHOLE_BY_VARIANT && ratings.count > 0)
             add_draws(rows.items + rows.count - ratings.count, &ratings, &scratch);
         pool_free(&scratch);
     }
-    store_rows(&table, rows, true);
+    store_rows(&table, rows, extent);
     pool_free(&pool);
     return table;
+}
+
+struct table ratings_table(const struct selection *selection)
+{
+    return fit_each_variant(selection, WHOLE_BY_VARIANT);
+}
+
+struct table ratings_brief_table(const struct selection *selection)
+{
+    return fit_each_variant(selection, BRIEF_BY_VARIANT);
 }
 
 struct table ratings_overall_table(const struct ratings *ratings)
@@ -123,7 +135,7 @@ struct table ratings_overall_table(const struct ratings *ratings)
     struct table table = {0};
     struct rows rows = {0};
     add_rows(&rows, ratings, -1, &table.pool);
-    store_rows(&table, rows, false);
+    store_rows(&table, rows, OVERALL);
     return table;
 }
 

@@ -198,10 +198,11 @@ json_t *figures_to_json(struct html_source source)
     json_object_set_new(figures, "matches", matches_to_json(selection));
     json_object_set_new(figures, "duels", duels_to_json(report_ratings(report)));
     json_object_set_new(figures, "overall", sheet_to_json(report, &ratings_overall_builder));
-    json_object_set_new(figures, "ratings",
-                        take_table(variant_count > 1 ? ratings_table(selection) : (struct table){0},
-                                   " variant agent group elo elo_low elo_high score trials prior "
-                                   "note "));
+    json_object_set_new(
+        figures, "ratings",
+        take_table(variant_count > 1 ? ratings_brief_table(selection) : (struct table){0},
+                   " variant agent group elo elo_low elo_high score trials prior "
+                   "note "));
     json_object_set_new(figures, "cost", sheet_to_json(report, &cost_builder));
     json_object_set_new(figures, "shapes", sheet_to_json(report, &variants_builder));
     json_object_set_new(figures, "concepts", concepts_to_json(report, variant_count));

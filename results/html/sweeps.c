@@ -33,7 +33,7 @@ struct pooled {
 static struct estimate score_of(const struct outcomes *outcomes, enum score_kind kind)
 {
     if (kind == SCORE_SOLVED)
-        return wilson_estimate((double)outcomes_count(outcomes, 1), (double)outcomes->trials);
+        return outcomes_solved_share(outcomes);
     return kind == SCORE_CONTEST ? outcomes_score(outcomes) : outcomes_first_score(outcomes);
 }
 

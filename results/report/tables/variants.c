@@ -63,7 +63,7 @@ static void describe_variant(struct row *row, const struct selection *matches)
         row->score_first = outcomes_first_score(&outcomes);
         row->draw_share = (double)outcomes_count(&outcomes, 0) / trials;
     } else if (trials > 0) {
-        row->solved_share = wilson_estimate((double)outcomes_count(&outcomes, 1), trials);
+        row->solved_share = outcomes_solved_share(&outcomes);
     }
     row->capped_share = (double)outcomes.capped / trials;
     row->length_mean = sums_mean(shape.length);
@@ -92,10 +92,7 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     sheet->title = table_column(&sheet->view, "first %")
                        ? "Variants: the first player's score, length and swings of the lead"
                        : "Variants";
-    bool has_contest = false;
-    for (int i = 0; i < report->selection.count; i++)
-        has_contest |= match_is_contest(selection_match(&report->selection, i));
-    if (has_contest)
+    if (selection_contested_variants(&report->selection) > 0)
         sheet_note(sheet, "Unequal agents pull first %% toward 50: judge fairness by self-play.");
     return true;
 }

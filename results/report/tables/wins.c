@@ -171,22 +171,6 @@ static enum style style_of(const char *name)
     return strncmp(name, "elo", strlen("elo")) == 0 ? STYLE_ELO : STYLE_PLAIN;
 }
 
-static int count_contested_variants(struct report *report)
-{
-    const struct selection *selection = &report->selection;
-    bool *seen =
-        pool_alloc(&report->pool, (size_t)selection->experiment->variant_count, sizeof *seen);
-    int count = 0;
-    for (int i = 0; i < selection->count; i++) {
-        const struct match *match = selection_match(selection, i);
-        if (match_is_contest(match) && !seen[match->variant]) {
-            seen[match->variant] = true;
-            count++;
-        }
-    }
-    return count;
-}
-
 static void add_title(struct sheet *sheet, struct report *report, const struct layout *layout,
                       const struct column *values)
 {
@@ -199,7 +183,7 @@ static void add_title(struct sheet *sheet, struct report *report, const struct l
         whose = "the other agents against the column";
     else if (rows != OWNER_AGENT || columns != OWNER_OPPONENT)
         whose = "these agents against the others";
-    int variants = count_contested_variants(report);
+    int variants = selection_contested_variants(&report->selection);
     bool pooled = variants > 1 && rows != OWNER_VARIANT && columns != OWNER_VARIANT;
     const char *over = counted(variants, "variant", "variants", &report->pool);
     sheet->title = pool_format(&sheet->table.pool, "%s: %s%s%s", values->description, whose,
