@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "engines/plugin_loader.h"
-#include "mpi/launcher.h"
+#include "engines/catalog/plugin_loader.h"
+#include "mpi/launch/environment.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -225,7 +225,7 @@ int call_fail(const struct call *call)
 {
     /* Every task meets the same bad input, and the first reports it. A launcher ends the job at the
      * first exit, so the others leave that to it. */
-    if (call->error.bad_input && launcher_is_follower())
+    if (call->error.bad_input && environment_is_follower())
         clock_sleep(2);
     else
         fprintf(stderr, "%s%s\n", call->error.located ? "" : "marathon: ", call->error.message);

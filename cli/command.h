@@ -3,7 +3,7 @@
 #ifndef MARATHON_CLI_COMMAND_H
 #define MARATHON_CLI_COMMAND_H
 
-#include "engines/registry.h"
+#include "engines/catalog/registry.h"
 
 enum exit_code {
     EXIT_DONE = 0,

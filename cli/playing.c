@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "results/report/summary.h"
 #include "results/store/combine.h"
-#include "tourney/probe.h"
+#include "tourney/plan/probe.h"
 #include "tourney/tuning/tuning.h"
 
 #include <stdlib.h>
@@ -112,7 +112,7 @@ int playing_run(struct call *call, const char *output, int (*play)(struct call *
 int playing_finish(const struct run *run, struct store *store)
 {
     const char *output = run->options.output;
-    struct standing standing = intake_standing(&store->experiment, store->shard);
+    struct standing standing = count_standing(&store->experiment, store->shard);
     char left[NUMBER_TEXT_SIZE];
     fflush(stdout);
     report_warnings(&store->experiment, output ? output : "FILE", stderr);

@@ -44,7 +44,10 @@ CORE := $(BUILD)/libmarathon.a
 WHOLE_CORE := -Wl,--whole-archive $(CORE) -Wl,--no-whole-archive
 CORE_OBJECTS := $(call objects_of,$(call sources_in,base engines tourney results mpi))
 CLI_OBJECTS := $(call objects_of,$(filter-out cli/main.c,$(wildcard cli/*.c)))
-MARATHON_OBJECTS := $(call objects_of,cli/main.c $(wildcard cli/commands/*.c)) $(CLI_OBJECTS)
+SERVED_OBJECTS := $(call objects_of,$(wildcard apps/engine/*.c))
+DISTANCE_OBJECTS := $(call objects_of,$(wildcard apps/distance/*.c))
+MARATHON_OBJECTS := $(call objects_of,cli/main.c $(wildcard cli/commands/*.c)) \
+	$(SERVED_OBJECTS) $(DISTANCE_OBJECTS) $(CLI_OBJECTS)
 PROGRAMS := $(BUILD)/marathon
 
 $(BUILD)/libraries-found: scripts/packages
@@ -59,7 +62,7 @@ $(BUILD)/obj/%.o: %.c mk/build.mk | $(BUILD)/libraries-found
 	@sed -n 's|^EMBED_TEXT(.*"\(.*\)");|$@: \1\n\1:|p' $< >>$(@:.o=.d)
 
 # Another MPI's mpirun may come first on the PATH.
-$(BUILD)/obj/mpi/mpirun.o: INCLUDES += \
+$(BUILD)/obj/mpi/launch/openmpi/mpirun.o: INCLUDES += \
 	-DBUILT_WITH_MPIRUN='"$(dir $(shell command -v $(MPICC)))mpirun"'
 
 $(CORE): $(CORE_OBJECTS)

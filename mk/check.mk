@@ -21,6 +21,9 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(CORE)
 	@mkdir -p $(@D)
 	$(Q)$(LINK) -rdynamic $(filter %.o,$^) $(SUPPORT) $(WHOLE_CORE) $(LIBRARIES) $(TEST_LIBRARIES) -o $@
 
+$(BUILD)/tests/unit/distance/distance_test: $(DISTANCE_OBJECTS)
+$(BUILD)/tests/unit/external/external_test: $(SERVED_OBJECTS)
+
 $(BUILD)/tests/%.passed: $(BUILD)/tests/% FORCE
 	@$< >$<.log 2>&1 || { cat $<.log; exit 1; }
 	@grep -E '^\[ +(PASSED|SKIPPED) +\]' $<.log | sed 's|$$|  $(<:$(BUILD)/tests/%=%)|'
@@ -48,7 +51,7 @@ test:
 	@$(MAKE) unit-sanitized
 	@$(MAKE) e2e
 
-source_files = $(call only,$(sort $(shell find apps base cli conf engines jobs mpi results scripts \
+source_files = $(call only,$(sort $(shell find apps base cli conf engines jobs mpi python results scripts \
 	tests tourney -type f -name '$(1)' 2>/dev/null)))
 C_FILES = $(call source_files,*.[ch])
 

@@ -1,14 +1,15 @@
 #include "mpi/run.h"
 
 #include "base/clock.h"
+#include "base/signals.h"
 #include "base/text.h"
-#include "mpi/job.h"
-#include "mpi/launcher.h"
-#include "mpi/ranks.h"
-#include "mpi/scratch.h"
-#include "mpi/signals.h"
+#include "mpi/launch/environment.h"
+#include "mpi/launch/scratch.h"
+#include "mpi/launch/supervise.h"
+#include "mpi/master/loop.h"
+#include "mpi/worker/rank.h"
 #include "results/store/combine.h"
-#include "tourney/probe.h"
+#include "tourney/plan/probe.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -26,28 +27,29 @@ bool run_open(struct run *run, struct registry *registry, struct run_options opt
     *run = (struct run){.options = options, .registry = registry};
     run->deadline = options.seconds > 0 ? clock_now() + options.seconds : 0;
     run->bar = progress_bar_open(options.quiet ? NULL : stderr);
-    if (launcher_has_started()) /* mpirun gives its ranks a terminal even where it writes to a log
-                                 */
+    if (environment_has_started()) /* mpirun gives its ranks a terminal even where it writes to a
+                                    * log
+                                    */
         setenv("NO_COLOR", "1", false);
-    if (launcher_task_count() == 1)
+    if (environment_task_count() == 1)
         return !options.hosts || hosts_read(&run->hosts, options.hosts, error);
-    if (!launcher_check(0, error))
+    if (!environment_check(0, error))
         return false;
-    post_open(&run->post);
+    transport_open(&run->transport, environment_is_on_one_host());
     if (!run_is_worker(run) && options.hosts)
         return error_set(error, "--hosts is for a run that starts its own ranks; leave out mpirun "
                                 "or srun");
-    return launcher_check(run->post.size, error);
+    return environment_check(run->transport.size, error);
 }
 
 bool run_is_worker(const struct run *run)
 {
-    return run->post.rank != MASTER_RANK;
+    return run->transport.rank != MASTER_RANK;
 }
 
 bool run_serve(struct run *run, struct error *error)
 {
-    run->is_broken = !worker_serve(&run->post, run->registry);
+    run->is_broken = !worker_serve(&run->transport, run->registry);
     return !run->is_broken || error_fail(error, "the master fell silent");
 }
 
@@ -62,14 +64,14 @@ void run_close(struct run *run, int exit_code)
     scratch_close(run->scratch);
     hosts_free(&run->hosts);
     free(run->output);
-    if (run->post.size == 0)
+    if (run->transport.size == 0)
         return;
     fflush(NULL);
     if (run->is_broken)
-        post_abort(exit_code);
+        transport_abort(exit_code);
     if (!run_is_worker(run))
-        post_send(&run->post, EVERY_WORKER, MESSAGE_QUIT, NULL);
-    post_close(&run->post);
+        transport_send(&run->transport, EVERY_WORKER, MESSAGE_QUIT, NULL);
+    transport_close(&run->transport);
 }
 
 static bool take_output(struct run *run, struct error *error)
@@ -94,13 +96,13 @@ static int64_t trials_left(struct standing standing)
 /* 0 to play in this process. */
 static int choose_workers(const struct run *run, struct standing standing)
 {
-    if (run->post.size > 0)
-        return run->post.size - 1;
-    if (launcher_has_started())
+    if (run->transport.size > 0)
+        return run->transport.size - 1;
+    if (environment_has_started())
         return 0;
     if (run->options.workers != WORKERS_DEFAULT)
         return run->options.workers;
-    int cpus = launcher_slurm_cpus() ? launcher_slurm_cpus() : host_cores();
+    int cpus = environment_slurm_cpus() ? environment_slurm_cpus() : host_cores();
     return cpus <= trials_left(standing) ? cpus : 1 + (int)trials_left(standing) / 2;
 }
 
@@ -141,7 +143,7 @@ static bool prepare(struct run *run, struct store *store, struct error *error)
     if (!store_resume(store, run->registry, &resumption, error))
         return false;
     struct budget budget = {.pulse = is_unsignalled};
-    bool has_work = intake_standing(&store->experiment, store->shard).matches[MATCH_UNFINISHED] > 0;
+    bool has_work = count_standing(&store->experiment, store->shard).matches[MATCH_UNFINISHED] > 0;
     if (has_work &&
         (!experiment_probe(&store->experiment, run->registry, &budget, error) ||
          (run->hosts.count > 0 && !hosts_check(&run->hosts, run->registry, stderr, error))))
@@ -152,7 +154,7 @@ static bool prepare(struct run *run, struct store *store, struct error *error)
     return resumption.is_current || store_save(store, run->output, error);
 }
 
-static struct snapshot launch(struct run *run, struct standing standing)
+static struct run_status launch(struct run *run, struct standing standing)
 {
     struct play play = {.path = run->output,
                         .lock = &run->lock,
@@ -163,16 +165,16 @@ static struct snapshot launch(struct run *run, struct standing standing)
                         .bar = &run->bar};
     int workers = choose_workers(run, standing);
     if (play_check_stop(&play))
-        return play.snapshot;
-    if (run->post.size > 0) {
-        master_play(&run->post, &play);
-        run->is_broken = play.snapshot.phase == PHASE_BROKEN;
+        return play.status;
+    if (run->transport.size > 0) {
+        master_play(&run->transport, &play);
+        run->is_broken = play.status.phase == PHASE_BROKEN;
     } else if (workers > 0 || run->hosts.count > 0) {
-        job_run(&play, &run->hosts, workers > 0 ? workers : 1);
+        launch_run(&play, &run->hosts, workers > 0 ? workers : 1);
     } else {
-        solo_play(&play);
+        one_process_play(&play);
     }
-    return play.snapshot;
+    return play.status;
 }
 
 static bool is_exported_on_a_stop(const struct experiment *experiment)
@@ -184,7 +186,8 @@ static bool is_exported_on_a_stop(const struct experiment *experiment)
 }
 
 /* Says why a launch broke, and prepares the next. False if there is to be none. */
-static bool recover(struct run *run, const struct snapshot *end, int fruitless, struct error *error)
+static bool recover(struct run *run, const struct run_status *end, int fruitless,
+                    struct error *error)
 {
     const char *cause = end->error.message[0] ? end->error.message : "the job ended early";
     if (fruitless >= FRUITLESS_LAUNCH_LIMIT)
@@ -209,7 +212,7 @@ static bool launch_until_done(struct run *run, struct store *store, struct stand
 {
     for (int fruitless = 0; standing.matches[MATCH_UNFINISHED] > 0 && !run->was_stopped;) {
         store_close(store); /* the master loads its own */
-        struct snapshot end = launch(run, standing);
+        struct run_status end = launch(run, standing);
         int64_t left = trials_left(standing);
         if (end.phase == PHASE_FAILED) {
             *error = end.error;
@@ -217,7 +220,7 @@ static bool launch_until_done(struct run *run, struct store *store, struct stand
         }
         if (!store_load(store, run->output, end.phase == PHASE_BROKEN ? NULL : stderr, error))
             return false;
-        standing = intake_standing(&store->experiment, store->shard);
+        standing = count_standing(&store->experiment, store->shard);
         fruitless = trials_left(standing) < left ? 0 : fruitless + 1;
         run->was_stopped = end.phase == PHASE_STOPPED;
         if (standing.matches[MATCH_UNFINISHED] > 0 && !run->was_stopped &&
@@ -231,7 +234,7 @@ bool run_play(struct run *run, struct store *store, struct error *error)
 {
     if (!prepare(run, store, error))
         return false;
-    struct standing standing = intake_standing(&store->experiment, store->shard);
+    struct standing standing = count_standing(&store->experiment, store->shard);
     if (standing.matches[MATCH_UNFINISHED] == 0)
         return true;
     if (!run->options.quiet)

@@ -1,15 +1,15 @@
 /* Plays plans into a results file, however it was started.
  *
- * Started alone, this process is a supervisor outside MPI. It starts mpirun, and when the job dies
- * or falls silent it ends what is left and launches again, since Open MPI cannot be trusted to
+ * Started alone, this process is a supervisor outside MPI. It starts mpirun, and when the launch
+ * dies or falls silent it ends what is left and launches again, since Open MPI cannot be trusted to
  * outlive a rank. It judges by the stored results, never by mpirun's exit code. Started by mpirun
  * or srun, the first task is the master and the others are workers. */
 #ifndef MARATHON_MPI_RUN_H
 #define MARATHON_MPI_RUN_H
 
-#include "mpi/director.h"
-#include "mpi/hosts.h"
-#include "mpi/post.h"
+#include "mpi/launch/hosts.h"
+#include "mpi/link/transport.h"
+#include "mpi/master/session.h"
 
 enum { WORKERS_DEFAULT = -1, USUAL_PATIENCE = 20 };
 
@@ -29,7 +29,7 @@ struct run {
     char *output, *scratch;
     struct lock lock;
     struct hosts hosts;
-    struct post post; /* of size 0 unless a launcher started several tasks */
+    struct transport transport; /* of size 0 unless a launcher started several tasks */
     struct progress_bar bar;
     double deadline;
     bool is_guarded, is_broken;
@@ -52,7 +52,7 @@ bool run_play(struct run *run, struct store *store, struct error *error);
 /* "the same command", for advice on how to go on; with --fresh, that would begin again. */
 const char *run_same_command(const struct run *run);
 
-/* A job whose workers no longer answer is ended with `exit_code`. */
+/* A launch whose workers no longer answer is ended with `exit_code`. */
 void run_close(struct run *run, int exit_code);
 
 #endif

@@ -53,7 +53,7 @@ walk_files() {
     "${action}_output" "$share/man/man1/marathon.1" "$MARATHON_BUILD/marathon" manual
     "${action}_output" "$share/bash-completion/completions/marathon" \
         "$MARATHON_BUILD/marathon" manual --format bash
-    "${action}_file" "$python_folder/marathon.py" results/python/marathon.py
+    "${action}_file" "$python_folder/marathon.py" python/marathon.py
     while IFS= read -rd '' path; do
         "${action}_file" "$share/marathon/$path" "$path"
     done < <(list_sources conf jobs)

@@ -1,6 +1,6 @@
 #include "apps/play/session.h"
 
-#include "tourney/referee.h"
+#include "tourney/concepts/referee.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,14 +18,14 @@ static uint64_t seed_of(const struct session *session, enum stream stream)
 
 enum session_turn session_turn(const struct session *session)
 {
-    if (session->table.player < 0 || session->end != END_RULES || session->table.sentry.failed)
+    if (session->table.player < 0 || session->end != END_RULES || session->table.trap.failed)
         return SESSION_OVER;
     return session->table.player == session->seat ? SESSION_PERSON : SESSION_OPPONENT;
 }
 
 static bool is_sound(const struct session *session, struct error *error)
 {
-    if (!sentry_is_clear(&session->table.sentry, error))
+    if (!failure_trap_is_clear(&session->table.trap, error))
         return false;
     if (session->table.player != PLAYER_FAILED)
         return !session->budget.stopped || error_fail(error, "the game was stopped");
@@ -55,9 +55,9 @@ static void judge(struct session *session)
     struct referee_case position = {session->variant, session->seen,
                                     seed_of(session, STREAM_REFEREE)};
     budget_start(&session->budget, 0);
-    sentry_begin(&session->table.sentry, &session->budget);
+    failure_trap_begin(&session->table.trap, &session->budget);
     double value = referee_value(&referee, position, &session->budget);
-    sentry_end(&session->table.sentry);
+    failure_trap_end(&session->table.trap);
     if (session->move_count)
         session->moves[session->move_count - 1].value = value;
     else
@@ -221,7 +221,7 @@ bool session_hint(struct session *session, struct choice *hint, struct error *er
     struct rng rng = rng_seeded(seed_of(session, STREAM_ADVISER));
     replay(session, &session->hint_table, session->adviser, session->seat);
     *hint = game_table_ask(&session->hint_table, &rng, &session->budget);
-    return sentry_is_clear(&session->hint_table.sentry, error) && is_sound(session, error) &&
+    return failure_trap_is_clear(&session->hint_table.trap, error) && is_sound(session, error) &&
            (hint->end == END_RULES ||
             error_set(error, "%s gave no hint: %s", session->adviser->spec,
                       hint->reason ? hint->reason : "it would resign"));

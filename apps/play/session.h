@@ -6,7 +6,7 @@
 #ifndef MARATHON_APPS_PLAY_SESSION_H
 #define MARATHON_APPS_PLAY_SESSION_H
 
-#include "engines/table.h"
+#include "engines/play/table.h"
 
 struct session_move {
     move_t move;

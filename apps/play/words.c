@@ -1,6 +1,6 @@
 #include "apps/play/words.h"
 
-#include "tourney/settings.h"
+#include "tourney/model/settings.h"
 
 #include <math.h>
 

@@ -226,7 +226,7 @@ bool fumen_to_problem(const struct fumen *fumen, struct problem *problem, struct
     if (!fumen->count)
         return true;
     int goal = goal_of_last_piece(fumen);
-    problem->goal = goal ? (enum goal)goal : problem->goal;
+    problem->goal = goal ? (enum problem_goal)goal : problem->goal;
     problem->steps = fumen->count - (goal != 0);
     if (problem->steps > PROBLEM_MAX_STEPS)
         return error_set(error, "the fumen has more than %d pieces before the last",

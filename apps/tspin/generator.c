@@ -25,7 +25,7 @@ static int draw_between(struct rng *rng, int low, int high)
  *     # # t # #                    # t # # # #       # i #
  *                                                    # i #
  */
-static struct slot draw_slot(enum goal goal, struct rng *rng)
+static struct slot draw_slot(enum problem_goal goal, struct rng *rng)
 {
     struct slot slot = {.depth = draw_between(rng, 0, MOST_DEPTH)};
     slot.side = rng_below(rng, 2) ? 1 : -1;
@@ -36,7 +36,7 @@ static struct slot draw_slot(enum goal goal, struct rng *rng)
     return slot;
 }
 
-static struct placement slot_finish(enum goal goal, struct slot slot)
+static struct placement slot_finish(enum problem_goal goal, struct slot slot)
 {
     int facing = goal == GOAL_DOUBLE                    ? FACING_2
                  : goal == GOAL_TRIPLE && slot.side < 0 ? FACING_L
@@ -48,7 +48,7 @@ static struct placement slot_finish(enum goal goal, struct slot slot)
 }
 
 /* The cells above the rows to clear, for a column `offset` from the slot toward its side. */
-static uint64_t draw_top(enum goal goal, int offset, struct rng *rng)
+static uint64_t draw_top(enum problem_goal goal, int offset, struct rng *rng)
 {
     if (goal == GOAL_TRIPLE && offset >= -1 && offset <= 3)
         return offset == -1 ? 3 : offset == 0 ? 2 : 0;
@@ -57,7 +57,7 @@ static uint64_t draw_top(enum goal goal, int offset, struct rng *rng)
     return rows_below(draw_between(rng, goal == GOAL_DOUBLE && offset == 1, MOST_NOISE));
 }
 
-static struct field draw_finished_field(enum goal goal, struct rng *rng)
+static struct field draw_finished_field(enum problem_goal goal, struct rng *rng)
 {
     struct slot slot = draw_slot(goal, rng);
     int top = slot.depth + (int)goal;

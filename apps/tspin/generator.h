@@ -6,7 +6,7 @@
 #include "base/rng.h"
 
 struct generator {
-    enum goal goal;
+    enum problem_goal goal;
     int steps;
     bool unique; /* keeps only problems with one solution */
     struct rng rng;

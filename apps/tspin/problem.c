@@ -9,14 +9,14 @@
 #include <string.h>
 #include <strings.h>
 
-const char *goal_name(enum goal goal)
+const char *goal_name(enum problem_goal goal)
 {
     return goal == GOAL_DOUBLE ? "double" : goal == GOAL_TRIPLE ? "triple" : "tetris";
 }
 
-bool goal_parse(const char *name, enum goal *out, struct error *error)
+bool goal_parse(const char *name, enum problem_goal *out, struct error *error)
 {
-    for (enum goal goal = GOAL_DOUBLE; goal <= GOAL_TETRIS; goal++) {
+    for (enum problem_goal goal = GOAL_DOUBLE; goal <= GOAL_TETRIS; goal++) {
         if (strcasecmp(name, goal_name(goal)) == 0) {
             *out = goal;
             return true;

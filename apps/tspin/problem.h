@@ -11,7 +11,7 @@
 enum { PROBLEM_MAX_STEPS = 4, PROBLEM_ID_SIZE = 17 };
 
 /* Each value is the number of rows to clear. */
-enum goal { GOAL_DOUBLE = 2, GOAL_TRIPLE = 3, GOAL_TETRIS = 4 };
+enum problem_goal { GOAL_DOUBLE = 2, GOAL_TRIPLE = 3, GOAL_TETRIS = 4 };
 
 #define GOAL_NAMES "double|triple|tetris"
 
@@ -22,20 +22,20 @@ struct solution {
 
 struct problem {
     struct field field;
-    enum goal goal;
+    enum problem_goal goal;
     int steps;
     uint8_t queue[PROBLEM_MAX_STEPS]; /* without the last piece */
     bool is_solved;
     struct solution solution; /* the reference one, if it is solved */
 };
 
-static inline int goal_piece(enum goal goal)
+static inline int goal_piece(enum problem_goal goal)
 {
     return goal == GOAL_TETRIS ? MINO_I : MINO_T;
 }
 
-const char *goal_name(enum goal goal);
-bool goal_parse(const char *name, enum goal *out, struct error *error);
+const char *goal_name(enum problem_goal goal);
+bool goal_parse(const char *name, enum problem_goal *out, struct error *error);
 
 /* From letters. The problem is then unsolved. */
 bool problem_set_queue(struct problem *problem, const char *letters, struct error *error);

@@ -5,12 +5,12 @@
 
 #include <stdlib.h>
 
-const char *target_name(enum target target)
+const char *target_name(enum rating_target target)
 {
     return target == TARGET_INTEREST ? "interest" : "difficulty";
 }
 
-static struct rated_problem *find_or_add(struct ratings *ratings, struct problem *problem)
+static struct rated_problem *find_or_add(struct problem_ratings *ratings, struct problem *problem)
 {
     uint64_t key = problem_key(problem);
     for (int i = 0; i < ratings->count; i++)
@@ -23,7 +23,7 @@ static struct rated_problem *find_or_add(struct ratings *ratings, struct problem
     return rated;
 }
 
-bool ratings_add(struct ratings *ratings, const json_t *record, struct error *error)
+bool ratings_add(struct problem_ratings *ratings, const json_t *record, struct error *error)
 {
     double values[TARGET_COUNT];
     for (int target = 0; target < TARGET_COUNT; target++) {
@@ -50,7 +50,7 @@ bool ratings_add(struct ratings *ratings, const json_t *record, struct error *er
     return true;
 }
 
-bool ratings_read(struct ratings *ratings, const char *path, const char *player,
+bool ratings_read(struct problem_ratings *ratings, const char *path, const char *player,
                   struct error *error)
 {
     struct lines lines;
@@ -70,7 +70,7 @@ bool ratings_read(struct ratings *ratings, const char *path, const char *player,
     return done;
 }
 
-int ratings_count(const struct ratings *ratings, enum target target)
+int ratings_count(const struct problem_ratings *ratings, enum rating_target target)
 {
     int count = 0;
     for (int i = 0; i < ratings->count; i++)
@@ -78,8 +78,8 @@ int ratings_count(const struct ratings *ratings, enum target target)
     return count;
 }
 
-void ratings_free(struct ratings *ratings)
+void ratings_free(struct problem_ratings *ratings)
 {
     free(ratings->problems);
-    *ratings = (struct ratings){0};
+    *ratings = (struct problem_ratings){0};
 }

@@ -4,7 +4,7 @@
 
 #include "apps/tspin/json.h"
 
-enum target { TARGET_INTEREST, TARGET_DIFFICULTY, TARGET_COUNT };
+enum rating_target { TARGET_INTEREST, TARGET_DIFFICULTY, TARGET_COUNT };
 enum { RATING_LOWEST = 1, RATING_HIGHEST = 5 };
 
 struct rated_problem {
@@ -15,23 +15,23 @@ struct rated_problem {
 };
 
 /* A zeroed one is empty. */
-struct ratings {
+struct problem_ratings {
     struct rated_problem *problems;
     int count;
 };
 
-const char *target_name(enum target target);
+const char *target_name(enum rating_target target);
 
 /* Adds the ratings of a record, if it has any. Its problem is the member "problem", or itself. */
-bool ratings_add(struct ratings *ratings, const json_t *record, struct error *error);
+bool ratings_add(struct problem_ratings *ratings, const json_t *record, struct error *error);
 
 /* Adds those of a file: all, or those of `player` unless that is NULL. */
-bool ratings_read(struct ratings *ratings, const char *path, const char *player,
+bool ratings_read(struct problem_ratings *ratings, const char *path, const char *player,
                   struct error *error);
 
 /* How many problems have a rating for this target. */
-int ratings_count(const struct ratings *ratings, enum target target);
+int ratings_count(const struct problem_ratings *ratings, enum rating_target target);
 
-void ratings_free(struct ratings *ratings);
+void ratings_free(struct problem_ratings *ratings);
 
 #endif

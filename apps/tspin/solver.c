@@ -24,7 +24,7 @@ static struct gaps gaps_of(const struct field *field)
 }
 
 /* The rows for an origin at which the last piece has as many cells as enough rows lack. */
-static uint64_t matching_rows(const struct gaps *gaps, enum goal goal, int facing)
+static uint64_t matching_rows(const struct gaps *gaps, enum problem_goal goal, int facing)
 {
     uint64_t one = gaps->rows[1];
     uint64_t two = gaps->rows[2];
@@ -38,7 +38,7 @@ static uint64_t matching_rows(const struct gaps *gaps, enum goal goal, int facin
 }
 
 /* Whether the last piece would clear the rows, could it get there. Far cheaper than finding out. */
-static bool rows_are_ready(const struct field *field, enum goal goal)
+static bool rows_are_ready(const struct field *field, enum problem_goal goal)
 {
     struct gaps gaps = gaps_of(field);
     for (int facing = 0; facing < FACING_COUNT; facing++) {
@@ -54,7 +54,7 @@ static bool rows_are_ready(const struct field *field, enum goal goal)
     return false;
 }
 
-static bool find_finish(const struct field *field, enum goal goal, struct placement *out)
+static bool find_finish(const struct field *field, enum problem_goal goal, struct placement *out)
 {
     struct placement placements[MAX_PLACEMENTS];
     int count = reach_list(field, goal_piece(goal), placements);
@@ -70,7 +70,7 @@ static bool find_finish(const struct field *field, enum goal goal, struct placem
     return false;
 }
 
-bool solver_finish(const struct field *field, enum goal goal, struct placement *out)
+bool solver_finish(const struct field *field, enum problem_goal goal, struct placement *out)
 {
     return rows_are_ready(field, goal) && find_finish(field, goal, out);
 }

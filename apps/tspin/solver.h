@@ -16,7 +16,7 @@ struct census {
 };
 
 /* Whether the last piece can meet the goal at once, and where. */
-bool solver_finish(const struct field *field, enum goal goal, struct placement *out);
+bool solver_finish(const struct field *field, enum problem_goal goal, struct placement *out);
 
 struct census solver_census(const struct problem *problem);
 

@@ -1,8 +1,8 @@
+#include "base/cpu.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "engines/cpu.h"
-#include "engines/recipe.h"
-#include "engines/speed.h"
+#include "engines/catalog/recipe.h"
+#include "engines/play/speed.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -1,14 +1,14 @@
-#include "engines/rules/check.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/playing.h"
-#include "engines/conformance.h"
-#include "engines/plugin_check.h"
+#include "engines/check/conformance.h"
+#include "engines/check/plugin_check.h"
+#include "engines/check/rule_check.h"
 #include "results/store/combine.h"
 #include "tourney/config/config.h"
-#include "tourney/estimate.h"
-#include "tourney/plan.h"
-#include "tourney/probe.h"
+#include "tourney/plan/estimate.h"
+#include "tourney/plan/plan.h"
+#include "tourney/plan/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +48,7 @@ static void list_open_matches(const struct store *store, int most)
     int listed = 0;
     for (int row = 0; row < experiment->match_count; row++) {
         const struct match *match = &experiment->matches[row];
-        struct standing standing = intake_match_standing(experiment, match);
+        struct standing standing = count_match_standing(experiment, match);
         if (!shard_holds(store->shard, experiment, row) || !standing.matches[MATCH_UNFINISHED] ||
             listed++ >= most)
             continue;
@@ -66,7 +66,7 @@ static void list_open_matches(const struct store *store, int most)
 
 static void print_work(const struct store *store, const char *output, int most)
 {
-    struct standing standing = intake_standing(&store->experiment, store->shard);
+    struct standing standing = count_standing(&store->experiment, store->shard);
     int open = standing.matches[MATCH_UNFINISHED];
     char trials[NUMBER_TEXT_SIZE];
     if (standing.trials_counted > 0)

@@ -1,9 +1,9 @@
+#include "apps/distance/findings.h"
+#include "apps/distance/sources.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "results/distance/findings.h"
-#include "results/distance/medoids.h"
-#include "results/distance/sources.h"
+#include "results/map/medoids.h"
 #include "results/store/store.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* marathon engine: an agent as an engine for another runner, on standard input and output. */
+#include "apps/engine/service.h"
 #include "cli/command.h"
-#include "engines/external/service.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "cli/command.h"
-#include "engines/recipe.h"
+#include "engines/catalog/recipe.h"
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/static.h"
 

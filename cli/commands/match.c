@@ -1,6 +1,6 @@
 #include "cli/playing.h"
 #include "results/report/summary.h"
-#include "tourney/plan.h"
+#include "tourney/plan/plan.h"
 
 static bool read_match(struct call *call, struct single_match *match)
 {

@@ -47,7 +47,7 @@ static bool load_all(struct call *call, struct store *merged)
 
 static void print_result(const struct store *merged, const char *output)
 {
-    struct standing standing = intake_standing(&merged->experiment, merged->shard);
+    struct standing standing = count_standing(&merged->experiment, merged->shard);
     int open = standing.matches[MATCH_UNFINISHED] + standing.matches[MATCH_FAILED];
     char trials[NUMBER_TEXT_SIZE];
     printf("%s holds %s trials of %d matches", output,

@@ -1,7 +1,7 @@
-#include "engines/perft.h"
+#include "engines/play/perft.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "engines/recipe.h"
+#include "engines/catalog/recipe.h"
 
 #include <inttypes.h>
 #include <string.h>

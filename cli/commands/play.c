@@ -4,7 +4,7 @@
 #include "apps/play/terminal.h"
 #include "base/clock.h"
 #include "cli/companion.h"
-#include "engines/recipe.h"
+#include "engines/catalog/recipe.h"
 
 #include <string.h>
 

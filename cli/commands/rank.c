@@ -1,6 +1,6 @@
 /* What `marathon run` starts on each host. It is no part of the interface. */
 #include "cli/command.h"
-#include "mpi/job.h"
+#include "mpi/launch/supervise.h"
 
 static int run(struct call *call)
 {
@@ -19,10 +19,10 @@ static int run(struct call *call)
         !call_real(call, "--patience", 1, 1e12, &play.patience))
         return call_fail(call);
     if (!play.path)
-        error_set(&play.snapshot.error, "rank is started by marathon run, not by hand");
-    else if (job_serve(&play, (uint64_t)token))
+        error_set(&play.status.error, "rank is started by marathon run, not by hand");
+    else if (launch_serve(&play, (uint64_t)token))
         return EXIT_DONE;
-    call->error = play.snapshot.error;
+    call->error = play.status.error;
     return call_fail(call);
 }
 

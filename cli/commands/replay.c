@@ -1,4 +1,4 @@
-#include "results/replay.h"
+#include "results/replay/replay.h"
 
 #include "base/text.h"
 #include "cli/command.h"

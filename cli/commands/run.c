@@ -1,6 +1,6 @@
 #include "cli/playing.h"
 #include "results/report/summary.h"
-#include "tourney/plan.h"
+#include "tourney/plan/plan.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* marathon solve: the value and best move of a position, or the solution of a puzzle. */
 #include "cli/command.h"
-#include "engines/recipe.h"
-#include "engines/table.h"
+#include "engines/catalog/recipe.h"
+#include "engines/play/table.h"
 
 #include <inttypes.h>
 #include <jansson.h>

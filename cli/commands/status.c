@@ -1,7 +1,7 @@
+#include "mpi/master/status.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "mpi/snapshot.h"
 #include "results/store/store.h"
 
 #include <math.h>
@@ -19,21 +19,20 @@ static void print_counts(int64_t done, int64_t total, int matches_done, int matc
            text_from_count(match_count, whole));
 }
 
-static void print_playing(struct snapshot *snapshot)
+static void print_playing(struct run_status *status)
 {
     char text[NUMBER_TEXT_SIZE];
-    print_counts(snapshot->trials_done, snapshot->trials_total, snapshot->matches_done,
-                 snapshot->match_count);
-    bool is_timed = !isnan(snapshot->trials_per_second);
-    printf("Rate:      %s%s\n", is_timed ? rate_text(snapshot->trials_per_second, text) : "",
+    print_counts(status->trials_done, status->trials_total, status->matches_done,
+                 status->match_count);
+    bool is_timed = !isnan(status->trials_per_second);
+    printf("Rate:      %s%s\n", is_timed ? rate_text(status->trials_per_second, text) : "",
            is_timed ? " trials a second" : "not known yet");
     printf("Time left: %s\n",
-           is_timed ? text_from_seconds(snapshot->seconds_left, text) : "not known yet");
-    if (!isnan(snapshot->llr))
-        printf("LLR:       %.2f (%.2f, %.2f)\n", snapshot->llr, snapshot->llr_low,
-               snapshot->llr_high);
-    printf("Workers:   %d\n", snapshot->worker_count);
-    char *rest = snapshot->hosts;
+           is_timed ? text_from_seconds(status->seconds_left, text) : "not known yet");
+    if (!isnan(status->llr))
+        printf("LLR:       %.2f (%.2f, %.2f)\n", status->llr, status->llr_low, status->llr_high);
+    printf("Workers:   %d\n", status->worker_count);
+    char *rest = status->hosts;
     for (char *line; (line = strsep(&rest, "\n"));) {
         const char *name = strsep(&line, " ");
         printf("  %-24s %s\n", name, line ? line : "...");
@@ -42,7 +41,7 @@ static void print_playing(struct snapshot *snapshot)
 
 static void print_stored(const struct store *store, bool is_running)
 {
-    struct standing standing = intake_standing(&store->experiment, store->shard);
+    struct standing standing = count_standing(&store->experiment, store->shard);
     int unfinished = standing.matches[MATCH_UNFINISHED];
     int failed = standing.matches[MATCH_FAILED];
     int ended = standing.matches[MATCH_DONE] + failed;
@@ -67,18 +66,17 @@ static void print_stored(const struct store *store, bool is_running)
 /* False unless a master is playing. */
 static bool print_running(const struct lock *lock)
 {
-    struct snapshot snapshot = {0};
-    for (int attempt = 0; attempt < 3 && !lock_get_state(lock, &snapshot, sizeof snapshot);
-         attempt++)
+    struct run_status status = {0};
+    for (int attempt = 0; attempt < 3 && !lock_get_state(lock, &status, sizeof status); attempt++)
         clock_sleep(0.01);
     printf("State:     running as process %lld on %s%s\n", (long long)lock->owner.process,
            lock->owner.host,
-           snapshot.phase == PHASE_PLAYING    ? ""
-           : snapshot.phase == PHASE_STARTING ? ", starting"
-                                              : ", between launches or exporting");
-    if (snapshot.phase == PHASE_PLAYING)
-        print_playing(&snapshot);
-    return snapshot.phase == PHASE_PLAYING;
+           status.phase == PHASE_PLAYING    ? ""
+           : status.phase == PHASE_STARTING ? ", starting"
+                                            : ", between launches or exporting");
+    if (status.phase == PHASE_PLAYING)
+        print_playing(&status);
+    return status.phase == PHASE_PLAYING;
 }
 
 static int run(struct call *call)

@@ -1,10 +1,10 @@
 #include "base/file.h"
 #include "cli/playing.h"
-#include "mpi/slurm.h"
+#include "mpi/launch/slurm.h"
 #include "results/store/combine.h"
 #include "tourney/config/config.h"
-#include "tourney/plan.h"
-#include "tourney/probe.h"
+#include "tourney/plan/plan.h"
+#include "tourney/plan/probe.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -40,9 +40,8 @@ static bool check_run(struct call *call, const char *path, bool *has_work)
                          call->operands[0], &call->error) &&
         store_resume(&store, call->registry, &resumption, &call->error) &&
         experiment_probe(&store.experiment, call->registry, &(struct budget){0}, &call->error);
-    *has_work =
-        valid && (!resumption.is_current ||
-                  intake_standing(&store.experiment, store.shard).matches[MATCH_UNFINISHED]);
+    *has_work = valid && (!resumption.is_current ||
+                          count_standing(&store.experiment, store.shard).matches[MATCH_UNFINISHED]);
     store_close(&store);
     return valid;
 }

@@ -1,7 +1,7 @@
 #include "cli/playing.h"
 #include "results/analysis/tuning.h"
 #include "results/report/tuning.h"
-#include "tourney/adopt.h"
+#include "tourney/plan/resume.h"
 
 #include <stdlib.h>
 
@@ -54,7 +54,7 @@ static bool play_stages(struct tuning *tuning, struct run *run, struct store *st
     for (;;) {
         if (!play_plan(tuning, run, store, error))
             return false;
-        struct standing standing = intake_standing(&store->experiment, store->shard);
+        struct standing standing = count_standing(&store->experiment, store->shard);
         if (standing.matches[MATCH_UNFINISHED] + standing.matches[MATCH_FAILED] > 0)
             return true;
         /* A plan that only /tuning sets apart from the stored one is not exported by run_play. */

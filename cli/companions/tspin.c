@@ -14,7 +14,7 @@ static const char *text_or(const struct call *call, const char *flag, const char
     return text ? text : otherwise;
 }
 
-static bool gather_ratings(struct call *call, struct ratings *ratings)
+static bool gather_ratings(struct call *call, struct problem_ratings *ratings)
 {
     const char *player = call_text(call, "--player");
     for (int i = 0; i == 0 || i < call->operand_count; i++) {
@@ -66,8 +66,9 @@ static bool print_json(const struct validation *validations, struct error *error
     return printed;
 }
 
-static bool fit_target(struct model *model, const struct ratings *ratings, enum target target,
-                       struct validation *validation, struct error *error)
+static bool fit_target(struct tspin_model *model, const struct problem_ratings *ratings,
+                       enum rating_target target, struct validation *validation,
+                       struct error *error)
 {
     if (ratings_count(ratings, target) < MODEL_FOLDS) {
         fprintf(stderr, "Fewer than %d problems are rated for %s, so the model leaves it out.\n",
@@ -85,8 +86,8 @@ static bool fit_target(struct model *model, const struct ratings *ratings, enum 
 static int run_fit(struct call *call)
 {
     const char *output = text_or(call, "--output", TSPIN_DEFAULT_MODEL);
-    struct ratings ratings = {0};
-    struct model model = {0};
+    struct problem_ratings ratings = {0};
+    struct tspin_model model = {0};
     struct validation validations[TARGET_COUNT] = {0};
     bool done = model_may_replace(output, &call->error) && gather_ratings(call, &ratings);
     for (int target = 0; done && target < TARGET_COUNT; target++)
@@ -119,12 +120,13 @@ static int compare_ranked(const void *a, const void *b)
 }
 
 /* Adds the predictions to each of the problems, and sorts them. */
-static bool rank(const struct model *model, enum target by, const struct features *features,
-                 struct ranked *problems, int count, struct error *error)
+static bool rank(const struct tspin_model *model, enum rating_target by,
+                 const struct features *features, struct ranked *problems, int count,
+                 struct error *error)
 {
     double *values = memory_alloc((size_t)count, sizeof *values);
     bool done = true;
-    for (enum target target = 0; done && target < TARGET_COUNT; target++) {
+    for (enum rating_target target = 0; done && target < TARGET_COUNT; target++) {
         if (!model_knows(model, target))
             continue;
         char key[32];
@@ -141,7 +143,8 @@ static bool rank(const struct model *model, enum target by, const struct feature
     return done;
 }
 
-static bool print_ranked(struct call *call, const struct model *model, enum target by, int64_t top)
+static bool print_ranked(struct call *call, const struct tspin_model *model, enum rating_target by,
+                         int64_t top)
 {
     const char *path = call->operands[1];
     struct lines lines;
@@ -167,10 +170,10 @@ static bool print_ranked(struct call *call, const struct model *model, enum targ
 static int run_predict(struct call *call)
 {
     const char *name = text_or(call, "--by", target_name(TARGET_INTEREST));
-    enum target by =
+    enum rating_target by =
         strcmp(name, target_name(TARGET_INTEREST)) == 0 ? TARGET_INTEREST : TARGET_DIFFICULTY;
     int64_t top = INT32_MAX;
-    struct model model = {0};
+    struct tspin_model model = {0};
     bool done = call_integer(call, "--top", 1, INT32_MAX, &top) &&
                 model_load(&model, call->operands[0], &call->error) &&
                 (model_knows(&model, by) ||

@@ -18,7 +18,7 @@ bool tspin_print_line(const json_t *object, struct error *error)
     return printed;
 }
 
-static bool read_goal(struct call *call, enum goal *goal)
+static bool read_goal(struct call *call, enum problem_goal *goal)
 {
     const char *name = call_text(call, "--goal");
     return goal_parse(name ? name : goal_name(GOAL_DOUBLE), goal, &call->error);

@@ -33,7 +33,7 @@ struct alphabeta {
     int64_t node_limit;
 };
 
-static bool is_settled(struct verdict verdict)
+static bool is_settled(struct search_verdict verdict)
 {
     return verdict.final || (abs(verdict.value) > VALUE_ONE && verdict.value > -VALUE_INFINITE);
 }
@@ -42,12 +42,12 @@ static bool is_settled(struct verdict verdict)
  * end. So that is tried between depths, for some times as long as all before it. What a failed try
  * has proved stays in the table. */
 static bool dive(struct alphabeta *alphabeta, const struct turn *turn, int64_t nodes,
-                 struct verdict *out)
+                 struct search_verdict *out)
 {
     struct negamax *search = &alphabeta->search;
     if (nodes < alphabeta->node_limit - search->nodes)
         search->node_limit = search->nodes + nodes;
-    struct verdict verdict =
+    struct search_verdict verdict =
         negamax_search(search, turn, alphabeta->moves, NEGAMAX_MAX_DEPTH, (struct window){-1, 1});
     search->node_limit = alphabeta->node_limit;
     if (search->aborted || !is_settled(verdict))
@@ -56,7 +56,7 @@ static bool dive(struct alphabeta *alphabeta, const struct turn *turn, int64_t n
     return true;
 }
 
-static struct verdict deepen(struct agent *agent, const struct turn *turn)
+static struct search_verdict deepen(struct agent *agent, const struct turn *turn)
 {
     const struct alphabeta_options *options = agent->options;
     struct alphabeta *alphabeta = agent->data;
@@ -65,14 +65,15 @@ static struct verdict deepen(struct agent *agent, const struct turn *turn)
     bool dives = options->prove && options->depth == 0 && agent->variant->players == 2 &&
                  !agent->variant->has_chance;
     int last_depth = options->depth ? options->depth : NEGAMAX_MAX_DEPTH;
-    struct verdict best = {-VALUE_INFINITE, false};
+    struct search_verdict best = {-VALUE_INFINITE, false};
     int64_t deepening_nodes = 0;
     for (int depth = 1; depth <= last_depth; depth++) {
         /* One move ahead is always searched whole. */
         search->node_limit = depth == 1 ? INT64_MAX : alphabeta->node_limit;
         int64_t nodes_before = search->nodes;
-        struct verdict verdict = negamax_search(search, turn, alphabeta->moves, depth,
-                                                (struct window){-VALUE_INFINITE, VALUE_INFINITE});
+        struct search_verdict verdict =
+            negamax_search(search, turn, alphabeta->moves, depth,
+                           (struct window){-VALUE_INFINITE, VALUE_INFINITE});
         /* A loss among some of the moves says nothing of the position. */
         if (!search->aborted || verdict.value >= -VALUE_ONE)
             best = verdict;
@@ -96,7 +97,7 @@ static void alphabeta_choose(struct agent *agent, const struct turn *turn, struc
     /* The first of equal moves stays in front, so this breaks ties at random. */
     search_shuffle(turn, alphabeta->moves);
     negamax_start(&alphabeta->search, turn->budget);
-    struct verdict best = deepen(agent, turn);
+    struct search_verdict best = deepen(agent, turn);
     choice->move = alphabeta->moves[0];
     choice->nodes = alphabeta->search.nodes;
     if (best.value == -VALUE_INFINITE)

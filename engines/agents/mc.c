@@ -2,7 +2,7 @@
  * and the move with the best weighted mean is played. They differ in the weights. */
 #include "base/maths.h"
 #include "engines/agents/search.h"
-#include "engines/playout.h"
+#include "engines/api/playout.h"
 
 struct mc_options {
     int64_t playouts;

@@ -16,7 +16,7 @@ struct frame {
     int32_t *ranks;
 };
 
-static struct verdict search_state(struct negamax *search, struct frame *frame);
+static struct search_verdict search_state(struct negamax *search, struct frame *frame);
 
 bool negamax_open(struct negamax *search, struct agent *agent, int megabytes, struct error *error)
 {
@@ -72,13 +72,13 @@ static int estimate(const struct negamax *search, const void *state)
 }
 
 /* The verdict on a move, for the frame's player. */
-static struct verdict search_move(struct negamax *search, const struct frame *frame, move_t move,
-                                  struct window window)
+static struct search_verdict search_move(struct negamax *search, const struct frame *frame,
+                                         move_t move, struct window window)
 {
     const struct variant *variant = search->variant;
     if (search->nodes >= search->node_limit || !budget_spend(search->budget, 1)) {
         search->aborted = true;
-        return (struct verdict){0, false};
+        return (struct search_verdict){0, false};
     }
     search->nodes++;
     int sign = search_sign(frame->player);
@@ -90,19 +90,19 @@ static struct verdict search_move(struct negamax *search, const struct frame *fr
     };
     if (next.player < PLAYER_CHANCE) {
         int outcome = search_outcome(variant, next.state, next.player);
-        return (struct verdict){sign * outcome * (VALUE_WIN - next.ply),
-                                next.player == PLAYER_NONE};
+        return (struct search_verdict){sign * outcome * (VALUE_WIN - next.ply),
+                                       next.player == PLAYER_NONE};
     }
     if (next.depth == 0 || next.ply >= NEGAMAX_MAX_PLY)
-        return (struct verdict){sign * estimate(search, next.state), false};
+        return (struct search_verdict){sign * estimate(search, next.state), false};
     bool turned = search_sign(next.player) != sign;
     next.window = turned ? (struct window){-window.beta, -window.alpha} : window;
-    struct verdict verdict = search_state(search, &next);
-    return (struct verdict){turned ? -verdict.value : verdict.value, verdict.final};
+    struct search_verdict verdict = search_state(search, &next);
+    return (struct search_verdict){turned ? -verdict.value : verdict.value, verdict.final};
 }
 
 /* The mean is a win or a loss only if every move of chance gives that. */
-static struct verdict search_chance(struct negamax *search, const struct frame *frame)
+static struct search_verdict search_chance(struct negamax *search, const struct frame *frame)
 {
     const struct variant *variant = search->variant;
     int count = variant->steps.legal(variant->rules, frame->state, frame->moves);
@@ -112,8 +112,8 @@ static struct verdict search_chance(struct negamax *search, const struct frame *
     int most = -VALUE_INFINITE;
     bool final = true;
     for (int i = 0; i < count && !search->aborted; i++) {
-        struct verdict verdict = search_move(search, frame, frame->moves[i],
-                                             (struct window){-VALUE_INFINITE, VALUE_INFINITE});
+        struct search_verdict verdict = search_move(
+            search, frame, frame->moves[i], (struct window){-VALUE_INFINITE, VALUE_INFINITE});
         int64_t weight = search_weight(variant, frame->state, frame->moves[i]);
         sum += weight * clamp(verdict.value, VALUE_ONE);
         total += weight;
@@ -122,8 +122,8 @@ static struct verdict search_chance(struct negamax *search, const struct frame *
         final &= verdict.final;
     }
     if (least > VALUE_ONE || most < -VALUE_ONE)
-        return (struct verdict){least > VALUE_ONE ? least : most, final};
-    return (struct verdict){total > 0 ? clamp(sum / total, VALUE_ONE - 1) : 0, final};
+        return (struct search_verdict){least > VALUE_ONE ? least : most, final};
+    return (struct search_verdict){total > 0 ? clamp(sum / total, VALUE_ONE - 1) : 0, final};
 }
 
 static int32_t *history_of(const struct negamax *search, int player, move_t move)
@@ -180,19 +180,19 @@ static void reward_cutoff(struct negamax *search, const struct frame *frame, int
 }
 
 /* The first `ordered` moves keep their places. Sets `best_index` unless no move was finished. */
-static struct verdict search_moves(struct negamax *search, const struct frame *frame, int count,
-                                   int ordered, int *best_index)
+static struct search_verdict search_moves(struct negamax *search, const struct frame *frame,
+                                          int count, int ordered, int *best_index)
 {
-    struct verdict best = {-VALUE_INFINITE, true};
+    struct search_verdict best = {-VALUE_INFINITE, true};
     struct window window = frame->window;
     for (int i = 0; i < count; i++) {
         if (i == ordered && count - i > 1)
             rank_moves(search, frame, i, count);
         if (i >= ordered)
             bring_best_to(frame, i, count);
-        struct verdict verdict = search_move(search, frame, frame->moves[i], window);
+        struct search_verdict verdict = search_move(search, frame, frame->moves[i], window);
         if (search->aborted)
-            return (struct verdict){best.value, false};
+            return (struct search_verdict){best.value, false};
         best.final &= verdict.final;
         if (verdict.value <= best.value)
             continue;
@@ -217,9 +217,10 @@ static int shift_win(int value, int plies)
 }
 
 static bool recall(const struct transposition *known, const struct frame *frame,
-                   struct verdict *out)
+                   struct search_verdict *out)
 {
-    *out = (struct verdict){shift_win(known->value, -frame->ply), known->depth == DEPTH_FINAL};
+    *out =
+        (struct search_verdict){shift_win(known->value, -frame->ply), known->depth == DEPTH_FINAL};
     return known->depth >= frame->depth &&
            (known->bound == BOUND_BOTH ||
             (known->bound == BOUND_LOWER && out->value >= frame->window.beta) ||
@@ -234,8 +235,8 @@ static enum bound bound_of(const struct frame *frame, int value)
            (value < frame->window.beta ? BOUND_UPPER : 0);
 }
 
-static struct verdict search_player(struct negamax *search, const struct frame *frame,
-                                    const struct transposition *known, move_t *best_move)
+static struct search_verdict search_player(struct negamax *search, const struct frame *frame,
+                                           const struct transposition *known, move_t *best_move)
 {
     const struct variant *variant = search->variant;
     int count = variant->steps.legal(variant->rules, frame->state, frame->moves);
@@ -246,21 +247,21 @@ static struct verdict search_player(struct negamax *search, const struct frame *
             swap_moves(frame, 0, i);
     }
     int best = 0;
-    struct verdict verdict = search_moves(search, frame, count, ordered, &best);
+    struct search_verdict verdict = search_moves(search, frame, count, ordered, &best);
     *best_move = frame->moves[best];
     return verdict;
 }
 
-static struct verdict search_state(struct negamax *search, struct frame *frame)
+static struct search_verdict search_state(struct negamax *search, struct frame *frame)
 {
     const struct variant *variant = search->variant;
     move_t move = 0;
     if (frame->player != PLAYER_CHANCE && variant->steps.winning_move &&
         variant->steps.winning_move(variant->rules, frame->state, &move))
-        return (struct verdict){VALUE_WIN - frame->ply - 1, true};
+        return (struct search_verdict){VALUE_WIN - frame->ply - 1, true};
     uint64_t hash = variant->steps.hash(variant->rules, frame->state);
     const struct transposition *known = transpositions_find(&search->table, hash);
-    struct verdict verdict;
+    struct search_verdict verdict;
     if (known && recall(known, frame, &verdict))
         return verdict;
     int64_t nodes_before = search->nodes;
@@ -282,15 +283,15 @@ static struct verdict search_state(struct negamax *search, struct frame *frame)
     return verdict;
 }
 
-struct verdict negamax_search(struct negamax *search, const struct turn *turn, move_t *moves,
-                              int depth, struct window window)
+struct search_verdict negamax_search(struct negamax *search, const struct turn *turn, move_t *moves,
+                                     int depth, struct window window)
 {
     struct frame frame = {turn->state, turn->player, 0, depth, window};
     frame_place(search, &frame);
     frame.moves = moves;
     search->aborted = false;
     int best = 0;
-    struct verdict verdict =
+    struct search_verdict verdict =
         search_moves(search, &frame, turn->move_count, turn->move_count, &best);
     move_t move = moves[best];
     memmove(moves + 1, moves, (size_t)best * sizeof *moves);

@@ -14,7 +14,7 @@ enum {
 };
 
 /* A value within the window, or a bound beyond it, for the player to move. */
-struct verdict {
+struct search_verdict {
     int value;
     bool final; /* it rests on finished games alone, so no deeper search would change it */
 };
@@ -45,7 +45,7 @@ void negamax_start(struct negamax *search, struct budget *budget);
 
 /* Searches the turn's `moves` in their order, and brings the best to the front. If it is aborted,
  * the verdict is that of the moves that were finished, or -VALUE_INFINITE. */
-struct verdict negamax_search(struct negamax *search, const struct turn *turn, move_t *moves,
-                              int depth, struct window window);
+struct search_verdict negamax_search(struct negamax *search, const struct turn *turn, move_t *moves,
+                                     int depth, struct window window);
 
 #endif

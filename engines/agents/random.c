@@ -1,5 +1,5 @@
 /* Plays a uniformly random legal move. */
-#include "engines/agent.h"
+#include "engines/api/agent.h"
 
 static bool random_open(struct agent *agent, struct error *error)
 {

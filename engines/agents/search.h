@@ -3,7 +3,7 @@
 #define MARATHON_ENGINES_AGENTS_SEARCH_H
 
 #include "base/arena.h"
-#include "engines/agent.h"
+#include "engines/api/agent.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef MARATHON_ENGINES_GAMES_KIT_H
 #define MARATHON_ENGINES_GAMES_KIT_H
 
-#include "engines/cpu.h"
-#include "engines/playout.h"
+#include "base/cpu.h"
+#include "engines/api/playout.h"
 
 /* The steps that every game of the library has, each named GAME_STEP. */
 #define KIT_STEPS(game)                                                                           \

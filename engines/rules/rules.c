@@ -1,5 +1,5 @@
 /* The game `rules`, whose rules come from a file. */
-#include "engines/rules/reader.h"
+#include "engines/rules/parse/reader.h"
 #include "engines/rules/steps.h"
 
 #include <ctype.h>
@@ -16,7 +16,8 @@ static const struct param rules_params[] = {
 static bool declare(const void *options, struct param_table *table, struct pool *pool,
                     struct error *error)
 {
-    struct reader reader = {((const struct rules_options *)options)->file, pool, .error = error};
+    struct rule_reader reader = {((const struct rules_options *)options)->file, pool,
+                                 .error = error};
     if (!reader.input)
         return error_set(error, "rules needs a file, as in rules:file=mine.rules");
     if (!reader_open(&reader))
@@ -42,7 +43,7 @@ static bool declare(const void *options, struct param_table *table, struct pool 
 static bool open_rules(struct variant *variant, struct error *error)
 {
     const struct rules_options *options = variant->options;
-    struct reader reader = {options->file, &variant->pool, .error = error};
+    struct rule_reader reader = {options->file, &variant->pool, .error = error};
     if (!reader_open(&reader))
         return false;
     for (int i = 0; i < reader.parameter_count; i++)

@@ -1,7 +1,7 @@
 #include "engines/rules/steps.h"
 
-#include "engines/playout.h"
-#include "engines/rules/run.h"
+#include "engines/api/playout.h"
+#include "engines/rules/interpret/run.h"
 
 #include <math.h>
 
@@ -171,7 +171,7 @@ static void move_text(const void *rules, const void *state, move_t key, char out
 {
     const struct rule_game *game = rules;
     move_t moves[game->max_moves + MOVE_SLACK];
-    struct position position = {state, moves, list_state(game, state, moves)};
+    struct site_position position = {state, moves, list_state(game, state, moves)};
     display_move(&game->display, position, move_of(game, state, key), out);
 }
 

@@ -2,8 +2,8 @@
 #ifndef MARATHON_ENGINES_RULES_STEPS_H
 #define MARATHON_ENGINES_RULES_STEPS_H
 
-#include "engines/rules/display.h"
-#include "engines/rules/program.h"
+#include "engines/rules/compile/program.h"
+#include "engines/rules/model/display.h"
 
 struct rule_game {
     const struct model *model;

@@ -3,7 +3,7 @@
 
 PLUGIN_HEADER := $(BUILD)/include/marathon/plugin.h
 PLUGIN_HEADER_PARTS := $(addprefix base/,version.h error.h memory.h arena.h rng.h maths.h input.h \
-	spec.h param.h) $(addprefix engines/,about.h board.h game.h playout.h budget.h agent.h plugin.h)
+	spec.h param.h) $(addprefix engines/api/,about.h board.h game.h playout.h budget.h agent.h plugin.h)
 
 all: $(PLUGIN_HEADER)
 

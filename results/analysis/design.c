@@ -46,7 +46,7 @@ struct row {
     struct estimate measures[MAX_DESIGN_MEASURES];
 };
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, rank, "from 1: by verdict, then without a flag, then by distance"),
     FIELD(struct row, variant, "row of /variants"),
     FIELD(struct row, verdict, "inside if all its matches are, outside if one is, or undecided"),

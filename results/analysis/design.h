@@ -5,7 +5,7 @@
 #define MARATHON_RESULTS_ANALYSIS_DESIGN_H
 
 #include "results/analysis/duels.h"
-#include "results/table.h"
+#include "results/analysis/table.h"
 #include "tourney/design/bands.h"
 
 enum { MAX_DESIGN_MEASURES = MAX_BANDS + 4 };

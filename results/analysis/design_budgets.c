@@ -19,7 +19,7 @@ struct row {
     enum verdict standing;
 };
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, variant, "row of /variants"),
     FIELD(struct row, agent, "row of /agents, which played itself"),
     FIELD(struct row, series, "shared by the rows that differ only in their budget"),
@@ -32,7 +32,7 @@ static const struct field fields[] = {
     FIELD(struct row, fairness, "over the series: holds, emerges, fades, fails, never or unclear"),
 };
 
-static uint64_t hash_but(const struct entrant *agent, const char *budget)
+static uint64_t hash_but(const struct listing *agent, const char *budget)
 {
     const struct recipe *recipe = agent->recipe;
     uint64_t hash = hash_text(hash_text(hash_text(0, budget), agent->name), recipe->name);
@@ -60,7 +60,7 @@ static size_t list_rows(const struct selection *selection, struct row **rows)
     size_t count = 0;
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        const struct entrant *agent = &selection->experiment->agents[match->agents[0]];
+        const struct listing *agent = &selection->experiment->agents[match->agents[0]];
         for (int kind = 0; kind < COUNT_OF(budgets) && match_is_self_play(match); kind++) {
             const struct param_value *value = recipe_value(agent->recipe, budgets[kind]);
             if (!value || !(value->number > 0))

@@ -1,9 +1,9 @@
 /* What each swept parameter does to each measure. Only matches that are alike in all else are
  * compared, so a combination that is missing from the grid biases nothing. */
+#include "base/map.h"
 #include "results/analysis/design.h"
 #include "results/analysis/factors.h"
 #include "results/analysis/records.h"
-#include "tourney/key_map.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ struct row {
     struct estimate effect;
 };
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, parameter, "the swept parameter, or several that are swept in step"),
     FIELD(struct row, from,
           "its first value or, if the other never meets that, the first it meets"),
@@ -43,7 +43,7 @@ struct comparing {
     struct pool *pool;
     struct design design;
     struct factors factors;
-    struct key_map by_cell; /* the index of a selected match, plus one */
+    struct map by_cell;     /* the index of a selected match, plus one */
     struct figure *figures; /* by match, then measure */
     struct row *rows;
     size_t row_count;
@@ -101,20 +101,20 @@ static int *find_baselines(const struct comparing *comparing, const struct facto
     int *baselines = memory_alloc((size_t)factor->level_count, sizeof *baselines);
     for (int level = 0; level < factor->level_count; level++)
         baselines[level] = level;
-    struct key_map lowest = {0}; /* among matches that are alike in all else: a level, plus one */
+    struct map lowest = {0}; /* among matches that are alike in all else: a level, plus one */
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i < comparing->selection->count; i++) {
             int level = factor->levels[i];
             if (level == LEVEL_NONE)
                 continue;
-            int *low = key_map_at(&lowest, factors_cell_at(&comparing->factors, i, factor, 0));
+            int *low = map_at(&lowest, factors_cell_at(&comparing->factors, i, factor, 0));
             if (*low == 0 || level < *low - 1)
                 *low = level + 1;
             if (*low - 1 < baselines[level])
                 baselines[level] = *low - 1;
         }
     }
-    key_map_free(&lowest);
+    map_free(&lowest);
     return baselines;
 }
 
@@ -128,8 +128,8 @@ static void compare_levels(struct comparing *comparing, const struct factor *fac
         int level = factor->levels[i];
         if (level == LEVEL_NONE || baselines[level] == level)
             continue;
-        int base = *key_map_at(&comparing->by_cell,
-                               factors_cell_at(&comparing->factors, i, factor, baselines[level]));
+        int base = *map_at(&comparing->by_cell,
+                           factors_cell_at(&comparing->factors, i, factor, baselines[level]));
         for (size_t m = 0; m < measures && base > 0; m++)
             contrast_add(&contrasts[level * measures + m],
                          comparing->figures[(base - 1) * measures + m],
@@ -155,7 +155,7 @@ struct table design_effects(const struct selection *selection)
     size_t measures = (size_t)comparing.design.gauge_count;
     comparing.figures = memory_alloc((size_t)selection->count * measures, sizeof(struct figure));
     for (int i = 0; i < selection->count; i++) {
-        *key_map_at(&comparing.by_cell, comparing.factors.cells[i]) = i + 1;
+        *map_at(&comparing.by_cell, comparing.factors.cells[i]) = i + 1;
         for (size_t m = 0; m < measures; m++)
             comparing.figures[i * measures + m] =
                 read_figure(&comparing.design, (int)m, selection_match(selection, i));
@@ -168,6 +168,6 @@ struct table design_effects(const struct selection *selection)
         records_store(&records, i, &comparing.rows[i]);
     free(comparing.rows);
     free(comparing.figures);
-    key_map_free(&comparing.by_cell);
+    map_free(&comparing.by_cell);
     return table;
 }

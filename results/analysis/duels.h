@@ -3,8 +3,8 @@
 #ifndef MARATHON_RESULTS_ANALYSIS_DUELS_H
 #define MARATHON_RESULTS_ANALYSIS_DUELS_H
 
+#include "tourney/model/summary.h"
 #include "tourney/statistics/significance.h"
-#include "tourney/summary.h"
 
 /* Some of an experiment's matches. */
 struct selection {

@@ -1,6 +1,6 @@
 #include "results/analysis/factors.h"
 
-#include "tourney/key_map.h"
+#include "base/map.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +12,11 @@ struct search {
     struct pool *pool;
     struct factor *found;
     int count;
-    struct key_map tried; /* by role and parameter */
+    struct map tried; /* by role and parameter */
 };
 
 /* NULL for the opponent in self-play, whose parameters are the agent's. */
-static const struct entrant *entrant_of(const struct selection *selection, int index,
+static const struct listing *listing_of(const struct selection *selection, int index,
                                         enum role role)
 {
     const struct match *match = selection_match(selection, index);
@@ -34,18 +34,18 @@ static struct factor read_factor(const struct search *search, enum role role, co
     struct factor factor = {.name = pool_format(search->pool, "%s%s", prefixes[role], key),
                             .labels = memory_alloc(count, sizeof *factor.labels),
                             .levels = memory_alloc(count, sizeof *factor.levels)};
-    struct key_map seen = {0};
+    struct map seen = {0};
     for (int i = 0; i < search->selection->count; i++) {
-        const struct entrant *entrant = entrant_of(search->selection, i, role);
-        const struct param_value *value = entrant ? recipe_value(entrant->recipe, key) : NULL;
-        int *place = value ? key_map_at(&seen, hash_text(0, value->text)) : NULL;
+        const struct listing *listing = listing_of(search->selection, i, role);
+        const struct param_value *value = listing ? recipe_value(listing->recipe, key) : NULL;
+        int *place = value ? map_at(&seen, hash_text(0, value->text)) : NULL;
         if (place && *place == 0) {
             factor.labels[factor.level_count++] = value->text;
             *place = factor.level_count;
         }
         factor.levels[i] = place ? *place - 1 : LEVEL_NONE;
     }
-    key_map_free(&seen);
+    map_free(&seen);
     return factor;
 }
 
@@ -78,7 +78,7 @@ static void try_parameters(struct search *search, enum role role, const struct r
 {
     for (int i = 0; i < recipe->value_count; i++) {
         const char *key = recipe->values[i].key;
-        if ((*key_map_at(&search->tried, hash_text(role, key)))++)
+        if ((*map_at(&search->tried, hash_text(role, key)))++)
             continue;
         struct factor factor = read_factor(search, role, key);
         if (factor.level_count > 1)
@@ -101,11 +101,11 @@ struct factors factors_find(const struct selection *selection, struct pool *pool
         .cells = pool_alloc(pool, (size_t)selection->count, sizeof *factors.cells)};
     for (enum role role = ROLE_VARIANT; role < ROLE_COUNT; role++) {
         for (int i = 0; i < selection->count; i++) {
-            const struct entrant *entrant = entrant_of(selection, i, role);
-            if (!entrant)
+            const struct listing *listing = listing_of(selection, i, role);
+            if (!listing)
                 continue;
-            try_parameters(&search, role, entrant->recipe);
-            factors.cells[i] += hash_text(hash_text(role, entrant->name), entrant->recipe->name);
+            try_parameters(&search, role, listing->recipe);
+            factors.cells[i] += hash_text(hash_text(role, listing->name), listing->recipe->name);
         }
     }
     factors.count = search.count;
@@ -115,7 +115,7 @@ struct factors factors_find(const struct selection *selection, struct pool *pool
         for (int i = 0; i < selection->count; i++)
             factors.cells[i] += hash_level(&factors, &factors.items[f], factors.items[f].levels[i]);
     free(search.found);
-    key_map_free(&search.tried);
+    map_free(&search.tried);
     return factors;
 }
 

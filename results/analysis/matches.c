@@ -19,7 +19,7 @@ struct row {
 
 #define COLUMN(member, description) FIELD(struct row, member, description)
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     COLUMN(id, "depends only on what the match plays, so it is the same in every file"),
     COLUMN(variant, "row of /variants"),
     COLUMN(agent_a, "row of /agents for A, the agent listed first"),

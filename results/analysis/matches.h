@@ -3,7 +3,7 @@
 #define MARATHON_RESULTS_ANALYSIS_MATCHES_H
 
 #include "results/analysis/duels.h"
-#include "results/table.h"
+#include "results/analysis/table.h"
 
 struct table matches_table(const struct selection *selection);
 struct table concepts_table(const struct selection *selection);

@@ -1,6 +1,6 @@
 /* The columns of /matches that are plain means of a measure. */
 #include "results/analysis/matches.h"
-#include "tourney/measures.h"
+#include "tourney/model/measures.h"
 
 #include <stdlib.h>
 

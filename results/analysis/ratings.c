@@ -103,17 +103,18 @@ static void find_cycles(struct ratings *ratings, struct pool *pool)
 }
 
 /* A group's encounters while they are gathered. */
-struct ledger {
+struct batch_sums {
     struct encounter *encounters;
     size_t count;
     int last_variant;
     int bulk, bulk_size; /* its largest set of agents that all took points from each other */
 };
 
-static void ledger_add(struct ledger *ledger, struct encounter encounter)
+static void batch_sums_add(struct batch_sums *batch_sums, struct encounter encounter)
 {
-    ledger->encounters = memory_extend(ledger->encounters, ledger->count, sizeof encounter);
-    ledger->encounters[ledger->count++] = encounter;
+    batch_sums->encounters =
+        memory_extend(batch_sums->encounters, batch_sums->count, sizeof encounter);
+    batch_sums->encounters[batch_sums->count++] = encounter;
 }
 
 static int compare_variants(const void *a, const void *b, void *matches)
@@ -124,32 +125,33 @@ static int compare_variants(const void *a, const void *b, void *matches)
                                              : compare_numbers(a, b);
 }
 
-static void enter_match(struct ratings *ratings, struct ledger *ledgers, const struct match *match)
+static void enter_match(struct ratings *ratings, struct batch_sums *ledgers,
+                        const struct match *match)
 {
     const struct rating *seats[2] = {&ratings->items[find_position(ratings, match->agents[0])],
                                      &ratings->items[find_position(ratings, match->agents[1])]};
-    struct ledger *ledger = &ledgers[seats[0]->group];
+    struct batch_sums *batch_sums = &ledgers[seats[0]->group];
     struct strengths *fit = &ratings->groups[seats[0]->group].fit;
-    if (ledger->count == 0 || ledger->last_variant != match->variant) {
+    if (batch_sums->count == 0 || batch_sums->last_variant != match->variant) {
         /* An imaginary draw bounds the advantage, even if the first player always wins. */
-        ledger_add(ledger, (struct encounter){0, 0, fit->advantage_count++, 1, 0.5});
-        ledger->last_variant = match->variant;
+        batch_sums_add(batch_sums, (struct encounter){0, 0, fit->advantage_count++, 1, 0.5});
+        batch_sums->last_variant = match->variant;
     }
     struct outcomes outcomes = match_outcomes(match);
     for (int first = 0; first < 2; first++) {
         const int64_t *results = outcomes.results[first];
         double draws = (double)results[1];
-        ledger_add(ledger,
-                   (struct encounter){.first = seats[first]->member,
-                                      .second = seats[1 - first]->member,
-                                      .advantage = fit->advantage_count - 1,
-                                      .trials = (double)(results[0] + results[1] + results[2]),
-                                      .points = (double)results[first ? 0 : 2] + draws / 2,
-                                      .draws = draws});
+        batch_sums_add(batch_sums,
+                       (struct encounter){.first = seats[first]->member,
+                                          .second = seats[1 - first]->member,
+                                          .advantage = fit->advantage_count - 1,
+                                          .trials = (double)(results[0] + results[1] + results[2]),
+                                          .points = (double)results[first ? 0 : 2] + draws / 2,
+                                          .draws = draws});
     }
 }
 
-static void enter_matches(struct ratings *ratings, struct ledger *ledgers,
+static void enter_matches(struct ratings *ratings, struct batch_sums *ledgers,
                           const struct selection *selection)
 {
     struct match *matches = selection->experiment->matches;
@@ -166,7 +168,7 @@ static void enter_matches(struct ratings *ratings, struct ledger *ledgers,
 
 /* A gap is unbounded if no chain of points leads back across it. Only such pairings get an
  * imaginary draw: one in every pairing would pull a large pool of short matches together. */
-static void enter_priors(struct ratings *ratings, struct ledger *ledgers, struct pool *pool)
+static void enter_priors(struct ratings *ratings, struct batch_sums *ledgers, struct pool *pool)
 {
     struct graph points = link_agents(ratings, LINK_TOOK_POINTS, pool);
     struct components tiers = graph_components(&points);
@@ -176,21 +178,21 @@ static void enter_priors(struct ratings *ratings, struct ledger *ledgers, struct
             continue;
         const struct rating *first = &ratings->items[parties[0]];
         ratings->groups[first->group].has_prior = true;
-        ledger_add(&ledgers[first->group],
-                   (struct encounter){first->member, ratings->items[parties[1]].member,
-                                      NO_ADVANTAGE, 1, 0.5});
+        batch_sums_add(&ledgers[first->group],
+                       (struct encounter){first->member, ratings->items[parties[1]].member,
+                                          NO_ADVANTAGE, 1, 0.5});
     }
     for (int position = 0; position < ratings->count; position++) {
-        struct ledger *ledger = &ledgers[ratings->items[position].group];
-        if (tiers.sizes[tiers.of_node[position]] > ledger->bulk_size) {
-            ledger->bulk = tiers.of_node[position];
-            ledger->bulk_size = tiers.sizes[ledger->bulk];
+        struct batch_sums *batch_sums = &ledgers[ratings->items[position].group];
+        if (tiers.sizes[tiers.of_node[position]] > batch_sums->bulk_size) {
+            batch_sums->bulk = tiers.of_node[position];
+            batch_sums->bulk_size = tiers.sizes[batch_sums->bulk];
         }
     }
     for (int position = 0; position < ratings->count; position++) {
-        const struct ledger *ledger = &ledgers[ratings->items[position].group];
+        const struct batch_sums *batch_sums = &ledgers[ratings->items[position].group];
         ratings->items[position].by_prior =
-            ledger->bulk_size == 1 || tiers.of_node[position] != ledger->bulk;
+            batch_sums->bulk_size == 1 || tiers.of_node[position] != batch_sums->bulk;
     }
 }
 
@@ -201,16 +203,16 @@ struct estimate estimate_in_elo(double logits, double variance)
     return estimate_from_error(ELO_PER_LOGIT * value, ELO_PER_LOGIT * sqrt(variance));
 }
 
-static void fit_group(struct ratings *ratings, struct rating_group *group, struct ledger ledger,
-                      struct pool *pool)
+static void fit_group(struct ratings *ratings, struct rating_group *group,
+                      struct batch_sums batch_sums, struct pool *pool)
 {
     struct strengths *fit = &group->fit;
-    struct encounter *encounters = pool_alloc(pool, ledger.count, sizeof *encounters);
-    for (size_t i = 0; i < ledger.count; i++)
-        encounters[i] = ledger.encounters[i];
-    free(ledger.encounters);
+    struct encounter *encounters = pool_alloc(pool, batch_sums.count, sizeof *encounters);
+    for (size_t i = 0; i < batch_sums.count; i++)
+        encounters[i] = batch_sums.encounters[i];
+    free(batch_sums.encounters);
     fit->encounters = encounters;
-    fit->encounter_count = ledger.count;
+    fit->encounter_count = batch_sums.count;
     strengths_fit(fit, pool);
     double *variances = pool_alloc(pool, (size_t)fit->agent_count, sizeof *variances);
     strengths_agent_variances(fit, variances);
@@ -232,7 +234,7 @@ struct ratings ratings_fit(const struct selection *selection, struct pool *pool)
     list_agents(&ratings, pool);
     form_groups(&ratings, pool);
     find_cycles(&ratings, pool);
-    struct ledger *ledgers = pool_alloc(pool, (size_t)ratings.group_count, sizeof *ledgers);
+    struct batch_sums *ledgers = pool_alloc(pool, (size_t)ratings.group_count, sizeof *ledgers);
     enter_matches(&ratings, ledgers, selection);
     enter_priors(&ratings, ledgers, pool);
     for (int group = 0; group < ratings.group_count; group++)

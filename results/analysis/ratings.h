@@ -3,7 +3,7 @@
 #define MARATHON_RESULTS_ANALYSIS_RATINGS_H
 
 #include "results/analysis/duels.h"
-#include "results/table.h"
+#include "results/analysis/table.h"
 #include "tourney/statistics/graph.h"
 #include "tourney/statistics/strengths.h"
 

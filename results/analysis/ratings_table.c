@@ -13,9 +13,9 @@ struct row {
     const char *note;
 };
 
-static const struct field variant_field = FIELD(struct row, variant, "row of /variants");
+static const struct record_field variant_field = FIELD(struct row, variant, "row of /variants");
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, agent, "row of /agents"),
     FIELD(struct row, elo, "Bradley-Terry rating in Elo, about the mean of the agent's group"),
     FIELD(struct row, group, "agents that matches link share a group; ratings compare within one"),
@@ -30,7 +30,7 @@ static const struct field fields[] = {
     FIELD(struct row, note, "what to know before trusting the rating"),
 };
 
-static const struct field one_variant_fields[] = {
+static const struct record_field one_variant_fields[] = {
     FIELD(struct row, advantage, "what moving first is worth, in Elo, fitted with the ratings"),
     FIELD(struct row, elo_robust_low, "elo_low from the results' own spread, which draws narrow"),
     FIELD(struct row, elo_robust_high, "elo_high likewise"),

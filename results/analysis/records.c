@@ -8,10 +8,10 @@ static void add_limit(struct table *table, const char *name, const char *suffix,
                     pool_format(&table->pool, "%s limit of the 95%% interval of %s", which, name));
 }
 
-struct records records_open(struct table *table, const struct field *fields, int count)
+struct records records_open(struct table *table, const struct record_field *fields, int count)
 {
     struct records records = {table, fields, count, table->column_count};
-    for (const struct field *field = fields; field < fields + count; field++) {
+    for (const struct record_field *field = fields; field < fields + count; field++) {
         if (field->type == FIELD_INTEGER)
             table_add_integers(table, field->name, field->description);
         else if (field->type == FIELD_TEXT)

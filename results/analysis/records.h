@@ -2,7 +2,7 @@
 #ifndef MARATHON_RESULTS_ANALYSIS_RECORDS_H
 #define MARATHON_RESULTS_ANALYSIS_RECORDS_H
 
-#include "results/table.h"
+#include "results/analysis/table.h"
 #include "tourney/statistics/score.h"
 
 enum field_type {
@@ -12,7 +12,7 @@ enum field_type {
     FIELD_ESTIMATE, /* struct estimate: the columns NAME, NAME_low and NAME_high */
 };
 
-struct field {
+struct record_field {
     const char *name;
     enum field_type type;
     size_t offset;
@@ -31,13 +31,13 @@ struct field {
 
 struct records {
     struct table *table;
-    const struct field *fields;
+    const struct record_field *fields;
     int field_count;
     int first_column;
 };
 
 /* Adds the fields' columns to a table whose row count is set. */
-struct records records_open(struct table *table, const struct field *fields, int count);
+struct records records_open(struct table *table, const struct record_field *fields, int count);
 
 /* Sets each field of `record` to the value that does not apply. */
 void records_blank(const struct records *records, void *record);

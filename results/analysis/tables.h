@@ -3,8 +3,8 @@
 #ifndef MARATHON_RESULTS_ANALYSIS_TABLES_H
 #define MARATHON_RESULTS_ANALYSIS_TABLES_H
 
-#include "results/table.h"
-#include "tourney/experiment.h"
+#include "results/analysis/table.h"
+#include "tourney/model/experiment.h"
 
 /* /matches and /concepts: a row for each match. */
 struct table analysis_matches(const struct experiment *experiment);

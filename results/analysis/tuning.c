@@ -8,7 +8,7 @@ struct row {
     struct estimate value, gain;
 };
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, stage, "search; or untuned or tuned, the two sides of the confirmation"),
     FIELD(struct row, round, "of the search, from 1"),
     FIELD(struct row, first_match, "row of /matches where its matches start"),

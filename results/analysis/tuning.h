@@ -2,7 +2,7 @@
 #ifndef MARATHON_RESULTS_ANALYSIS_TUNING_H
 #define MARATHON_RESULTS_ANALYSIS_TUNING_H
 
-#include "results/table.h"
+#include "results/analysis/table.h"
 #include "tourney/tuning/tuning.h"
 
 /* A row for each finished round and, once the tuning is done, for the untuned agent and the tuned

@@ -2,7 +2,7 @@
 #ifndef MARATHON_RESULTS_HTML_BOARD_JSON_H
 #define MARATHON_RESULTS_HTML_BOARD_JSON_H
 
-#include "engines/game.h"
+#include "engines/api/game.h"
 
 #include <jansson.h>
 

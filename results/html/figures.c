@@ -108,12 +108,12 @@ static json_t *duels_to_json(const struct ratings *ratings)
     return list;
 }
 
-static json_t *entrants_to_json(const struct entrant *entrants, int count)
+static json_t *listings_to_json(const struct listing *listings, int count)
 {
     json_t *list = json_array();
     for (int i = 0; i < count; i++)
-        json_array_append_new(list, json_pack("{so so}", "label", text_to_json(entrants[i].label),
-                                              "name", text_to_json(entrants[i].name)));
+        json_array_append_new(list, json_pack("{so so}", "label", text_to_json(listings[i].label),
+                                              "name", text_to_json(listings[i].name)));
     return list;
 }
 
@@ -182,9 +182,9 @@ static void add_words(json_t *figures, struct html_source source)
     json_object_set_new(figures, "tuning", json_boolean(report_is_of_tuning(source.report)));
     json_object_set_new(figures, "warnings", warnings_to_json(source));
     json_object_set_new(figures, "agents",
-                        entrants_to_json(experiment->agents, experiment->agent_count));
+                        listings_to_json(experiment->agents, experiment->agent_count));
     json_object_set_new(figures, "variants",
-                        entrants_to_json(experiment->variants, experiment->variant_count));
+                        listings_to_json(experiment->variants, experiment->variant_count));
 }
 
 json_t *figures_to_json(struct html_source source)

@@ -1,5 +1,5 @@
 #include "results/html/figures.h"
-#include "tourney/measures.h"
+#include "tourney/model/measures.h"
 
 enum { MOST_BARS = 48, MOST_VARIANTS = 1000 };
 

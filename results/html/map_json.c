@@ -1,6 +1,6 @@
 #include "results/html/map_json.h"
 
-#include "results/distance/map.h"
+#include "results/map/map.h"
 
 static json_t *cluster_to_json(const struct map_cluster *cluster, const struct game_map *map)
 {

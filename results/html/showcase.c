@@ -2,7 +2,7 @@
  * rule file can hold up the page, and none that crashes can lose it. */
 #include "results/html/figures.h"
 #include "results/html/picks.h"
-#include "results/replay.h"
+#include "results/replay/replay.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -103,9 +103,9 @@ static int place_of(const struct sweep *sweep, const struct match *match, int se
 {
     const struct experiment *experiment = sweep->report->selection.experiment;
     int row = is_of_agents(sweep) ? match->agents[seat] : match->variant;
-    const struct entrant *entrants =
+    const struct listing *listings =
         is_of_agents(sweep) ? experiment->agents : experiment->variants;
-    return strcmp(entrants[row].name, sweep->name) == 0 ? sweep->axis.place_of_entrant[row] : -1;
+    return strcmp(listings[row].name, sweep->name) == 0 ? sweep->axis.place_of_listing[row] : -1;
 }
 
 /* An agent's parameter gets a line for each game, and a game's a line for each agent. */
@@ -132,7 +132,7 @@ static void reserve_series(struct sweep *sweep)
     const struct ratings *ratings = report_ratings(sweep->report);
     if (is_of_agents(sweep) || sweep->kind != SCORE_CONTEST || ratings->count <= MOST_SERIES)
         return;
-    const struct entrant *agents = sweep->report->selection.experiment->agents;
+    const struct listing *agents = sweep->report->selection.experiment->agents;
     const int *ranking = report_ranking(sweep->report);
     for (int rank = 0; rank < MOST_SERIES; rank++)
         sweep->series[sweep->series_count++] = agents[ratings->items[ranking[rank]].agent].label;
@@ -212,10 +212,10 @@ static void add_sweep(json_t *list, struct sweep sweep)
                                     sweep.overflows, "values", values, "lines", lines));
 }
 
-static bool is_swept(const struct entrant *first, const struct entrant *end, int parameter)
+static bool is_swept(const struct listing *first, const struct listing *end, int parameter)
 {
     const struct param_value *value = &first->recipe->values[parameter];
-    for (const struct entrant *other = first + 1; other < end; other++) {
+    for (const struct listing *other = first + 1; other < end; other++) {
         const struct param_value *its = recipe_value(other->recipe, value->key);
         if (its && strcmp(other->name, first->name) == 0 && strcmp(its->text, value->text) != 0)
             return true;
@@ -228,16 +228,16 @@ static void add_sweeps(json_t *list, struct report *report, enum key_owner owner
     const struct experiment *experiment = report->selection.experiment;
     struct key key = {.owner = owner, .kind = KEY_PARAMETER};
     int count = 0;
-    const struct entrant *entrants = key_entrants(&key, experiment, &count);
+    const struct listing *listings = key_listings(&key, experiment, &count);
     json_t *seen = json_object();
-    for (const struct entrant *first = entrants; first < entrants + count; first++) {
+    for (const struct listing *first = listings; first < listings + count; first++) {
         if (json_object_get(seen, first->name))
             continue;
         json_object_set_new_nocheck(seen, first->name, json_true());
         for (int i = 0; i < first->recipe->value_count && json_array_size(list) < MOST_SWEEPS;
              i++) {
             key.text = key.parameter = first->recipe->values[i].key;
-            if (is_swept(first, entrants + count, i))
+            if (is_swept(first, listings + count, i))
                 add_sweep(list, (struct sweep){report, first->name,
                                                axis_open(key, experiment, &report->pool)});
         }

@@ -24,15 +24,15 @@ static bool is_wanted(const struct condition *condition, const char *text)
     return false;
 }
 
-static bool entrant_passes(const struct condition *condition, const struct entrant *entrant)
+static bool listing_passes(const struct condition *condition, const struct listing *listing)
 {
-    struct param_value value = key_value(&condition->key, entrant);
+    struct param_value value = key_value(&condition->key, listing);
     double number = 0;
     for (int i = 0; i < condition->value_count; i++)
         if (text_to_real(condition->values[i], &number) && number == value.number)
             return true;
     if (condition->key.kind == KEY_LABEL &&
-        (is_wanted(condition, entrant->name) || is_wanted(condition, entrant->recipe->spec)))
+        (is_wanted(condition, listing->name) || is_wanted(condition, listing->recipe->spec)))
         return true;
     return value.text && is_wanted(condition, value.text);
 }
@@ -49,11 +49,11 @@ static bool match_passes(const struct condition *condition, const struct experim
     } else if (condition->topic == TOPIC_VERDICT) {
         passed = is_wanted(condition, verdict_name(match->progress.judgement.verdict));
     } else if (key->owner == OWNER_VARIANT) {
-        passed = entrant_passes(condition, &experiment->variants[match->variant]);
+        passed = listing_passes(condition, &experiment->variants[match->variant]);
     } else {
         for (int seat = 0; seat < match_players(match); seat++) {
-            const struct entrant *agent = &experiment->agents[match->agents[seat]];
-            if (entrant_passes(condition, agent))
+            const struct listing *agent = &experiment->agents[match->agents[seat]];
+            if (listing_passes(condition, agent))
                 passed = true;
             else if (key_value(key, agent).text)
                 differed = true;
@@ -73,9 +73,9 @@ static bool refuse_value(const struct condition *condition, const struct experim
     const char *shown[MOST_SHOWN];
     int shown_count = 0;
     int count = 0;
-    const struct entrant *entrants = key_entrants(&condition->key, experiment, &count);
+    const struct listing *listings = key_listings(&condition->key, experiment, &count);
     for (int row = 0; row < count && condition->topic == TOPIC_KEY; row++) {
-        const char *text = key_value(&condition->key, &entrants[row]).text;
+        const char *text = key_value(&condition->key, &listings[row]).text;
         for (int i = 0; text && i < shown_count; i++)
             text = strcmp(shown[i], text) == 0 ? NULL : text;
         if (text && shown_count == MOST_SHOWN)

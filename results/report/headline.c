@@ -1,6 +1,6 @@
 /* Says who won. Every claim rests on a corrected test or on a verdict, never on a rank alone. */
 #include "results/report/report.h"
-#include "tourney/tuning/goal.h"
+#include "tourney/config/goal.h"
 
 #include <math.h>
 #include <string.h>

@@ -16,7 +16,7 @@ static const struct word {
     {"algorithm", OWNER_AGENT, KEY_ENGINE}, {"opponent", OWNER_OPPONENT, KEY_LABEL},
 };
 
-const struct entrant *key_entrants(const struct key *key, const struct experiment *experiment,
+const struct listing *key_listings(const struct key *key, const struct experiment *experiment,
                                    int *count)
 {
     *count = key->owner == OWNER_VARIANT ? experiment->variant_count : experiment->agent_count;
@@ -42,9 +42,9 @@ static bool find_parameter(struct key *key, const struct experiment *experiment,
 {
     enum { MOST_OFFERING = 1000 };
     int count = 0;
-    const struct entrant *entrants = key_entrants(key, experiment, &count);
+    const struct listing *listings = key_listings(key, experiment, &count);
     for (int row = 0; row < count; row++) {
-        const struct recipe *recipe = entrants[row].recipe;
+        const struct recipe *recipe = listings[row].recipe;
         for (int i = 0; i < recipe->value_count; i++) {
             if (strcasecmp(recipe->values[i].key, suggestion->typed) == 0) {
                 key->parameter = recipe->values[i].key;
@@ -86,10 +86,10 @@ bool key_parse(struct key *key, const struct experiment *experiment, const char 
         error);
 }
 
-struct param_value key_value(const struct key *key, const struct entrant *entrant)
+struct param_value key_value(const struct key *key, const struct listing *listing)
 {
-    const char *texts[] = {entrant->label, entrant->name, entrant->recipe->name, NULL};
+    const char *texts[] = {listing->label, listing->name, listing->recipe->name, NULL};
     const struct param_value *value =
-        key->kind == KEY_PARAMETER ? recipe_value(entrant->recipe, key->parameter) : NULL;
+        key->kind == KEY_PARAMETER ? recipe_value(listing->recipe, key->parameter) : NULL;
     return value ? *value : (struct param_value){.text = texts[key->kind], .number = NAN};
 }

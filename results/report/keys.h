@@ -22,11 +22,11 @@ bool key_parse(struct key *key, const struct experiment *experiment, const char 
                struct error *error);
 
 /* The variants or the agents. */
-const struct entrant *key_entrants(const struct key *key, const struct experiment *experiment,
+const struct listing *key_listings(const struct key *key, const struct experiment *experiment,
                                    int *count);
 
-/* Its text is NULL if the entrant has no such parameter. */
-struct param_value key_value(const struct key *key, const struct entrant *entrant);
+/* Its text is NULL if the listing has no such parameter. */
+struct param_value key_value(const struct key *key, const struct listing *listing);
 
 /* Narrows a selection by conditions of the form KEY=VALUE, where KEY may also be status or verdict.
  * Values for one key are alternatives, and all keys must hold. Fails if no match is left. */

@@ -3,7 +3,7 @@
 #ifndef MARATHON_RESULTS_REPORT_PAGE_H
 #define MARATHON_RESULTS_REPORT_PAGE_H
 
-#include "results/table.h"
+#include "results/analysis/table.h"
 
 #include <stdio.h>
 

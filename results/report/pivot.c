@@ -11,8 +11,8 @@ enum { MOST_CELLS = 1 << 22, WIDEST_GRID = 80 };
 
 struct mark {
     struct param_value value;
-    int entrant;
-    int first; /* the first entrant with this value */
+    int listing;
+    int first; /* the first listing with this value */
 };
 
 static int compare_texts(const void *a, const void *b)
@@ -27,7 +27,7 @@ static int compare_texts(const void *a, const void *b)
 static int compare_texts_then_rows(const void *a, const void *b)
 {
     int order = compare_texts(a, b);
-    return order ? order : ((const struct mark *)a)->entrant - ((const struct mark *)b)->entrant;
+    return order ? order : ((const struct mark *)a)->listing - ((const struct mark *)b)->listing;
 }
 
 static int rank_of_kind(struct param_value value)
@@ -57,13 +57,13 @@ static const char *label_for(const struct key *key, struct param_value value, st
 struct axis axis_open(struct key key, const struct experiment *experiment, struct pool *pool)
 {
     int count = 0;
-    const struct entrant *entrants = key_entrants(&key, experiment, &count);
+    const struct listing *listings = key_listings(&key, experiment, &count);
     struct axis axis = {.key = key,
                         .labels = pool_alloc(pool, (size_t)count, sizeof *axis.labels),
-                        .place_of_entrant = pool_alloc(pool, (size_t)count, sizeof(int))};
+                        .place_of_listing = pool_alloc(pool, (size_t)count, sizeof(int))};
     struct mark *marks = memory_alloc((size_t)count, sizeof *marks);
     for (int i = 0; i < count; i++)
-        marks[i] = (struct mark){key_value(&key, &entrants[i]), i, i};
+        marks[i] = (struct mark){key_value(&key, &listings[i]), i, i};
     qsort(marks, (size_t)count, sizeof *marks, compare_texts_then_rows);
     for (int i = 1; i < count; i++)
         if (compare_texts(&marks[i - 1], &marks[i]) == 0)
@@ -72,7 +72,7 @@ struct axis axis_open(struct key key, const struct experiment *experiment, struc
     for (int i = 0; i < count; i++) {
         if (i == 0 || marks[i].first != marks[i - 1].first)
             axis.labels[axis.count++] = label_for(&key, marks[i].value, pool);
-        axis.place_of_entrant[marks[i].entrant] = axis.count - 1;
+        axis.place_of_listing[marks[i].listing] = axis.count - 1;
     }
     free(marks);
     return axis;
@@ -80,10 +80,10 @@ struct axis axis_open(struct key key, const struct experiment *experiment, struc
 
 int axis_place(const struct axis *axis, struct subject subject)
 {
-    if (!axis->place_of_entrant)
+    if (!axis->place_of_listing)
         return 0;
-    int entrant = subject.rows[axis->key.owner];
-    return entrant < 0 ? -1 : axis->place_of_entrant[entrant];
+    int listing = subject.rows[axis->key.owner];
+    return listing < 0 ? -1 : axis->place_of_listing[listing];
 }
 
 /* The places of an axis that hold a cell. */
@@ -154,7 +154,8 @@ bool sheet_set_grid(struct sheet *sheet, const struct grid *grid)
     if ((int64_t)rows.count * columns.count > MOST_CELLS)
         return false;
     open_grid(sheet, grid, rows, columns);
-    for (const struct cell *cell = grid->cells; cell < grid->cells + grid->cell_count; cell++) {
+    for (const struct pivot_cell *cell = grid->cells; cell < grid->cells + grid->cell_count;
+         cell++) {
         int row = rows.of_place[cell->row];
         int column = 1 + columns.of_place[cell->column];
         const char *text = style_number(grid->style, cell->value, pool);
@@ -204,7 +205,7 @@ static bool open_axis(struct axis *axis, struct sheet *sheet, const struct exper
 }
 
 struct share {
-    struct cell cell;
+    struct pivot_cell cell;
     double weight;
     size_t order;
 };
@@ -227,16 +228,16 @@ static bool average_cells(struct grid *grid, struct sheet *sheet, const struct c
     struct share *shares = memory_alloc(sheet->table.row_count, sizeof *shares);
     size_t count = 0;
     for (size_t row = 0; row < sheet->table.row_count; row++) {
-        struct cell cell = {axis_place(grid->rows, sheet->subjects[row]),
-                            axis_place(grid->columns, sheet->subjects[row]),
-                            column_number(values, row), false};
+        struct pivot_cell cell = {axis_place(grid->rows, sheet->subjects[row]),
+                                  axis_place(grid->columns, sheet->subjects[row]),
+                                  column_number(values, row), false};
         double weight = trials && column_number(trials, row) > 0 ? column_number(trials, row) : 1;
         if (cell.row >= 0 && cell.column >= 0 && !isnan(cell.value))
             shares[count++] = (struct share){cell, weight, row};
     }
     qsort(shares, count, sizeof *shares, compare_shares);
-    struct cell *cells = pool_alloc(&sheet->table.pool, count, sizeof *cells);
-    struct cell *last = NULL;
+    struct pivot_cell *cells = pool_alloc(&sheet->table.pool, count, sizeof *cells);
+    struct pivot_cell *last = NULL;
     double weight = 0;
     for (const struct share *share = shares; share < shares + count; share++) {
         if (!last || last->row != share->cell.row || last->column != share->cell.column) {

@@ -9,7 +9,7 @@ struct axis {
     struct key key;
     int count;
     const char **labels;
-    int *place_of_entrant;
+    int *place_of_listing;
 };
 
 struct axis axis_open(struct key key, const struct experiment *experiment, struct pool *pool);
@@ -17,7 +17,7 @@ struct axis axis_open(struct key key, const struct experiment *experiment, struc
 /* -1 if the subject has nothing that the key is about. */
 int axis_place(const struct axis *axis, struct subject subject);
 
-struct cell {
+struct pivot_cell {
     int row, column;
     double value;
     bool marked;
@@ -25,7 +25,7 @@ struct cell {
 
 struct grid {
     const struct axis *rows, *columns;
-    const struct cell *cells;
+    const struct pivot_cell *cells;
     size_t cell_count;
     enum style style;
     bool has_marks;
@@ -41,7 +41,7 @@ struct pivot {
     const char *value;          /* a column of the table */
 };
 
-/* Replaces a sheet, whose entrants are labelled, by a grid of one of its columns. Rows that share a
+/* Replaces a sheet, whose listings are labelled, by a grid of one of its columns. Rows that share a
  * cell are averaged, weighted by their trials unless a rule stops matches early. */
 bool sheet_pivot(struct sheet *sheet, const struct experiment *experiment, struct pivot pivot,
                  struct error *error);

@@ -59,18 +59,18 @@ void sheet_note(struct sheet *sheet, const char *format, ...)
     sheet->notes[sheet->note_count++] = note;
 }
 
-static void label_column(struct sheet *sheet, struct column *column, const struct entrant *entrants,
+static void label_column(struct sheet *sheet, struct column *column, const struct listing *listings,
                          enum key_owner owner)
 {
     const char **labels = pool_alloc(&sheet->table.pool, sheet->table.row_count, sizeof *labels);
     for (size_t row = 0; row < sheet->table.row_count; row++) {
-        int entrant = sheet->subjects[row].rows[owner] = (int)column->integers[row];
-        labels[row] = entrant < 0 ? "" : entrants[entrant].label;
+        int listing = sheet->subjects[row].rows[owner] = (int)column->integers[row];
+        labels[row] = listing < 0 ? "" : listings[listing].label;
     }
     *column = (struct column){column->name, "its label", COLUMN_TEXT, .texts = labels};
 }
 
-void sheet_label_entrants(struct sheet *sheet, const struct experiment *experiment)
+void sheet_label_listings(struct sheet *sheet, const struct experiment *experiment)
 {
     struct table *table = &sheet->table;
     sheet->subjects = pool_alloc(&table->pool, table->row_count, sizeof *sheet->subjects);

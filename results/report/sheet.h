@@ -28,7 +28,7 @@ void sheet_note(struct sheet *sheet, const char *format, ...) PRINTF_LIKE(2);
 
 /* Turns the columns variant, agent, agent_a and agent_b from rows into labels, and sets the
  * subjects from them. */
-void sheet_label_entrants(struct sheet *sheet, const struct experiment *experiment);
+void sheet_label_listings(struct sheet *sheet, const struct experiment *experiment);
 
 /* Makes a note for each distinct text in the column "note", with the names of its rows. */
 void sheet_gather_notes(struct sheet *sheet, size_t row_count, const char *const *row_names);

@@ -2,7 +2,7 @@
 #ifndef MARATHON_RESULTS_REPORT_SUMMARY_H
 #define MARATHON_RESULTS_REPORT_SUMMARY_H
 
-#include "tourney/experiment.h"
+#include "tourney/model/experiment.h"
 
 /* The win table, a line for each variant, and any verdicts. It stays short for any experiment. */
 void report_summary(const struct experiment *experiment, FILE *out);

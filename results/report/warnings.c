@@ -2,8 +2,8 @@
 #include "results/report/printers.h"
 #include "results/report/sheet.h"
 #include "results/report/summary.h"
-#include "tourney/intake.h"
-#include "tourney/measures.h"
+#include "tourney/count/count.h"
+#include "tourney/model/measures.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -65,7 +65,7 @@ static const char *find_failure(struct scene *scene, int row)
     if (match_status(scene->experiment, match) != MATCH_FAILED)
         return NULL;
     const struct outcomes *outcomes = &match->progress.outcomes;
-    if (intake_is_over_forfeit_limit(outcomes, 0) || intake_is_over_forfeit_limit(outcomes, 1))
+    if (count_is_over_forfeit_limit(outcomes, 0) || count_is_over_forfeit_limit(outcomes, 1))
         return pool_format(&scene->pool, "the match failed: %s", match->progress.failure);
     return pool_format(&scene->pool,
                        "trial %" PRId64

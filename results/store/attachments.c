@@ -1,7 +1,7 @@
 #include "results/store/groups.h"
 
 #include "base/text.h"
-#include "tourney/harvest.h"
+#include "tourney/model/batch_result.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -158,7 +158,8 @@ static void write_waiting(struct hdf *hdf, const struct experiment *experiment)
 {
     struct table table = {0};
     for (int match = 0; match < experiment->match_count; match++)
-        for (struct harvest *at = experiment->matches[match].progress.waiting; at; at = at->next)
+        for (struct batch_result *at = experiment->matches[match].progress.waiting; at;
+             at = at->next)
             table.row_count++;
     int64_t *matches = table_add_integers(&table, "match", "row of /matches");
     int64_t *first = table_add_integers(&table, "first",
@@ -168,9 +169,10 @@ static void write_waiting(struct hdf *hdf, const struct experiment *experiment)
     const char **record = table_add_texts(&table, "record", "its journal record, in hex");
     size_t row = 0;
     for (int match = 0; match < experiment->match_count; match++) {
-        for (struct harvest *at = experiment->matches[match].progress.waiting; at; at = at->next) {
+        for (struct batch_result *at = experiment->matches[match].progress.waiting; at;
+             at = at->next) {
             struct bytes bytes = {0};
-            harvest_put(&bytes, at);
+            batch_result_put(&bytes, at);
             matches[row] = match;
             first[row] = at->first;
             count[row] = at->count;
@@ -188,19 +190,19 @@ static void read_waiting(struct hdf *hdf, struct experiment *experiment)
     const char *const *record = hdf_texts(hdf, &table, "record");
     for (size_t row = table.row_count; row-- > 0;) {
         struct bytes bytes = {0};
-        struct harvest *harvest = memory_alloc(1, sizeof *harvest);
+        struct batch_result *result = memory_alloc(1, sizeof *result);
         struct reader rows;
         bool is_hex = from_hex(record[row], &bytes);
         struct reader reader = reader_over(&bytes);
-        int match = is_hex && harvest_take(&reader, harvest, &rows)
-                        ? experiment_find_match(experiment, harvest->id)
+        int match = is_hex && batch_result_take(&reader, result, &rows)
+                        ? experiment_find_match(experiment, result->id)
                         : -1;
         if (match >= 0) {
-            bytes_put(&harvest->rows, rows.at, rows.left);
-            harvest->next = experiment->matches[match].progress.waiting;
-            experiment->matches[match].progress.waiting = harvest;
+            bytes_put(&result->rows, rows.at, rows.left);
+            result->next = experiment->matches[match].progress.waiting;
+            experiment->matches[match].progress.waiting = result;
         } else {
-            harvest_free_list(&harvest);
+            batch_result_free_list(&result);
             hdf_reject(hdf, "/run/waiting");
         }
         bytes_free(&bytes);

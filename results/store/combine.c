@@ -2,8 +2,8 @@
 
 #include "results/store/groups.h"
 #include "results/store/rows.h"
-#include "tourney/adopt.h"
-#include "tourney/tuning/goal.h"
+#include "tourney/config/goal.h"
+#include "tourney/plan/resume.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,21 +74,21 @@ static bool is_current(const struct store *store, const struct store *old)
     return same;
 }
 
-/* Offers the waiting harvests again, since the settings that they were played under may be gone. */
+/* Offers the waiting results again, since the settings that they were played under may be gone. */
 static void review_waiting(struct store *store)
 {
-    struct intake intake = store_intake(store);
+    struct counter counter = store_counter(store);
     for (int row = 0; row < store->experiment.match_count; row++) {
         struct match *match = &store->experiment.matches[row];
-        struct harvest *list = match->active ? match->progress.waiting : NULL;
+        struct batch_result *list = match->active ? match->progress.waiting : NULL;
         if (list)
             match->progress.waiting = NULL;
-        for (struct harvest *at = list; at; at = at->next) {
-            struct harvest moved = *at;
-            *at = (struct harvest){.next = at->next};
-            intake_add(intake, &moved);
+        for (struct batch_result *at = list; at; at = at->next) {
+            struct batch_result moved = *at;
+            *at = (struct batch_result){.next = at->next};
+            counter_add(counter, &moved);
         }
-        harvest_free_list(&list);
+        batch_result_free_list(&list);
     }
 }
 
@@ -138,7 +138,7 @@ bool store_resume(struct store *store, const struct registry *registry,
     bool usable = !exists || load_alike(&old, &store->experiment, resumption, error);
     if (usable) {
         resumption->is_current = exists && is_current(store, &old);
-        experiment_adopt(&store->experiment, &old.experiment, resumption->notices);
+        experiment_resume(&store->experiment, &old.experiment, resumption->notices);
         absorb(store, &old, NULL);
         review_waiting(store);
     }

@@ -14,7 +14,7 @@
 static void write_attributes(struct hdf *hdf, const struct store *store)
 {
     const struct experiment *experiment = &store->experiment;
-    struct standing standing = intake_standing(experiment, store->shard);
+    struct standing standing = count_standing(experiment, store->shard);
     char *settings = settings_to_text(&experiment->settings);
     hdf_set_integer(hdf, "/", "format_version", FILE_FORMAT);
     hdf_set_text(hdf, "/", "marathon_version", MARATHON_VERSION);
@@ -48,7 +48,7 @@ static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
 bool store_fetch_waiting(struct store *store, struct error *error)
 {
     for (int row = 0; row < store->experiment.match_count; row++)
-        for (struct harvest *at = store->experiment.matches[row].progress.waiting; at;
+        for (struct batch_result *at = store->experiment.matches[row].progress.waiting; at;
              at = at->next)
             if (!row_sources_fetch(store->sources, at))
                 return error_fail(error, "a record of the journal can no longer be read");
@@ -62,7 +62,7 @@ static bool write_file(struct store *store, const char *temporary, const char *p
     struct hdf hdf;
     hdf_create(&hdf, temporary);
     write_attributes(&hdf, store);
-    entrants_write(&hdf, experiment);
+    listings_write(&hdf, experiment);
     static_concepts_write(&hdf, experiment);
     write_analysis(&hdf, experiment);
     attachments_write(&hdf, store);

@@ -9,8 +9,8 @@
 enum { FILE_FORMAT = 1 };
 
 /* /variants and /agents. */
-void entrants_write(struct hdf *hdf, const struct experiment *experiment);
-void entrants_read(struct hdf *hdf, struct experiment *experiment);
+void listings_write(struct hdf *hdf, const struct experiment *experiment);
+void listings_read(struct hdf *hdf, struct experiment *experiment);
 
 /* /static_concepts. */
 void static_concepts_write(struct hdf *hdf, const struct experiment *experiment);
@@ -29,13 +29,13 @@ void attachments_write(struct hdf *hdf, const struct store *store);
 void attachments_read(struct hdf *hdf, struct store *store);
 
 /* Counts into the store's experiment, and notes where the rows lie. */
-struct intake store_intake(struct store *store);
+struct counter store_counter(struct store *store);
 
 /* Like store_load, with only the oldest `part_count` parts of the journal. */
 bool store_load_parts(struct store *store, const char *path, int part_count, FILE *notices,
                       struct error *error);
 
-/* Reads the rows of all waiting harvests into them. */
+/* Reads the rows of all waiting results into them. */
 bool store_fetch_waiting(struct store *store, struct error *error);
 
 #endif

@@ -4,7 +4,7 @@
 #define MARATHON_RESULTS_STORE_HDF_H
 
 #include "base/bytes.h"
-#include "results/table.h"
+#include "results/analysis/table.h"
 
 #include <hdf5.h>
 

@@ -71,7 +71,7 @@ void journal_add(struct journal *journal, enum record_kind kind, const void *bod
     bytes_put(&journal->pending, &head, sizeof head);
     bytes_put(&journal->pending, &first, 1);
     bytes_put(&journal->pending, body, size);
-    journal->has_harvests |= kind == RECORD_HARVEST;
+    journal->has_results |= kind == RECORD_BATCH_RESULT;
 }
 
 bool journal_write(struct journal *journal, struct error *error)

@@ -16,9 +16,9 @@ enum { JOURNAL_FORMAT = 1 };
 enum journal_part { JOURNAL_CLOSED, JOURNAL_OPEN, JOURNAL_PARTS };
 
 enum record_kind {
-    RECORD_FORMAT = 1,  /* the format's number; the first record that a writer adds */
-    RECORD_LAUNCH = 2,  /* a launch_record */
-    RECORD_HARVEST = 3, /* as harvest_put encodes it */
+    RECORD_FORMAT = 1,       /* the format's number; the first record that a writer adds */
+    RECORD_LAUNCH = 2,       /* a launch_record */
+    RECORD_BATCH_RESULT = 3, /* as batch_result_put encodes it */
 };
 
 /* Release it with free(). */
@@ -33,7 +33,7 @@ struct journal {
     int descriptor;
     struct bytes pending;
     bool is_synced;
-    bool has_harvests; /* since it was opened */
+    bool has_results; /* since it was opened */
 };
 
 /* Appends to the open part. `output` outlives the journal. */

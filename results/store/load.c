@@ -29,7 +29,7 @@ static bool read_groups(struct hdf *hdf, struct store *store, const char *path, 
     if (!settings_from_text(&experiment->settings,
                             hdf_text(hdf, "/", "settings", &experiment->pool), error))
         hdf_reject(hdf, "settings");
-    entrants_read(hdf, experiment);
+    listings_read(hdf, experiment);
     static_concepts_read(hdf, experiment);
     progress_read(hdf, experiment);
     tallies_read(hdf, experiment);
@@ -63,17 +63,17 @@ struct part {
     int64_t foreign_trials;
 };
 
-static void count_harvest(struct store *store, struct part *part)
+static void count_batch_result(struct store *store, struct part *part)
 {
-    struct harvest harvest;
+    struct batch_result result;
     struct reader rows;
-    if (!harvest_take(&part->reader.body, &harvest, &rows))
+    if (!batch_result_take(&part->reader.body, &result, &rows))
         return;
     int64_t size = (int64_t)rows.left;
-    int64_t trials = harvest.count;
-    harvest.place = (struct rows_place){part->source, part->reader.end_offset - size, size};
-    struct intake intake = store_intake(store);
-    if (intake_add(intake, &harvest) == INTAKE_FOREIGN)
+    int64_t trials = result.count;
+    result.place = (struct rows_place){part->source, part->reader.end_offset - size, size};
+    struct counter counter = store_counter(store);
+    if (counter_add(counter, &result) == COUNT_FOREIGN)
         part->foreign_trials += trials;
 }
 
@@ -109,8 +109,8 @@ static bool count_part(struct store *store, struct part *part, const char *path,
     struct journal_reader *reader = &part->reader;
     bool is_known = true;
     while (is_known && journal_reader_next(reader)) {
-        if (reader->kind == RECORD_HARVEST)
-            count_harvest(store, part);
+        if (reader->kind == RECORD_BATCH_RESULT)
+            count_batch_result(store, part);
         else if (reader->kind == RECORD_LAUNCH)
             count_launch(store, &reader->body);
         else if (reader->kind == RECORD_FORMAT)

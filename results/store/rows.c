@@ -137,21 +137,22 @@ void row_sources_add_stored(struct row_sources *sources, int file, const struct 
                                                              .side_a = match->side_a});
 }
 
-void row_sources_add_harvest(struct row_sources *sources, int match, const struct harvest *harvest)
+void row_sources_add_batch_result(struct row_sources *sources, int match,
+                                  const struct batch_result *result)
 {
-    if (harvest->keep == KEEP_SUMMARY)
+    if (result->keep == KEEP_SUMMARY)
         return;
-    struct segment segment = {.first = harvest->first,
-                              .limit = harvest->first + harvest->count,
-                              .origin = harvest->first,
-                              .offset = harvest->place.offset,
-                              .size = harvest->place.size};
-    if (harvest->rows.size > 0) {
-        segment.size = (int64_t)harvest->rows.size;
+    struct segment segment = {.first = result->first,
+                              .limit = result->first + result->count,
+                              .origin = result->first,
+                              .offset = result->place.offset,
+                              .size = result->place.size};
+    if (result->rows.size > 0) {
+        segment.size = (int64_t)result->rows.size;
         segment.packed =
-            (uint8_t *)pool_span(&sources->pool, (char *)harvest->rows.data, harvest->rows.size);
+            (uint8_t *)pool_span(&sources->pool, (char *)result->rows.data, result->rows.size);
     } else {
-        segment.source = sources->sources[harvest->place.file];
+        segment.source = sources->sources[result->place.file];
     }
     overlay(segments_of(sources, match), segment);
 }
@@ -182,12 +183,12 @@ static bool read_packed(const struct source *source, int64_t offset, int64_t siz
     return pread(source->descriptor, bytes_extend(out, (size_t)size), (size_t)size, offset) == size;
 }
 
-bool row_sources_fetch(struct row_sources *sources, struct harvest *harvest)
+bool row_sources_fetch(struct row_sources *sources, struct batch_result *result)
 {
-    struct rows_place place = harvest->place;
-    harvest->place = (struct rows_place){0};
+    struct rows_place place = result->place;
+    result->place = (struct rows_place){0};
     return place.size == 0 ||
-           read_packed(sources->sources[place.file], place.offset, place.size, &harvest->rows);
+           read_packed(sources->sources[place.file], place.offset, place.size, &result->rows);
 }
 
 static bool block_holds(const struct hdf_block *block, size_t row)

@@ -4,8 +4,8 @@
 #define MARATHON_RESULTS_STORE_ROWS_H
 
 #include "results/store/hdf.h"
-#include "tourney/harvest.h"
-#include "tourney/row.h"
+#include "tourney/model/batch_result.h"
+#include "tourney/model/row.h"
 
 struct row_sources *row_sources_open(void);
 void row_sources_close(struct row_sources *sources);
@@ -18,16 +18,17 @@ int row_sources_add_journal(struct row_sources *sources, int descriptor);
 void row_sources_add_stored(struct row_sources *sources, int file, const struct match *match,
                             int match_row, int64_t row);
 
-/* Notes a counted harvest's rows, which replace any of the same trials. */
-void row_sources_add_harvest(struct row_sources *sources, int match, const struct harvest *harvest);
+/* Notes a counted result's rows, which replace any of the same trials. */
+void row_sources_add_batch_result(struct row_sources *sources, int match,
+                                  const struct batch_result *result);
 
 /* Takes over `other`, and closes it. Its match `row` becomes `new_rows[row]`, unless that is -1.
- * The places of waiting harvests do not carry over: see row_sources_fetch. */
+ * The places of waiting results do not carry over: see row_sources_fetch. */
 void row_sources_absorb(struct row_sources *sources, struct row_sources *other, const int *new_rows,
                         int count);
 
-/* Reads a harvest's rows from its place into the harvest. */
-bool row_sources_fetch(struct row_sources *sources, struct harvest *harvest);
+/* Reads a result's rows from its place into the result. */
+bool row_sources_fetch(struct row_sources *sources, struct batch_result *result);
 
 /* Walks some of a match's trials, in order. */
 struct row_walk {

@@ -1,6 +1,6 @@
 #include "results/store/store.h"
 
-#include "engines/plugin_loader.h"
+#include "engines/catalog/plugin_loader.h"
 #include "results/store/groups.h"
 #include "results/store/rows.h"
 
@@ -24,14 +24,14 @@ void store_close(struct store *store)
     *store = (struct store){0};
 }
 
-static void note_rows(void *sources, int match, const struct harvest *harvest)
+static void note_rows(void *sources, int match, const struct batch_result *result)
 {
-    row_sources_add_harvest(sources, match, harvest);
+    row_sources_add_batch_result(sources, match, result);
 }
 
-struct intake store_intake(struct store *store)
+struct counter store_counter(struct store *store)
 {
-    return (struct intake){&store->experiment, note_rows, store->sources};
+    return (struct counter){&store->experiment, note_rows, store->sources};
 }
 
 bool store_read_rows(struct store *store, int match, struct trial_range trials, struct bytes *rows,

@@ -2,9 +2,9 @@
 #ifndef MARATHON_RESULTS_STORE_STORE_H
 #define MARATHON_RESULTS_STORE_STORE_H
 
-#include "results/table.h"
-#include "tourney/intake.h"
-#include "tourney/row.h"
+#include "results/analysis/table.h"
+#include "tourney/count/count.h"
+#include "tourney/model/row.h"
 
 /* A launch that played for this file. */
 struct launch_record {

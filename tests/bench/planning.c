@@ -1,5 +1,5 @@
 /* Plans a config, and prints its number of matches. */
-#include "tourney/plan.h"
+#include "tourney/plan/plan.h"
 
 int main(int count, char **words)
 {

@@ -1,120 +1,120 @@
-/* Under `mpirun -n 2`: the master's CPU seconds for one report, from receiving it through the
+/* Under `mpirun -n 2`: the master's CPU seconds for one reply, from receiving it through the
  * journal to sending the next order. Every order is one measured trial, which gives the largest
- * report for the least work. Takes a path for a scratch results file. */
+ * reply for the least work. Takes a path for a scratch results file. */
 #include "base/clock.h"
-#include "mpi/foreman.h"
-#include "mpi/order.h"
-#include "mpi/post.h"
+#include "mpi/link/order.h"
+#include "mpi/link/transport.h"
+#include "mpi/master/dispatch.h"
 #include "results/store/combine.h"
-#include "tourney/plan.h"
+#include "tourney/plan/plan.h"
 
-enum { REPORTS = 3000 };
+enum { REPLIES = 3000 };
 
 static struct settings one_trial_orders(void)
 {
     struct settings settings = settings_default();
-    settings.trials = 100 * REPORTS;
+    settings.trials = 100 * REPLIES;
     settings.measured = MEASURED_ALL;
     settings.referee.playouts = 1;
     return settings;
 }
 
-static void serve(struct post *post, const struct registry *registry)
+static void serve(struct transport *transport, const struct registry *registry)
 {
     struct settings settings = one_trial_orders();
-    struct player *player = player_open(registry, &settings);
-    struct bytes report = {0};
+    struct batch_runner *player = batch_runner_open(registry, &settings);
+    struct bytes reply = {0};
     struct order_position position;
-    for (int served = 0; served < REPORTS;) {
+    for (int served = 0; served < REPLIES;) {
         struct message message;
-        if (!post_receive(post, &message))
+        if (!transport_receive(transport, &message))
             continue;
-        report.size = 0;
-        order_play(player, message.body, &(struct budget){0}, &position, &report);
-        post_send(post, MASTER_RANK, MESSAGE_REPORT, &report);
+        reply.size = 0;
+        order_play(player, message.body, &(struct budget){0}, &position, &reply);
+        transport_send(transport, MASTER_RANK, MESSAGE_REPLY, &reply);
         served++;
     }
-    bytes_free(&report);
-    player_close(player);
+    bytes_free(&reply);
+    batch_runner_close(player);
 }
 
 /* Marks the trial as costly, so that the schedule hands out one at a time. */
-static void make_costly(struct reader report, struct bytes *out)
+static void make_costly(struct reader reply, struct bytes *out)
 {
     struct crash unused;
-    struct harvest harvest;
+    struct batch_result result;
     struct reader rows;
     struct bytes encoded = {0};
     out->size = 0;
-    bytes_put_integer(out, report_begin(&report, &unused));
-    struct reader block = reader_block(&report);
-    harvest_take(&block, &harvest, &rows);
-    bytes_put(&harvest.rows, rows.at, rows.left);
-    harvest.cpu_seconds = 10;
-    harvest_put(&encoded, &harvest);
+    bytes_put_integer(out, reply_begin(&reply, &unused));
+    struct reader block = reader_block(&reply);
+    batch_result_take(&block, &result, &rows);
+    bytes_put(&result.rows, rows.at, rows.left);
+    result.cpu_seconds = 10;
+    batch_result_put(&encoded, &result);
     bytes_put_block(out, encoded.data, encoded.size);
-    harvest_free(&harvest);
+    batch_result_free(&result);
     bytes_free(&encoded);
 }
 
-static double direct(struct post *post, struct foreman *foreman)
+static double direct(struct transport *transport, struct dispatcher *dispatcher)
 {
     struct bytes order = {0};
-    struct bytes report = {0};
+    struct bytes reply = {0};
     struct error unused;
     double total = 0;
-    for (int round = 0; round < REPORTS; round++) {
+    for (int round = 0; round < REPLIES; round++) {
         double start = clock_cpu();
-        foreman_order(foreman, 0, &order);
-        post_send(post, 1, MESSAGE_ORDER, &order);
+        dispatcher_order(dispatcher, 0, &order);
+        transport_send(transport, 1, MESSAGE_ORDER, &order);
         total += clock_cpu() - start;
         struct message message;
-        do /* only the poll that finds the report is counted */
+        do /* only the poll that finds the reply is counted */
             start = clock_cpu();
-        while (!post_receive(post, &message));
-        make_costly(message.body, &report);
-        foreman_take_report(foreman, 0, reader_over(&report));
-        journal_write(foreman->journal, &unused);
+        while (!transport_receive(transport, &message));
+        make_costly(message.body, &reply);
+        dispatcher_take_reply(dispatcher, 0, reader_over(&reply));
+        journal_write(dispatcher->journal, &unused);
         total += clock_cpu() - start;
     }
     bytes_free(&order);
-    bytes_free(&report);
-    return total / REPORTS;
+    bytes_free(&reply);
+    return total / REPLIES;
 }
 
-static bool measure(struct post *post, struct registry *registry, const char *path,
+static bool measure(struct transport *transport, struct registry *registry, const char *path,
                     struct error *error)
 {
     struct single_match match = {"connect4", {"greedy", "random"}, one_trial_orders()};
     struct store store;
     struct journal journal = {0};
-    struct foreman foreman = {0};
+    struct dispatcher dispatcher = {0};
     store_open(&store);
     bool opened = plan_from_match(&store.experiment, (struct planner){registry}, &match, error) &&
                   store_resume(&store, registry, &(struct resumption){0}, error) &&
                   journal_open(&journal, path, error) &&
-                  foreman_open(&foreman, &store, &journal, (int[]){0}, 1, error);
+                  dispatcher_open(&dispatcher, &store, &journal, (int[]){0}, 1, error);
     if (opened)
-        printf("%g\n", direct(post, &foreman));
-    foreman_close(&foreman);
+        printf("%g\n", direct(transport, &dispatcher));
+    dispatcher_close(&dispatcher);
     store_close(&store);
     return opened && journal_close(&journal, error);
 }
 
 int main(int argc, char **argv)
 {
-    struct post post;
+    struct transport transport;
     struct registry registry;
     struct error error = {.message = "usage: mpirun -n 2 report_cost FILE"};
-    post_open(&post);
+    transport_open(&transport, true);
     registry_open(&registry);
-    if (post.rank != MASTER_RANK) {
-        serve(&post, &registry);
-    } else if (argc != 2 || !measure(&post, &registry, argv[1], &error)) {
+    if (transport.rank != MASTER_RANK) {
+        serve(&transport, &registry);
+    } else if (argc != 2 || !measure(&transport, &registry, argv[1], &error)) {
         fprintf(stderr, "%s\n", error.message);
-        post_abort(1);
+        transport_abort(1);
     }
     registry_close(&registry);
-    post_close(&post);
+    transport_close(&transport);
     return 0;
 }

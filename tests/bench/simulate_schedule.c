@@ -5,9 +5,9 @@
  * The work is an hour for every worker. Matches cost from 30 ms to 30 s a trial, and each trial
  * from a half to one and a half times that. Prints the share of the workers' time that is used, and
  * the share of the master's. */
+#include "base/heap.h"
 #include "base/text.h"
-#include "tourney/queue.h"
-#include "tourney/schedule.h"
+#include "tourney/schedule/schedule.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,17 +26,17 @@ struct simulation {
     double costs[MATCHES];
     struct simulated_worker *workers;
     int worker_count;
-    struct queue reports; /* workers, by their next report */
+    struct heap reports; /* workers, by their next report */
     double report_cost, latency;
     double now, master_busy, workers_busy;
 };
 
-static double batch_seconds(const struct simulation *simulation, const struct batch *batch)
+static double batch_seconds(const struct simulation *simulation, const struct leased_batch *batch)
 {
     double trials = 0;
     for (int64_t trial = batch->first; trial < batch->first + batch->count; trial++)
-        trials += 0.5 + (double)(hash_join(hash_mix(batch->job), trial) >> 11) * 0x1p-53;
-    return trials * simulation->costs[batch->job];
+        trials += 0.5 + (double)(hash_join(hash_mix(batch->match), trial) >> 11) * 0x1p-53;
+    return trials * simulation->costs[batch->match];
 }
 
 static bool lease(struct simulation *simulation, int number)
@@ -50,7 +50,7 @@ static bool lease(struct simulation *simulation, int number)
     for (int i = 0; i < order->count; i++)
         worker->free_at += batch_seconds(simulation, &order->batches[i]);
     worker->report_at[held] = worker->free_at + simulation->latency;
-    queue_set(&simulation->reports, number, worker->report_at[0]);
+    heap_set(&simulation->reports, number, worker->report_at[0]);
     return true;
 }
 
@@ -58,10 +58,10 @@ static void take_report(struct simulation *simulation, int number)
 {
     struct simulated_worker *worker = &simulation->workers[number];
     const struct order *order = schedule_oldest_order(simulation->schedule, number);
-    struct batch_result results[MOST_BATCHES];
+    struct batch_progress results[MOST_BATCHES];
     for (int i = 0; i < order->count; i++) {
-        const struct batch *batch = &order->batches[i];
-        results[i] = (struct batch_result){batch->count, batch_seconds(simulation, batch)};
+        const struct leased_batch *batch = &order->batches[i];
+        results[i] = (struct batch_progress){batch->count, batch_seconds(simulation, batch)};
         simulation->workers_busy += results[i].seconds;
     }
     simulation->now = fmax(simulation->now, worker->report_at[0]) + simulation->report_cost;
@@ -69,9 +69,9 @@ static void take_report(struct simulation *simulation, int number)
     schedule_finish(simulation->schedule, number, results);
     worker->report_at[0] = worker->report_at[1];
     if (schedule_orders_held(simulation->schedule, number))
-        queue_set(&simulation->reports, number, worker->report_at[0]);
+        heap_set(&simulation->reports, number, worker->report_at[0]);
     else
-        queue_remove(&simulation->reports, number);
+        heap_remove(&simulation->reports, number);
 }
 
 static void add_matches(struct simulation *simulation)
@@ -83,7 +83,7 @@ static void add_matches(struct simulation *simulation)
     }
     int64_t trials = (int64_t)(seconds_of_work * simulation->worker_count / cost_of_round);
     for (int match = 0; match < MATCHES; match++) {
-        schedule_add(simulation->schedule, (struct job_plan){.target = trials});
+        schedule_add(simulation->schedule, (struct match_plan){.target = trials});
         schedule_aim(simulation->schedule, match, (struct trial_range){0, trials});
     }
 }
@@ -91,7 +91,7 @@ static void add_matches(struct simulation *simulation)
 static void run(struct simulation *simulation)
 {
     for (double swept_at = -1; !schedule_is_done(simulation->schedule);) {
-        int next = queue_first(&simulation->reports);
+        int next = heap_first(&simulation->reports);
         /* The real master looks for idle workers after every report; here, once a second. */
         if (next < 0 || simulation->now - swept_at > 1) {
             swept_at = simulation->now;
@@ -126,7 +126,7 @@ int main(int argc, char **argv)
     printf("%.4f %.4f\n", simulation.workers_busy / (simulation.now * (double)workers),
            simulation.master_busy / simulation.now);
     schedule_close(simulation.schedule);
-    queue_free(&simulation.reports);
+    heap_free(&simulation.reports);
     free(simulation.workers);
     free(hosts);
     return 0;

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 from harness import ROOT, marathon, need, table, write
 
-FOLDER = ROOT / "results/python"
+FOLDER = ROOT / "python"
 SPEC = importlib.util.spec_from_file_location("marathon_module", FOLDER / "marathon.py")
 module = importlib.util.module_from_spec(SPEC)
 sys.dont_write_bytecode = True

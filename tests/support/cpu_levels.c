@@ -1,6 +1,6 @@
 /* oracle_check_cpu_levels, of oracles.h. */
-#include "engines/cpu.h"
-#include "engines/playout.h"
+#include "base/cpu.h"
+#include "engines/api/playout.h"
 #include "tests/support/oracles.h"
 
 /* A batch in lanes is large enough to fill the widest, and to end in a part of one. */

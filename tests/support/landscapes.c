@@ -1,8 +1,8 @@
 #include "tests/support/landscapes.h"
 
 #include "base/memory.h"
+#include "tourney/config/goal.h"
 #include "tourney/statistics/score.h"
-#include "tourney/tuning/goal.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "tests/support/league.h"
 
-#include "tourney/stop.h"
+#include "tourney/count/stop.h"
 
 #include <math.h>
 
-static struct entrant make_entrant(struct pool *pool, const char *name, int row, const char *key,
+static struct listing make_listing(struct pool *pool, const char *name, int row, const char *key,
                                    double number)
 {
     struct param_value *value = pool_alloc(pool, 1, sizeof *value);
@@ -13,7 +13,7 @@ static struct entrant make_entrant(struct pool *pool, const char *name, int row,
     *value = (struct param_value){key, pool_format(pool, "%.0f", number), number};
     *recipe =
         (struct recipe){name, 1, label, label, pool_format(pool, "%d", 9999999 - row), value, 1};
-    return (struct entrant){name, label, recipe};
+    return (struct listing){name, label, recipe};
 }
 
 void league_open(struct experiment *experiment, int variant_count, int agent_count)
@@ -23,10 +23,10 @@ void league_open(struct experiment *experiment, int variant_count, int agent_cou
     experiment->settings.keep = KEEP_SUMMARY;
     struct pool *pool = &experiment->pool;
     for (int row = 0; row < variant_count; row++)
-        experiment_add_variant(experiment, make_entrant(pool, "v", row, "width", 4 + row));
+        experiment_add_variant(experiment, make_listing(pool, "v", row, "width", 4 + row));
     for (int row = 0; row < agent_count; row++)
         experiment_add_agent(experiment,
-                             make_entrant(pool, "p", row, "playouts", ldexp(100, row % 20)));
+                             make_listing(pool, "p", row, "playouts", ldexp(100, row % 20)));
 }
 
 struct match *league_match(struct experiment *experiment, int variant, int a, int b)

@@ -2,7 +2,7 @@
 #ifndef MARATHON_TESTS_SUPPORT_LEAGUE_H
 #define MARATHON_TESTS_SUPPORT_LEAGUE_H
 
-#include "tourney/summary.h"
+#include "tourney/model/summary.h"
 
 /* Variants "v0", "v1", ... with width = 4, 5, ..., and agents "p0", "p1", ... with playouts = 100,
  * 200, 400, ... The identities sort against that order, so A is side 1 if it is listed first. */

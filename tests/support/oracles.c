@@ -1,8 +1,8 @@
 #include "tests/support/oracles.h"
 
 #include "base/bytes.h"
-#include "engines/perft.h"
-#include "engines/playout.h"
+#include "engines/api/playout.h"
+#include "engines/play/perft.h"
 
 #include <math.h>
 #include <stdlib.h>

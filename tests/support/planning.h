@@ -8,7 +8,7 @@
 #define MARATHON_TESTS_SUPPORT_PLANNING_H
 
 #include "tests/support/testing.h"
-#include "tourney/plan.h"
+#include "tourney/plan/plan.h"
 
 struct planned {
     struct registry registry;

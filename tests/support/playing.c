@@ -11,8 +11,8 @@ void playing_open(struct playing *playing)
 
 void playing_close(struct playing *playing)
 {
-    player_close(playing->player);
-    harvest_free_list(&playing->harvests);
+    batch_runner_close(playing->runner);
+    batch_result_free_list(&playing->results);
     registry_close(&playing->registry);
 }
 
@@ -25,38 +25,38 @@ static const char *pin(struct registry *registry, enum engine_kind kind, const c
     return recipe.pinned;
 }
 
-struct task playing_task(struct playing *playing, const char *game, const char *first,
-                         const char *second, int64_t count)
+struct batch playing_batch(struct playing *playing, const char *game, const char *first,
+                           const char *second, int64_t count)
 {
     struct registry *registry = &playing->registry;
-    return (struct task){.variant = pin(registry, ENGINE_GAME, game),
-                         .agents = {pin(registry, ENGINE_ALGORITHM, first),
-                                    second ? pin(registry, ENGINE_ALGORITHM, second) : ""},
-                         .stream = 1,
-                         .chance_stream = 2,
-                         .count = count,
-                         .measured = true,
-                         .keep = KEEP_MOVES};
+    return (struct batch){.variant = pin(registry, ENGINE_GAME, game),
+                          .agents = {pin(registry, ENGINE_ALGORITHM, first),
+                                     second ? pin(registry, ENGINE_ALGORITHM, second) : ""},
+                          .stream = 1,
+                          .chance_stream = 2,
+                          .count = count,
+                          .measured = true,
+                          .keep = KEEP_MOVES};
 }
 
-struct harvest *playing_play(struct playing *playing, struct task task)
+struct batch_result *playing_play(struct playing *playing, struct batch batch)
 {
-    if (!playing->player)
-        playing->player = player_open(&playing->registry, &playing->settings);
-    struct harvest *harvest = memory_alloc(1, sizeof *harvest);
-    player_play(playing->player, &task, playing->shift, harvest);
-    harvest->next = playing->harvests;
-    playing->harvests = harvest;
-    return harvest;
+    if (!playing->runner)
+        playing->runner = batch_runner_open(&playing->registry, &playing->settings);
+    struct batch_result *result = memory_alloc(1, sizeof *result);
+    batch_runner_play(playing->runner, &batch, playing->shift, result);
+    result->next = playing->results;
+    playing->results = result;
+    return result;
 }
 
-struct trial_row playing_row(const struct harvest *harvest, int index)
+struct trial_row playing_row(const struct batch_result *result, int index)
 {
-    struct reader rows = reader_over(&harvest->rows);
+    struct reader rows = reader_over(&result->rows);
     struct trial_row row = {0};
     for (int i = 0; i <= index; i++)
         trial_row_take(&rows, &row);
     require(!rows.failed, "there is no row %d: %s", index,
-            harvest->failure ? harvest->failure : "and no failure");
+            result->failure ? result->failure : "and no failure");
     return row;
 }

@@ -1,6 +1,6 @@
 #include "tests/support/rule_files.h"
 
-#include "engines/rules/run.h"
+#include "engines/rules/interpret/run.h"
 #include "engines/rules/steps.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tests/support/scene.h"
 
-#include "engines/conformance.h"
+#include "engines/check/conformance.h"
 
 #include <math.h>
 

@@ -10,7 +10,7 @@
 #ifndef MARATHON_TESTS_SUPPORT_SCRIPTED_H
 #define MARATHON_TESTS_SUPPORT_SCRIPTED_H
 
-#include "engines/registry.h"
+#include "engines/catalog/registry.h"
 
 /* Opens a registry with those three added. */
 void scripted_registry_open(struct registry *registry);

@@ -2,7 +2,7 @@
 #ifndef MARATHON_TESTS_SUPPORT_SITTING_H
 #define MARATHON_TESTS_SUPPORT_SITTING_H
 
-#include "engines/table.h"
+#include "engines/play/table.h"
 #include "tests/support/testing.h"
 
 struct sitting {

@@ -2,7 +2,7 @@
 #ifndef MARATHON_TESTS_SUPPORT_TESTING_H
 #define MARATHON_TESTS_SUPPORT_TESTING_H
 
-#include "engines/recipe.h"
+#include "engines/catalog/recipe.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #ifndef MARATHON_TESTS_SUPPORT_THICKET_H
 #define MARATHON_TESTS_SUPPORT_THICKET_H
 
-#include "engines/registry.h"
+#include "engines/catalog/registry.h"
 
 /* Opens the registry, with the game `thicket` added. Its promising moves are the even ones. */
 void thicket_registry_open(struct registry *registry);

@@ -1,7 +1,7 @@
 #include "base/bytes.h"
 #include "base/maths.h"
 #include "base/text.h"
-#include "engines/playout.h"
+#include "engines/api/playout.h"
 #include "tests/support/testing.h"
 
 #include <math.h>

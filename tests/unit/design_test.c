@@ -1,8 +1,8 @@
 #include "results/analysis/design.h"
 #include "tests/support/league.h"
 #include "tests/support/planning.h"
-#include "tourney/measures.h"
-#include "tourney/stop.h"
+#include "tourney/count/stop.h"
+#include "tourney/model/measures.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
  * Names are part of this too: a game or algorithm that a later release builds in must yield to a
  * plugin's of the same name. */
 #include "base/arena.h"
-#include "engines/plugin.h"
+#include "engines/api/plugin.h"
 #include "tests/support/testing.h"
 
 #define PIN(what, actual, expected)    \

@@ -1,5 +1,5 @@
-#include "engines/plugin_loader.h"
-#include "engines/plugin_tables.h"
+#include "engines/catalog/plugin_loader.h"
+#include "engines/catalog/plugin_tables.h"
 #include "tests/support/testing.h"
 
 #include <string.h>

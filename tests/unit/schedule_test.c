@@ -1,7 +1,7 @@
 /* Drives the schedule with made-up workers, in any order of events. */
 #include "tests/support/testing.h"
-#include "tourney/intake.h"
-#include "tourney/schedule.h"
+#include "tourney/count/count.h"
+#include "tourney/schedule/schedule.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,40 +29,42 @@ static void bench_close(struct bench *bench)
     free(bench->hosts);
 }
 
-static int add_job(struct bench *bench, struct job_plan plan)
+static int add_match(struct bench *bench, struct match_plan plan)
 {
-    int job = schedule_add(bench->schedule, plan);
-    schedule_aim(bench->schedule, job, (struct trial_range){0, plan.target});
-    return job;
+    int match = schedule_add(bench->schedule, plan);
+    schedule_aim(bench->schedule, match, (struct trial_range){0, plan.target});
+    return match;
 }
 
-/* Finishes the worker's oldest order whole, and adds its trials to `played`, by job. */
+/* Finishes the worker's oldest order whole, and adds its trials to `played`, by match. */
 static void finish(struct bench *bench, int worker, const double *costs, int64_t *played)
 {
     const struct order *order = schedule_oldest_order(bench->schedule, worker);
-    struct batch_result results[MOST_BATCHES];
+    struct batch_progress results[MOST_BATCHES];
     for (int i = 0; i < order->count; i++) {
-        const struct batch *batch = &order->batches[i];
-        results[i] = (struct batch_result){batch->count, (double)batch->count * costs[batch->job]};
-        played[batch->job] += batch->count;
+        const struct leased_batch *batch = &order->batches[i];
+        results[i] =
+            (struct batch_progress){batch->count, (double)batch->count * costs[batch->match]};
+        played[batch->match] += batch->count;
     }
     schedule_finish(bench->schedule, worker, results);
 }
 
-enum { JOBS = 6, TRIALS = 600 };
+enum { MATCHES = 6, TRIALS = 600 };
 
 static void finish_in_part(struct bench *bench, int worker, struct rng *rng,
-                           int times_played[JOBS][TRIALS])
+                           int times_played[MATCHES][TRIALS])
 {
     const struct order *order = schedule_oldest_order(bench->schedule, worker);
-    struct batch_result results[MOST_BATCHES];
+    struct batch_progress results[MOST_BATCHES];
     for (int i = 0; i < order->count; i++) {
-        const struct batch *batch = &order->batches[i];
-        assert_true(batch->count <= intake_boundary(&bench->settings, batch->first) - batch->first);
+        const struct leased_batch *batch = &order->batches[i];
+        assert_true(batch->count <= count_boundary(&bench->settings, batch->first) - batch->first);
         int64_t finished = rng_below(rng, 4) ? batch->count : rng_below(rng, batch->count + 1);
         for (int64_t trial = batch->first; trial < batch->first + finished; trial++)
-            times_played[batch->job][trial]++;
-        results[i] = (struct batch_result){finished, (double)finished * pow(10, batch->job - 5)};
+            times_played[batch->match][trial]++;
+        results[i] =
+            (struct batch_progress){finished, (double)finished * pow(10, batch->match - 5)};
     }
     schedule_finish(bench->schedule, worker, results);
 }
@@ -71,19 +73,21 @@ static void play_in_any_order(uint64_t seed, int workers)
 {
     struct rng rng = rng_seeded(seed);
     struct bench bench;
-    int times_played[JOBS][TRIALS] = {{0}};
+    int times_played[MATCHES][TRIALS] = {{0}};
     bench_open(&bench, workers, 8);
     bench.settings.measured = 77;
     bench.settings.stop.kind = seed % 2 ? STOP_SPRT : STOP_NEVER;
-    int jobs = add_job(&bench, (struct job_plan){.target = TRIALS}) + 1;
+    int matches = add_match(&bench, (struct match_plan){.target = TRIALS}) + 1;
     schedule_skip(bench.schedule, 0, (struct trial_range){10, 13});
     times_played[0][10] = times_played[0][11] = times_played[0][12] = 1;
-    for (int step = 0; jobs < JOBS || !schedule_is_done(bench.schedule); step++) {
+    for (int step = 0; matches < MATCHES || !schedule_is_done(bench.schedule); step++) {
         require(step < 5000000, "the schedule does not end, with seed %d", (int)seed);
         int worker = (int)rng_below(&rng, workers);
         int event = (int)rng_below(&rng, 200);
-        if (event == 0 && jobs < JOBS)
-            jobs = add_job(&bench, (struct job_plan){.target = TRIALS, .sticky = jobs == 3}) + 1;
+        if (event == 0 && matches < MATCHES)
+            matches =
+                add_match(&bench, (struct match_plan){.target = TRIALS, .sticky = matches == 3}) +
+                1;
         else if (event == 1 && worker % 2)
             schedule_lose(bench.schedule, worker);
         else if (event % 2)
@@ -91,9 +95,9 @@ static void play_in_any_order(uint64_t seed, int workers)
         else if (schedule_orders_held(bench.schedule, worker))
             finish_in_part(&bench, worker, &rng, times_played);
     }
-    for (int job = 0; job < JOBS; job++)
+    for (int match = 0; match < MATCHES; match++)
         for (int trial = 0; trial < TRIALS; trial++)
-            assert_int_equal(times_played[job][trial], 1);
+            assert_int_equal(times_played[match][trial], 1);
     assert_near(schedule_seconds_left(bench.schedule), 0, 1e-6);
     bench_close(&bench);
 }
@@ -112,14 +116,14 @@ TEST(matches_advance_together_whatever_they_cost)
     int64_t played[3] = {0};
     struct bench bench;
     bench_open(&bench, 1, 1);
-    for (int job = 0; job < 3; job++)
-        add_job(&bench, (struct job_plan){.target = targets[job]});
+    for (int match = 0; match < 3; match++)
+        add_match(&bench, (struct match_plan){.target = targets[match]});
     while (played[2] < targets[2] / 2) {
         schedule_lease(bench.schedule, 0);
         finish(&bench, 0, costs, played);
     }
-    for (int job = 0; job < 3; job++)
-        assert_near((double)played[job] / (double)targets[job], 0.5, 0.03);
+    for (int match = 0; match < 3; match++)
+        assert_near((double)played[match] / (double)targets[match], 0.5, 0.03);
     bench_close(&bench);
 }
 
@@ -130,7 +134,7 @@ TEST(orders_are_sized_by_measured_cost)
         int64_t played = 0;
         struct bench bench;
         bench_open(&bench, 2, 2);
-        add_job(&bench, (struct job_plan){.target = 1000000000});
+        add_match(&bench, (struct match_plan){.target = 1000000000});
         for (int round = 0; round < 8; round++) {
             schedule_lease(bench.schedule, 0);
             finish(&bench, 0, &cost, &played);
@@ -149,7 +153,7 @@ TEST(batches_that_wait_for_a_slow_one_are_bounded)
     int64_t played = 0;
     struct bench bench;
     bench_open(&bench, 2, 2);
-    add_job(&bench, (struct job_plan){.target = 1000000});
+    add_match(&bench, (struct match_plan){.target = 1000000});
     schedule_lease(bench.schedule, 0);
     while (played < 1000 && schedule_lease(bench.schedule, 1))
         finish(&bench, 1, &cost, &played);
@@ -159,13 +163,13 @@ TEST(batches_that_wait_for_a_slow_one_are_bounded)
     bench_close(&bench);
 }
 
-TEST(a_stop_ends_a_job_while_its_orders_are_still_out)
+TEST(a_stop_ends_a_match_while_its_orders_are_still_out)
 {
     double cost = 1;
     int64_t played = 0;
     struct bench bench;
     bench_open(&bench, 2, 2);
-    add_job(&bench, (struct job_plan){.target = 1000});
+    add_match(&bench, (struct match_plan){.target = 1000});
     schedule_lease(bench.schedule, 0);
     schedule_lease(bench.schedule, 1);
     finish(&bench, 0, &cost, &played);
@@ -176,14 +180,14 @@ TEST(a_stop_ends_a_job_while_its_orders_are_still_out)
     bench_close(&bench);
 }
 
-TEST(a_worker_stays_a_minute_with_a_job_that_is_costly_to_begin)
+TEST(a_worker_stays_a_minute_with_a_match_that_is_costly_to_begin)
 {
     static const double costs[] = {1, 1};
     int64_t played[2] = {0};
     struct bench bench;
     bench_open(&bench, 1, 1);
-    for (int job = 0; job < 2; job++)
-        add_job(&bench, (struct job_plan){.target = 200, .sticky = true});
+    for (int match = 0; match < 2; match++)
+        add_match(&bench, (struct match_plan){.target = 200, .sticky = true});
     while (played[1] == 0) {
         schedule_lease(bench.schedule, 0);
         finish(&bench, 0, costs, played);
@@ -217,9 +221,9 @@ TEST(heavy_engines_never_crowd_a_host)
     struct rng rng = rng_seeded(5);
     struct bench bench;
     bench_open(&bench, 12, 6);
-    for (int job = 0; job < 4; job++)
-        add_job(&bench,
-                (struct job_plan){.target = 300, .demand = demands[job], .sticky = job < 3});
+    for (int match = 0; match < 4; match++)
+        add_match(&bench, (struct match_plan){
+                              .target = 300, .demand = demands[match], .sticky = match < 3});
     for (int worker = 0; worker < 12; worker++)
         running[worker] = -1;
     for (int step = 0; !schedule_is_done(bench.schedule); step++) {
@@ -230,12 +234,12 @@ TEST(heavy_engines_never_crowd_a_host)
             running[worker] = order->count > 0 && running[worker] < 3 ? running[worker] : -1;
             finish(&bench, worker, costs, played);
         } else if ((order = schedule_lease(bench.schedule, worker)) && order->count > 0) {
-            running[worker] = order->batches[0].job;
+            running[worker] = order->batches[0].match;
         }
         check_hosts(running, demands);
     }
-    for (int job = 0; job < 4; job++)
-        assert_int_equal(played[job], 300);
+    for (int match = 0; match < 4; match++)
+        assert_int_equal(played[match], 300);
     bench_close(&bench);
 }
 
@@ -246,8 +250,8 @@ int main(void)
         cmocka_unit_test(matches_advance_together_whatever_they_cost),
         cmocka_unit_test(orders_are_sized_by_measured_cost),
         cmocka_unit_test(batches_that_wait_for_a_slow_one_are_bounded),
-        cmocka_unit_test(a_stop_ends_a_job_while_its_orders_are_still_out),
-        cmocka_unit_test(a_worker_stays_a_minute_with_a_job_that_is_costly_to_begin),
+        cmocka_unit_test(a_stop_ends_a_match_while_its_orders_are_still_out),
+        cmocka_unit_test(a_worker_stays_a_minute_with_a_match_that_is_costly_to_begin),
         cmocka_unit_test(heavy_engines_never_crowd_a_host),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

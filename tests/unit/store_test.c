@@ -1,10 +1,10 @@
-/* Real batches, through the intake, the journal and the results file. */
+/* Real batches, through the count, the journal and the results file. */
 #include "base/file.h"
 #include "results/store/combine.h"
 #include "results/store/journal.h"
 #include "tests/support/testing.h"
-#include "tourney/plan.h"
-#include "tourney/player.h"
+#include "tourney/plan/plan.h"
+#include "tourney/play/batch_runner.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +16,7 @@ struct rig {
     struct registry registry;
     struct store store;
     const char *path;
-    struct bytes batches[TRIALS]; /* encoded harvests that cover the match */
+    struct bytes batches[TRIALS]; /* encoded results that cover the match */
     int batch_count;
 };
 
@@ -36,18 +36,18 @@ static void rig_open(struct rig *rig, uint64_t seed)
                    store_resume(&rig->store, &rig->registry, &(struct resumption){0}, &error) &&
                    store_save(&rig->store, rig->path, &error),
                error);
-    struct player *player = player_open(&rig->registry, &plan->settings);
+    struct batch_runner *player = batch_runner_open(&rig->registry, &plan->settings);
     struct rng rng = rng_seeded(seed);
     for (int64_t first = 0, count; first < TRIALS; first += count) {
         int64_t room = (first < MEASURED ? MEASURED : TRIALS) - first;
         count = seed == 0 ? room : 1 + rng_below(&rng, room < 7 ? room : 7);
-        struct task task = task_for(plan, &plan->matches[0], first, count);
-        struct harvest harvest = harvest_for(&task);
-        player_play(player, &task, (struct shift){&(struct budget){0}}, &harvest);
-        harvest_put(&rig->batches[rig->batch_count++], &harvest);
-        harvest_free(&harvest);
+        struct batch batch = batch_for(plan, &plan->matches[0], first, count);
+        struct batch_result result = batch_result_for(&batch);
+        batch_runner_play(player, &batch, (struct shift){&(struct budget){0}}, &result);
+        batch_result_put(&rig->batches[rig->batch_count++], &result);
+        batch_result_free(&result);
     }
-    player_close(player);
+    batch_runner_close(player);
 }
 
 static void rig_close(struct rig *rig)
@@ -63,7 +63,7 @@ static void append(struct rig *rig, int batch)
     struct journal journal;
     struct error error;
     require_ok(journal_open(&journal, rig->path, &error), error);
-    journal_add(&journal, RECORD_HARVEST, rig->batches[batch].data, rig->batches[batch].size);
+    journal_add(&journal, RECORD_BATCH_RESULT, rig->batches[batch].data, rig->batches[batch].size);
     journal.is_synced = journal_write(&journal, &error);
     require_ok(journal_close(&journal, &error), error);
 }
@@ -135,7 +135,7 @@ TEST(batches_ahead_of_the_prefix_outlive_an_export)
     reload(&rig);
     require_ok(store_save(&rig.store, rig.path, &error), error);
     reload(&rig);
-    struct standing standing = intake_standing(&rig.store.experiment, (struct shard){0});
+    struct standing standing = count_standing(&rig.store.experiment, (struct shard){0});
     assert_int_equal(standing.trials_counted, 0);
     assert_int_equal(standing.trials_waiting, TRIALS - MEASURED);
     assert_int_equal(standing.trials_to_play, MEASURED);

@@ -4,7 +4,7 @@
 #ifndef MARATHON_TOURNEY_CONCEPTS_CATALOGUE_H
 #define MARATHON_TOURNEY_CONCEPTS_CATALOGUE_H
 
-#include "tourney/tally.h"
+#include "tourney/model/tally.h"
 
 enum { MAX_CONCEPTS = 256 };
 

@@ -4,7 +4,7 @@
 #ifndef MARATHON_TOURNEY_CONCEPTS_STATIC_H
 #define MARATHON_TOURNEY_CONCEPTS_STATIC_H
 
-#include "engines/game.h"
+#include "engines/api/game.h"
 
 enum { MAX_STATIC_CONCEPTS = 160 };
 

@@ -1,5 +1,5 @@
 /* How a concept is declared. To add one, write its formula, add its entry to table.c, and raise
- * MEASURES_REVISION in task.c. */
+ * MEASURES_REVISION in batch.c. */
 #ifndef MARATHON_TOURNEY_CONCEPTS_TABLE_H
 #define MARATHON_TOURNEY_CONCEPTS_TABLE_H
 

@@ -4,9 +4,9 @@
 #ifndef MARATHON_TOURNEY_CONCEPTS_TRACE_H
 #define MARATHON_TOURNEY_CONCEPTS_TRACE_H
 
-#include "engines/agent.h"
-#include "tourney/move_list.h"
-#include "tourney/referee.h"
+#include "engines/api/agent.h"
+#include "engines/play/move_list.h"
+#include "tourney/concepts/referee.h"
 
 enum { MOVE_TAG_BITS = 32 };
 

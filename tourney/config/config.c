@@ -1,7 +1,7 @@
 #include "tourney/config/config.h"
 
 #include "base/file.h"
-#include "engines/plugin_loader.h"
+#include "engines/catalog/plugin_loader.h"
 #include "tourney/config/stop_rule.h"
 #include "tourney/config/tune.h"
 

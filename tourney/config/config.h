@@ -4,9 +4,9 @@
 
 #include "tourney/config/document.h"
 #include "tourney/config/entry.h"
+#include "tourney/config/goal.h"
 #include "tourney/config/pairing.h"
-#include "tourney/settings.h"
-#include "tourney/tuning/goal.h"
+#include "tourney/model/settings.h"
 
 struct config {
     struct registry *registry;

@@ -1,6 +1,6 @@
 #include "tourney/config/entry.h"
 
-#include "tourney/key_map.h"
+#include "base/map.h"
 
 #include <string.h>
 #include <strings.h>
@@ -92,11 +92,11 @@ bool entry_read(struct entry *entry, struct pool *pool, const struct node *node,
 }
 
 /* Entries may share a name that they have by default, and one of them may spell it out. */
-static bool check_name(const struct entry_list *list, int index, struct key_map *holders,
+static bool check_name(const struct entry_list *list, int index, struct map *holders,
                        struct error *error)
 {
     const struct entry *entry = &list->entries[index];
-    int *holder = key_map_at(holders, hash_text(0, entry->name));
+    int *holder = map_at(holders, hash_text(0, entry->name));
     const struct entry *other = *holder ? &list->entries[*holder - 1] : NULL;
     if (other && ((other->is_named && entry->is_named) || other->about != entry->about))
         return node_refuse(entry->node, error,
@@ -115,14 +115,14 @@ bool entry_list_read(struct entry_list *list, struct pool *pool, const struct no
         (struct entry_list){node, pool_alloc(pool, (size_t)count, sizeof *list->entries), count};
     if (count == 0)
         return node_refuse(node, error, "%s is empty; give it at least one entry", node->name);
-    struct key_map holders = {0};
+    struct map holders = {0};
     bool done = true;
     for (int i = 0; done && i < count; i++) {
         done = entry_read(&list->entries[i], pool, node_item(node, i), source, error) &&
                check_name(list, i, &holders, error);
         list->size += list->entries[i].sweep.size;
     }
-    key_map_free(&holders);
+    map_free(&holders);
     return done;
 }
 

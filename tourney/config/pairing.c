@@ -1,7 +1,7 @@
 #include "tourney/config/pairing.h"
 
+#include "base/map.h"
 #include "tourney/config/random_pairs.h"
-#include "tourney/key_map.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -55,19 +55,19 @@ bool pairing_read_same(struct pairing *pairing, const struct node *node, struct 
 
 static double estimate_listed(const struct node *list, const struct entry_list *agents)
 {
-    struct key_map sizes = {0};
+    struct map sizes = {0};
     for (int i = 0; i < agents->count; i++) {
-        int *size = key_map_at(&sizes, hash_text(0, agents->entries[i].name));
+        int *size = map_at(&sizes, hash_text(0, agents->entries[i].name));
         *size = (int)fmin(*size + agents->entries[i].sweep.size, 1e9);
     }
     double total = 0;
     for (const struct node *pair = list->items; pair < list->items + list->count; pair++) {
         /* What is no name is a label, and stands for one agent. */
-        double a = fmax(1, *key_map_at(&sizes, hash_text(0, pair->items[0].text)));
-        double b = fmax(1, *key_map_at(&sizes, hash_text(0, pair->items[1].text)));
+        double a = fmax(1, *map_at(&sizes, hash_text(0, pair->items[0].text)));
+        double b = fmax(1, *map_at(&sizes, hash_text(0, pair->items[1].text)));
         total += strcmp(pair->items[0].text, pair->items[1].text) == 0 ? a * (a + 1) / 2 : a * b;
     }
-    key_map_free(&sizes);
+    map_free(&sizes);
     return total;
 }
 
@@ -96,7 +96,7 @@ struct expansion {
     uint64_t *values; /* [agent][key of `same`]: a hash of its value, or 0 if it has none */
 
     /* For listed pairs. Rows are stored plus one. */
-    struct key_map by_name, by_label, seen;
+    struct map by_name, by_label, seen;
     int *next_of_name;
 };
 
@@ -154,10 +154,10 @@ static void index_agents(struct expansion *expansion)
     const struct experiment *experiment = expansion->experiment;
     expansion->next_of_name = memory_alloc((size_t)experiment->agent_count, sizeof(int));
     for (int row = experiment->agent_count - 1; row >= 0; row--) {
-        int *first = key_map_at(&expansion->by_name, hash_text(0, experiment->agents[row].name));
+        int *first = map_at(&expansion->by_name, hash_text(0, experiment->agents[row].name));
         expansion->next_of_name[row] = *first;
         *first = row + 1;
-        *key_map_at(&expansion->by_label, hash_text(0, experiment->agents[row].label)) = row + 1;
+        *map_at(&expansion->by_label, hash_text(0, experiment->agents[row].label)) = row + 1;
     }
 }
 
@@ -171,8 +171,8 @@ static bool select_agents(struct expansion *expansion, const struct node *node,
                           struct selection *out, struct error *error)
 {
     uint64_t key = hash_text(0, node->text);
-    int named = *key_map_at(&expansion->by_name, key);
-    *out = (struct selection){(named ? named : *key_map_at(&expansion->by_label, key)) - 1, named};
+    int named = *map_at(&expansion->by_name, key);
+    *out = (struct selection){(named ? named : *map_at(&expansion->by_label, key)) - 1, named};
     if (out->first >= 0)
         return true;
     struct suggestion suggestion = {.typed = node->text};
@@ -199,7 +199,7 @@ static bool add_listed(struct expansion *expansion, const struct node *pair, str
     for (int a = ours.first; a >= 0; a = next_selected(expansion, ours, a)) {
         for (int b = theirs.first; b >= 0; b = next_selected(expansion, theirs, b)) {
             uint64_t key = pair_key((struct pair){{a, b}});
-            if (!differ(expansion, a, b) && (*key_map_at(&expansion->seen, key))++ == 0)
+            if (!differ(expansion, a, b) && (*map_at(&expansion->seen, key))++ == 0)
                 add_pair(expansion, a, b);
         }
     }
@@ -241,8 +241,8 @@ bool pairing_expand(const struct pairing *pairing, const struct experiment *expe
                 expand(&expansion, pairing, challengers, error);
     free(expansion.values);
     free(expansion.next_of_name);
-    key_map_free(&expansion.by_name);
-    key_map_free(&expansion.by_label);
-    key_map_free(&expansion.seen);
+    map_free(&expansion.by_name);
+    map_free(&expansion.by_label);
+    map_free(&expansion.seen);
     return done;
 }

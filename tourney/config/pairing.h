@@ -3,7 +3,7 @@
 #define MARATHON_TOURNEY_CONFIG_PAIRING_H
 
 #include "tourney/config/entry.h"
-#include "tourney/experiment.h"
+#include "tourney/model/experiment.h"
 
 enum { MAX_MATCHES = 2000000 };
 

@@ -3,7 +3,7 @@
  * slips in between two others in each ring, so most matches outlive a change to the pool. */
 #include "tourney/config/random_pairs.h"
 
-#include "tourney/key_map.h"
+#include "base/map.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,7 @@ struct graph {
     int count, opponents;
     int *degrees;
     struct pair_list edges;
-    struct key_map places; /* of each edge in `edges`, plus one */
+    struct map places; /* of each edge in `edges`, plus one */
 };
 
 static int compare_seats(const void *left, const void *right)
@@ -37,7 +37,7 @@ static int compare_pairs(const void *left, const void *right)
 
 static int *place_of(struct graph *graph, int a, int b)
 {
-    return key_map_at(&graph->places, pair_key((struct pair){{a, b}}));
+    return map_at(&graph->places, pair_key((struct pair){{a, b}}));
 }
 
 static bool can_join(struct graph *graph, int a, int b)
@@ -132,7 +132,7 @@ static struct seat *seat_agents(const struct experiment *experiment)
     struct seat *seats = memory_alloc((size_t)experiment->agent_count, sizeof *seats);
     uint64_t seed = hash_text((uint64_t)experiment->settings.seed, "pairing");
     for (int row = 0; row < experiment->agent_count; row++) {
-        const struct entrant *agent = &experiment->agents[row];
+        const struct listing *agent = &experiment->agents[row];
         seats[row] = (struct seat){hash_text(seed, agent->recipe->identity), row};
     }
     qsort(seats, (size_t)experiment->agent_count, sizeof *seats, compare_seats);
@@ -164,7 +164,7 @@ struct pair_list random_pairs(const struct experiment *experiment, int opponents
         *pair = (struct pair){{a < b ? a : b, a < b ? b : a}};
     }
     qsort(list.pairs, (size_t)list.count, sizeof *list.pairs, compare_pairs);
-    key_map_free(&graph.places);
+    map_free(&graph.places);
     free(graph.degrees);
     free(graph.seats);
     return list;

@@ -3,7 +3,7 @@
 #define MARATHON_TOURNEY_CONFIG_STOP_RULE_H
 
 #include "tourney/config/node.h"
-#include "tourney/settings.h"
+#include "tourney/model/settings.h"
 
 bool stop_rule_read(struct stop_rule *rule, const struct node *stop, struct error *error);
 

@@ -3,7 +3,7 @@
 #ifndef MARATHON_TOURNEY_CONFIG_SWEEP_H
 #define MARATHON_TOURNEY_CONFIG_SWEEP_H
 
-#include "engines/recipe.h"
+#include "engines/catalog/recipe.h"
 #include "tourney/config/range.h"
 
 /* One parameter, with one value or many. */

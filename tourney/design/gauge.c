@@ -4,7 +4,7 @@
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/table.h"
 #include "tourney/design/readings.h"
-#include "tourney/measures.h"
+#include "tourney/model/measures.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef MARATHON_TOURNEY_DESIGN_GAUGE_H
 #define MARATHON_TOURNEY_DESIGN_GAUGE_H
 
-#include "tourney/experiment.h"
+#include "tourney/model/experiment.h"
 #include "tourney/statistics/sequence.h"
 
 /* How a figure comes from a mean. */

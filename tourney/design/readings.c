@@ -2,7 +2,7 @@
 
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/table.h"
-#include "tourney/summary.h"
+#include "tourney/model/summary.h"
 
 #include <math.h>
 

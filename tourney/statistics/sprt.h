@@ -2,8 +2,8 @@
 #ifndef MARATHON_TOURNEY_STATISTICS_SPRT_H
 #define MARATHON_TOURNEY_STATISTICS_SPRT_H
 
-#include "tourney/settings.h"
 #include "tourney/statistics/score.h"
+#include "tourney/statistics/stopping.h"
 
 /* Normalised bounds further from zero than this may fit no distribution. */
 #define SPRT_MAX_NORMALIZED_ELO 200

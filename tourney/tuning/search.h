@@ -6,7 +6,7 @@
 #define MARATHON_TOURNEY_TUNING_SEARCH_H
 
 #include "base/rng.h"
-#include "tourney/tuning/surface.h"
+#include "tourney/statistics/surface.h"
 
 struct search {
     int dimensions;

@@ -1,7 +1,7 @@
 #include "tourney/tuning/tuning.h"
 
+#include "tourney/plan/candidate.h"
 #include "tourney/statistics/estimates.h"
-#include "tourney/tuning/candidate.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* All but the matches. */
-static void copy_entrants(struct experiment *to, const struct experiment *from)
+static void copy_listings(struct experiment *to, const struct experiment *from)
 {
     to->name = from->name;
     to->config = from->config;
@@ -24,7 +24,7 @@ static void copy_entrants(struct experiment *to, const struct experiment *from)
 
 void tuning_copy_plan(const struct tuning *tuning, struct experiment *plan)
 {
-    copy_entrants(plan, &tuning->plan);
+    copy_listings(plan, &tuning->plan);
     for (int row = 0; row < tuning->plan.match_count; row++)
         experiment_add_match(plan, tuning->plan.matches[row]);
 }
@@ -41,11 +41,11 @@ static int add_candidate(struct tuning *tuning, struct point values, const char 
                          struct error *error)
 {
     struct experiment *plan = &tuning->plan;
-    struct entrant agent = plan->agents[0];
+    struct listing agent = plan->agents[0];
     agent.recipe = resolve(tuning, agent.recipe, values, error);
     if (!agent.recipe)
         return -1;
-    int *row = key_map_at(&tuning->candidates, hash_text(0, agent.recipe->pinned));
+    int *row = map_at(&tuning->candidates, hash_text(0, agent.recipe->pinned));
     if (*row == 0) {
         agent.label = pool_format(&plan->pool, "%s (%s)", agent.name, tag);
         *row = 1 + experiment_add_agent(plan, agent);
@@ -56,7 +56,7 @@ static int add_candidate(struct tuning *tuning, struct point values, const char 
 /* Adds `match`, a copy of a fixture, with another agent as A. */
 static bool add_match(struct tuning *tuning, struct match match, int agent, struct error *error)
 {
-    const struct entrant *agents = tuning->plan.agents;
+    const struct listing *agents = tuning->plan.agents;
     struct point values = goal_values_of(&tuning->config.goal, agents[agent].recipe);
     match.agents[0] = agent;
     match.played[0] = match.played[0] == agents[0].recipe
@@ -174,8 +174,8 @@ static bool start_search(struct tuning *tuning, struct error *error)
                     goal->rounds * tuning->pace.candidates);
     tuning->search.sees_shares = tuning->gauge.sign == SIGN_SHARE;
     tuning->rounds = pool_alloc(&tuning->plan.pool, (size_t)goal->rounds, sizeof *tuning->rounds);
-    *key_map_at(&tuning->candidates, hash_text(0, agent->pinned)) = 1;
-    copy_entrants(&tuning->plan, &tuning->untuned);
+    *map_at(&tuning->candidates, hash_text(0, agent->pinned)) = 1;
+    copy_listings(&tuning->plan, &tuning->untuned);
     return plan_builder_open(&tuning->builder, &tuning->plan, tuning->config.registry, error) &&
            plan_next(tuning, error);
 }
@@ -201,7 +201,7 @@ bool tuning_open(struct tuning *tuning, struct planner planner, const char *path
 void tuning_close(struct tuning *tuning)
 {
     plan_builder_close(&tuning->builder);
-    key_map_free(&tuning->candidates);
+    map_free(&tuning->candidates);
     search_close(&tuning->search);
     experiment_close(&tuning->plan);
     experiment_close(&tuning->untuned);

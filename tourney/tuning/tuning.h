@@ -5,8 +5,8 @@
 
 #include "tourney/config/config.h"
 #include "tourney/design/gauge.h"
-#include "tourney/plan.h"
-#include "tourney/plan_builder.h"
+#include "tourney/plan/builder.h"
+#include "tourney/plan/plan.h"
 #include "tourney/tuning/search.h"
 
 /* A round, or one side of the confirmation. Its matches stand together, fixture by fixture. */
@@ -36,7 +36,7 @@ struct tuning {
 
     struct experiment plan; /* every match so far, without progress */
     struct plan_builder builder;
-    struct key_map candidates; /* by pinned spec: a row of the plan's agents, plus one */
+    struct map candidates; /* by pinned spec: a row of the plan's agents, plus one */
 
     struct stage *rounds;
     int rounds_done;

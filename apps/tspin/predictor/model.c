@@ -12,13 +12,14 @@ enum { MODEL_VERSION = 1 };
 
 #define MODEL_KIND "tspin model"
 
-static void use_all_features(struct model *model)
+static void use_all_features(struct tspin_model *model)
 {
     for (model->width = 0; model->width < FEATURE_COUNT; model->width++)
         model->columns[model->width] = model->width;
 }
 
-static struct samples samples_create(const struct model *model, int capacity, struct pool *pool)
+static struct samples samples_create(const struct tspin_model *model, int capacity,
+                                     struct pool *pool)
 {
     return (struct samples){.values =
                                 pool_alloc(pool, (size_t)capacity * model->width, sizeof(float)),
@@ -26,7 +27,7 @@ static struct samples samples_create(const struct model *model, int capacity, st
                             .width = model->width};
 }
 
-static void samples_add(struct samples *samples, const struct model *model,
+static void samples_add(struct samples *samples, const struct tspin_model *model,
                         const struct features *features, double rating)
 {
     float *row = samples->values + (size_t)samples->count * samples->width;
@@ -47,8 +48,9 @@ struct split {
 };
 
 /* Holds out one fold, or none for -1. Keys are hashes, so their order is a fixed shuffle. */
-static struct split split_ratings(const struct model *model, const struct ratings *ratings,
-                                  enum target target, int fold, struct pool *pool)
+static struct split split_ratings(const struct tspin_model *model,
+                                  const struct problem_ratings *ratings, enum rating_target target,
+                                  int fold, struct pool *pool)
 {
     size_t count = (size_t)ratings->count;
     struct rated_problem *sorted = pool_alloc(pool, count, sizeof *sorted);
@@ -63,8 +65,8 @@ static struct split split_ratings(const struct model *model, const struct rating
     return split;
 }
 
-bool model_fit(struct model *model, const struct ratings *ratings, enum target target,
-               struct error *error)
+bool model_fit(struct tspin_model *model, const struct problem_ratings *ratings,
+               enum rating_target target, struct error *error)
 {
     struct pool pool = {0};
     use_all_features(model);
@@ -80,11 +82,11 @@ static void accuracy_add(struct accuracy *accuracy, double predicted, double act
     accuracy->smape += 100 * 2 * fabs(predicted - actual) / (predicted + actual) / total;
 }
 
-static bool validate_fold(const struct ratings *ratings, enum target target, int fold,
-                          struct validation *out, struct error *error)
+static bool validate_fold(const struct problem_ratings *ratings, enum rating_target target,
+                          int fold, struct validation *out, struct error *error)
 {
     struct pool pool = {0};
-    struct model model = {0};
+    struct tspin_model model = {0};
     use_all_features(&model);
     struct split split = split_ratings(&model, ratings, target, fold, &pool);
     double *predictions = pool_alloc(&pool, (size_t)split.held_out.count, sizeof *predictions);
@@ -102,8 +104,8 @@ static bool validate_fold(const struct ratings *ratings, enum target target, int
     return done;
 }
 
-bool model_validate(const struct ratings *ratings, enum target target, struct validation *out,
-                    struct error *error)
+bool model_validate(const struct problem_ratings *ratings, enum rating_target target,
+                    struct validation *out, struct error *error)
 {
     *out = (struct validation){.problems = ratings_count(ratings, target)};
     for (int i = 0; i < ratings->count; i++)
@@ -114,8 +116,8 @@ bool model_validate(const struct ratings *ratings, enum target target, struct va
     return true;
 }
 
-bool model_predict(const struct model *model, enum target target, const struct features *problems,
-                   int count, double *out, struct error *error)
+bool model_predict(const struct tspin_model *model, enum rating_target target,
+                   const struct features *problems, int count, double *out, struct error *error)
 {
     struct pool pool = {0};
     struct samples samples = samples_create(model, count, &pool);
@@ -140,7 +142,7 @@ bool model_may_replace(const char *path, struct error *error)
            error_set(error, "%s is no model, so it is not replaced; choose another -o", path);
 }
 
-bool model_save(const struct model *model, const char *path, struct error *error)
+bool model_save(const struct tspin_model *model, const char *path, struct error *error)
 {
     json_t *names = json_array();
     for (int i = 0; i < model->width; i++)
@@ -166,7 +168,7 @@ bool model_save(const struct model *model, const char *path, struct error *error
     return done;
 }
 
-static bool load_columns(struct model *model, const json_t *names, struct error *error)
+static bool load_columns(struct tspin_model *model, const json_t *names, struct error *error)
 {
     for (; (size_t)model->width < json_array_size(names); model->width++) {
         const char *name = json_string_value(json_array_get(names, (size_t)model->width));
@@ -194,7 +196,7 @@ static bool load_trees(struct trees *trees, const json_t *saved, struct error *e
     return trees_load(trees, text, error);
 }
 
-static bool load(struct model *model, const json_t *file, struct error *error)
+static bool load(struct tspin_model *model, const json_t *file, struct error *error)
 {
     if (!member_is(file, "kind", MODEL_KIND))
         return error_set(error, "this is no whole model; make one with marathon tspin fit");
@@ -208,10 +210,10 @@ static bool load(struct model *model, const json_t *file, struct error *error)
     return done;
 }
 
-bool model_load(struct model *model, const char *path, struct error *error)
+bool model_load(struct tspin_model *model, const char *path, struct error *error)
 {
     struct bytes text = {0};
-    *model = (struct model){0};
+    *model = (struct tspin_model){0};
     bool done = file_read(path, &text, error);
     const char *start = strchr(bytes_text(&text), '{'); /* past any byte order mark */
     json_t *file = start ? json_loads(start, 0, NULL) : NULL;
@@ -221,7 +223,7 @@ bool model_load(struct model *model, const char *path, struct error *error)
     return done;
 }
 
-void model_free(struct model *model)
+void model_free(struct tspin_model *model)
 {
     for (int target = 0; target < TARGET_COUNT; target++)
         trees_free(&model->trees[target]);

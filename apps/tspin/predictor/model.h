@@ -8,7 +8,7 @@
 enum { MODEL_FOLDS = 10 };
 
 /* A zeroed one knows no target. */
-struct model {
+struct tspin_model {
     struct trees trees[TARGET_COUNT];
     int columns[FEATURE_COUNT]; /* the features that it uses, in its order */
     int width;
@@ -24,30 +24,30 @@ struct validation {
     struct accuracy model, baseline;
 };
 
-static inline bool model_knows(const struct model *model, enum target target)
+static inline bool model_knows(const struct tspin_model *model, enum rating_target target)
 {
     return model->trees[target].booster != NULL;
 }
 
 /* Learns each problem's mean rating, for a target that has enough of them. */
-bool model_fit(struct model *model, const struct ratings *ratings, enum target target,
-               struct error *error);
+bool model_fit(struct tspin_model *model, const struct problem_ratings *ratings,
+               enum rating_target target, struct error *error);
 
 /* Cross-validation. A problem's ratings all lie in one fold, which their order does not affect. */
-bool model_validate(const struct ratings *ratings, enum target target, struct validation *out,
-                    struct error *error);
+bool model_validate(const struct problem_ratings *ratings, enum rating_target target,
+                    struct validation *out, struct error *error);
 
-bool model_predict(const struct model *model, enum target target, const struct features *problems,
-                   int count, double *out, struct error *error);
+bool model_predict(const struct tspin_model *model, enum rating_target target,
+                   const struct features *problems, int count, double *out, struct error *error);
 
 /* Refuses a path that holds anything but a model: that may be somebody's ratings. */
 bool model_may_replace(const char *path, struct error *error);
 
-bool model_save(const struct model *model, const char *path, struct error *error);
+bool model_save(const struct tspin_model *model, const char *path, struct error *error);
 
 /* The model must be freed even if this fails. */
-bool model_load(struct model *model, const char *path, struct error *error);
+bool model_load(struct tspin_model *model, const char *path, struct error *error);
 
-void model_free(struct model *model);
+void model_free(struct tspin_model *model);
 
 #endif

@@ -119,7 +119,7 @@ bool deck_open(struct deck *deck, const struct visit *visit, struct error *error
     return filled;
 }
 
-static bool pick_by_model(struct deck *deck, const struct model *model, struct card *out,
+static bool pick_by_model(struct deck *deck, const struct tspin_model *model, struct card *out,
                           struct error *error)
 {
     struct card cards[CANDIDATES];
@@ -148,7 +148,7 @@ static bool pick(struct deck *deck, struct card *out, struct error *error)
         !model_fit(&deck->taste, &deck->ratings, TARGET_INTEREST, error))
         return false;
     deck->taste_is_stale = false;
-    const struct model *model = has_taste ? &deck->taste : &deck->desk->group_model;
+    const struct tspin_model *model = has_taste ? &deck->taste : &deck->desk->group_model;
     return model_knows(model, TARGET_INTEREST) ? pick_by_model(deck, model, out, error)
                                                : generate(deck, out, error);
 }

@@ -26,7 +26,7 @@ struct card {
 struct deck {
     const struct desk *desk;
     enum mode mode;
-    enum goal goal;
+    enum problem_goal goal;
     int steps;
     int count; /* shrinks if a file of problems has too few that are new */
 
@@ -34,8 +34,8 @@ struct deck {
     struct card *cards; /* unless it is for training, where each is chosen when it is due */
     struct generator generator;
     struct key_set used;
-    struct ratings ratings;
-    struct model taste;
+    struct problem_ratings ratings;
+    struct tspin_model taste;
     bool taste_is_stale;
 };
 

@@ -97,7 +97,7 @@ bool desk_admit(const struct desk *desk, const json_t *request, int number, stru
     return true;
 }
 
-bool desk_ratings(const struct desk *desk, const char *player, struct ratings *ratings,
+bool desk_ratings(const struct desk *desk, const char *player, struct problem_ratings *ratings,
                   struct error *error)
 {
     for (size_t i = 0; i < json_array_size(desk->log.records); i++) {

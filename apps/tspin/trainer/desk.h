@@ -12,7 +12,7 @@ struct desk {
     const struct trainer_settings *settings;
     struct registry *registry;
     struct log log;
-    struct model group_model;
+    struct tspin_model group_model;
     struct problem *problems; /* from a file; all are solved */
     int problem_count;
 };
@@ -36,7 +36,7 @@ bool desk_admit(const struct desk *desk, const json_t *request, int number, stru
                 struct error *error);
 
 /* Adds the player's ratings in the log. */
-bool desk_ratings(const struct desk *desk, const char *player, struct ratings *ratings,
+bool desk_ratings(const struct desk *desk, const char *player, struct problem_ratings *ratings,
                   struct error *error);
 
 /* Seconds since `start`, to the millisecond. */

@@ -1,9 +1,9 @@
 #include "apps/tspin/trainer/duel.h"
 
 #include "base/clock.h"
+#include "engines/catalog/recipe.h"
 #include "engines/games/tetris/versus.h"
-#include "engines/recipe.h"
-#include "engines/table.h"
+#include "engines/play/table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef MARATHON_APPS_TSPIN_TRAINER_TRAINER_H
 #define MARATHON_APPS_TSPIN_TRAINER_TRAINER_H
 
-#include "engines/registry.h"
+#include "engines/catalog/registry.h"
 
 struct trainer_settings {
     const char *log;

@@ -3,8 +3,8 @@
 #ifndef MARATHON_ENGINES_AGENTS_BEAM_SEARCH_H
 #define MARATHON_ENGINES_AGENTS_BEAM_SEARCH_H
 
-#include "engines/agent.h"
 #include "engines/agents/beam/value.h"
+#include "engines/api/agent.h"
 
 struct beam_limits {
     int width, depth;

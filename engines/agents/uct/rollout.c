@@ -2,7 +2,7 @@
  * Bjornsson, 2008) prefers the moves that have done best anywhere in this trial's searches.
  * Decisive moves (Teytaud and Teytaud, 2010) never pass over a win. */
 #include "engines/agents/uct/uct.h"
-#include "engines/playout.h"
+#include "engines/api/playout.h"
 
 static void mast_learn(struct uct *uct, int player, move_t move, int outcome)
 {

@@ -2,7 +2,7 @@
  * that plain UCT tests for no option. */
 #include "base/maths.h"
 #include "engines/agents/uct/uct.h"
-#include "engines/playout.h"
+#include "engines/api/playout.h"
 
 #define SIMULATE_INLINE static inline __attribute__((always_inline))
 
@@ -67,8 +67,8 @@ static uint32_t add_whole_family(struct uct *uct, int player)
     uint32_t link = tree_add_family(&uct->tree, count);
     struct family *family = tree_at(&uct->tree, link);
     for (int i = 0; i < count; i++) {
-        struct node last = family_child(family, (size_t)i);
-        struct node other = family_child(family, rng_below(&uct->rng, (uint32_t)i + 1));
+        struct uct_node last = family_child(family, (size_t)i);
+        struct uct_node other = family_child(family, rng_below(&uct->rng, (uint32_t)i + 1));
         last.quad->move[last.lane] = other.quad->move[other.lane];
         other.quad->move[other.lane] = uct->moves[i];
         if (player == PLAYER_CHANCE)
@@ -94,7 +94,7 @@ static uint32_t gather_sprouts(struct uct *uct, uint32_t newest, int count)
     struct family *family = tree_at(&uct->tree, link);
     for (int i = 0; i < count; i++) {
         const struct sprout *sprout = tree_at(&uct->tree, newest);
-        struct node child = family_child(family, (size_t)i);
+        struct uct_node child = family_child(family, (size_t)i);
         child.quad->move[child.lane] = uct->moves[sprout->index];
         child.quad->visits[child.lane] = 1;
         child.quad->points[child.lane] = sprout->points;
@@ -111,7 +111,7 @@ static size_t draw_chance(struct uct *uct, struct family *family)
         return (size_t)ticket;
     size_t index = 0;
     for (; index + 1 < (size_t)family->count; index++) {
-        struct node child = family_child(family, index);
+        struct uct_node child = family_child(family, index);
         ticket -= search_weight(uct->variant, uct->state, child.quad->move[child.lane]);
         if (ticket < 0)
             break;
@@ -135,7 +135,7 @@ SIMULATE_INLINE struct place descend(struct uct *uct, struct place place, bool p
             index = uct_rave_select(uct, family, place.player, place.visits, exploration);
         else
             index = family_select(family, exploration);
-        struct node node = family_child(family, index);
+        struct uct_node node = family_child(family, index);
         *step = (struct uct_step){node, family, place.player};
         place.link = &node.quad->link[node.lane];
         place.visits = node.quad->visits[node.lane];
@@ -228,7 +228,7 @@ SIMULATE_INLINE struct result explore(struct uct *uct, bool plain)
 /* `uct->state` is still that of the path's last node, since playouts work on a copy. */
 static void stop_exploring_an_end(struct uct *uct)
 {
-    struct node last = uct->path[uct->depth - 1].node;
+    struct uct_node last = uct->path[uct->depth - 1].node;
     if (uct->variant->steps.player(uct->variant->rules, uct->state) == PLAYER_NONE)
         last.quad->spread[last.lane] = 0;
 }

@@ -15,7 +15,7 @@ static bool proves_parent(struct family *family, int player, int *outcome)
         return true;
     int best = *outcome;
     for (int i = 0; i < family->count; i++) {
-        struct node child = family_child(family, (size_t)i);
+        struct uct_node child = family_child(family, (size_t)i);
         uint32_t link = child.quad->link[child.lane];
         if (!link_is_proof(link) || (player == PLAYER_CHANCE && link_outcome(link) != best))
             return false;
@@ -30,7 +30,7 @@ void uct_prove(struct uct *uct, int outcome)
 {
     for (int depth = uct->depth - 1; depth >= 0; depth--) {
         const struct uct_step *step = &uct->path[depth];
-        struct node node = step->node;
+        struct uct_node node = step->node;
         node.quad->link[node.lane] = proof_of(outcome);
         if (outcome == -search_sign(step->player))
             node.quad->mean[node.lane] = TREE_SHUNNED / 2;

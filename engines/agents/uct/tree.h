@@ -62,7 +62,7 @@ struct family {
 _Static_assert(sizeof(struct quad) / 4 + sizeof(struct sprout) <= 32, "32 bytes a node");
 _Static_assert((sizeof(struct quad) + sizeof(struct amaf)) / 4 <= 32, "and with RAVE");
 
-struct node {
+struct uct_node {
     struct quad *quad;
     size_t lane;
 };
@@ -122,13 +122,13 @@ static inline struct amaf *family_amaf(struct family *family)
     return (struct amaf *)(family->quads + family_quad_count(family));
 }
 
-static inline struct node family_child(struct family *family, size_t index)
+static inline struct uct_node family_child(struct family *family, size_t index)
 {
-    return (struct node){&family->quads[index / 4], index % 4};
+    return (struct uct_node){&family->quads[index / 4], index % 4};
 }
 
 /* Counts a visit. `share` is 1 over the most points that one visit can give. */
-static inline void node_visit(struct node node, uint32_t points, float share)
+static inline void node_visit(struct uct_node node, uint32_t points, float share)
 {
     struct quad *quad = node.quad;
     float inverse = 1 / (float)++quad->visits[node.lane];

@@ -65,7 +65,7 @@ static bool can_reuse(const struct uct *uct, const struct turn *turn)
                variant->steps.hash(variant->rules, turn->state);
 }
 
-static double mean_of(const struct uct *uct, struct node node)
+static double mean_of(const struct uct *uct, struct uct_node node)
 {
     double most = 2.0 * node.quad->visits[node.lane] * uct->options->leaf_playouts;
     return most > 0 ? node.quad->points[node.lane] / most : 0.5;
@@ -75,7 +75,7 @@ static double mean_of(const struct uct *uct, struct node node)
  * most visits decide, and then the mean. */
 static const double rank_of_kind = 0x1p32;
 
-static double rank_of(struct uct *uct, struct node node)
+static double rank_of(struct uct *uct, struct uct_node node)
 {
     const struct turn *turn = uct->turn;
     int sign = search_sign(turn->player);
@@ -97,7 +97,7 @@ static void pick(struct uct *uct, struct choice *choice)
     struct best best = {0};
     for (int i = 0; i < root->count; i++)
         best_offer(&best, rank_of(uct, family_child(root, (size_t)i)), i, &uct->rng);
-    struct node node = family_child(root, (size_t)best.index);
+    struct uct_node node = family_child(root, (size_t)best.index);
     choice->move = node.quad->move[node.lane];
     choice->value = 2 * mean_of(uct, node) - 1;
     if (best.value >= 2 * rank_of_kind) {
@@ -143,7 +143,7 @@ static void uct_tell(struct agent *agent, const void *state, int player, move_t 
     struct family *family = tree_at(&uct->tree, uct->root);
     uct->root = LINK_NONE;
     for (int i = 0; i < family->count; i++) {
-        struct node child = family_child(family, (size_t)i);
+        struct uct_node child = family_child(family, (size_t)i);
         if (child.quad->move[child.lane] == move) {
             uct->root = child.quad->link[child.lane];
             uct->root_visits = child.quad->visits[child.lane];

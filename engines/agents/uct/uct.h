@@ -19,7 +19,7 @@ _Static_assert(2 * UCT_MAX_LEAF_PLAYOUTS < 1 << SPROUT_POINT_BITS, "a sprout hol
 
 /* One move of a simulation's way down the tree. */
 struct uct_step {
-    struct node node;
+    struct uct_node node;
     struct family *family; /* which holds the node */
     int player;            /* who chose it */
 };

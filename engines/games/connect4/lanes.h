@@ -12,14 +12,14 @@ enum { LANE_LOGS = 8 };
 /* Throws of the dice between two looks for a line, while none is expected. */
 enum { THROWS_PER_LEAP = 2 };
 
-struct lane_games {
+struct connect4_lanes {
     lanes_t dice, mover, filled, plies;
     lanes_t logs, last_open; /* the latter is one less than the open columns */
     lanes_t quiet;           /* a mask: nobody has a line */
 };
 
 /* Makes a move in each lane whose column has room, and returns the stones of whoever tried. */
-PLAYOUT_INLINE lanes_t drop(const struct line_rules *rules, struct lane_games *games,
+PLAYOUT_INLINE lanes_t drop(const struct line_rules *rules, struct connect4_lanes *games,
                             lanes_t *thrown, lanes_t *refused)
 {
     lanes_t column = lanes_read(thrown, lanes_all(rules->width));
@@ -36,10 +36,10 @@ PLAYOUT_INLINE lanes_t drop(const struct line_rules *rules, struct lane_games *g
 /* Looking for a line costs more than a move. So this leaps several moves at a time, and takes each
  * lane back to before the leap that brought its first line. */
 PLAYOUT_INLINE void skip_quiet_moves(const struct line_rules *rules, int stones,
-                                     const struct lane_shifts *shifts, struct lane_games *kept,
+                                     const struct lane_shifts *shifts, struct connect4_lanes *kept,
                                      int rounds)
 {
-    struct lane_games games = *kept;
+    struct connect4_lanes games = *kept;
     do {
 #pragma GCC unroll 2
         for (int i = 0; i < THROWS_PER_LEAP; i++) {
@@ -64,7 +64,7 @@ PLAYOUT_INLINE void skip_quiet_moves(const struct line_rules *rules, int stones,
 }
 
 PLAYOUT_INLINE void play_to_end(const struct line_rules *rules, const struct lane_shifts *shifts,
-                                struct lane_games *games, int rounds, bool with_logs)
+                                struct connect4_lanes *games, int rounds, bool with_logs)
 {
     do {
         lanes_t thrown = lanes_throw(&games->dice);
@@ -92,7 +92,7 @@ PLAYOUT_INLINE void play_batch(const struct line_rules *rules, const struct line
     lane_shifts_fill(&shifts, rules);
     lanes_t dice = lanes_dice(batch, 0);
     for (int first = 0; first < batch->count; first += LANES) {
-        struct lane_games games = {
+        struct connect4_lanes games = {
             .dice = dice,
             .mover = lanes_all(state->mover),
             .filled = lanes_all(state->filled),

@@ -17,9 +17,9 @@ struct axes {
 
 enum { HAS_HIGH = sizeof(discs_t) > sizeof(uint64_t) };
 
-struct ray_masks {
+typedef struct {
     discs_t board, inner;
-};
+} masks_t;
 
 PLAYOUT_INLINE struct axes axes_of(discs_t vertical, discs_t others)
 {
@@ -62,7 +62,7 @@ PLAYOUT_INLINE struct axes axes_moved(struct axes axes, int cells)
 }
 
 /* As runs_up of rays.h if `way` is 1, and runs_down if it is -1. */
-PLAYOUT_INLINE struct axes runs_from(struct ray_masks masks, discs_t from, discs_t other, int way)
+PLAYOUT_INLINE struct axes runs_from(masks_t masks, discs_t from, discs_t other, int way)
 {
     struct axes through = axes_and(axes_of(other, other), axes_of(masks.board, masks.inner));
     struct axes pairs = axes_and(through, axes_moved(through, way));
@@ -74,7 +74,7 @@ PLAYOUT_INLINE struct axes runs_from(struct ray_masks masks, discs_t from, discs
     return runs;
 }
 
-PLAYOUT_INLINE discs_t rays_moves(struct ray_masks masks, discs_t mover, discs_t other)
+PLAYOUT_INLINE discs_t rays_moves(masks_t masks, discs_t mover, discs_t other)
 {
     struct axes ends = axes_or(axes_moved(runs_from(masks, mover, other, 1), 1),
                                axes_moved(runs_from(masks, mover, other, -1), -1));
@@ -83,8 +83,7 @@ PLAYOUT_INLINE discs_t rays_moves(struct ray_masks masks, discs_t mover, discs_t
 
 /* A disc flips if it is in a run from the new disc, and in one from the mover the other way. The
  * latter need not wait for the choice of move. */
-PLAYOUT_INLINE discs_t rays_flips(struct ray_masks masks, discs_t placed, discs_t mover,
-                                  discs_t other)
+PLAYOUT_INLINE discs_t rays_flips(masks_t masks, discs_t placed, discs_t mover, discs_t other)
 {
     struct axes up =
         axes_and(runs_from(masks, placed, other, 1), runs_from(masks, mover, other, -1));

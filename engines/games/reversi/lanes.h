@@ -40,7 +40,7 @@ PLAYOUT_INLINE void choose_moves(const struct reversi_rules *rules, struct lane_
     memcpy(&games->placed, placed, sizeof placed);
 }
 
-PLAYOUT_INLINE void make_moves(struct ray_masks masks, struct lane_games *games, int ply)
+PLAYOUT_INLINE void make_moves(masks_t masks, struct lane_games *games, int ply)
 {
     lanes_t flips = rays_flips(masks, games->placed, games->mover, games->other);
     lanes_t moved = games->mover | games->placed | flips;
@@ -53,7 +53,7 @@ PLAYOUT_INLINE void make_moves(struct ray_masks masks, struct lane_games *games,
 /* Returns the plies that the lanes have played. */
 PLAYOUT_INLINE int play_lanes(const struct reversi_rules *rules, struct lane_games games[VECTORS])
 {
-    struct ray_masks masks = {lanes_all((uint64_t)rules->board), lanes_all((uint64_t)rules->inner)};
+    masks_t masks = {lanes_all((uint64_t)rules->board), lanes_all((uint64_t)rules->inner)};
     for (int ply = 0;; ply++) {
         lanes_t active = {0};
         for (int i = 0; i < VECTORS; i++)

@@ -43,11 +43,11 @@ PLAYOUT_INLINE discs_t flips_along(discs_t placed, discs_t mover, discs_t other,
 }
 
 /* A run that leaves its column passes only through `inner` ones, so none wraps around. */
-struct ray_masks {
+typedef struct {
     discs_t board, inner;
-};
+} masks_t;
 
-PLAYOUT_INLINE discs_t rays_moves(struct ray_masks masks, discs_t mover, discs_t other)
+PLAYOUT_INLINE discs_t rays_moves(masks_t masks, discs_t mover, discs_t other)
 {
     discs_t inner = other & masks.inner;
     discs_t ends = ends_along(mover, inner, 1) | ends_along(mover, inner, STRIDE - 1) |
@@ -55,8 +55,7 @@ PLAYOUT_INLINE discs_t rays_moves(struct ray_masks masks, discs_t mover, discs_t
     return ends & masks.board & ~(mover | other);
 }
 
-PLAYOUT_INLINE discs_t rays_flips(struct ray_masks masks, discs_t placed, discs_t mover,
-                                  discs_t other)
+PLAYOUT_INLINE discs_t rays_flips(masks_t masks, discs_t placed, discs_t mover, discs_t other)
 {
     discs_t inner = other & masks.inner;
     return flips_along(placed, mover, inner, 1) | flips_along(placed, mover, inner, STRIDE - 1) |

@@ -38,9 +38,9 @@ static inline discs_t discs_of(const struct reversi_state *state, int player)
     return state->turn == player ? state->mover : state->other;
 }
 
-static inline struct ray_masks masks_of(const struct reversi_rules *rules)
+static inline masks_t masks_of(const struct reversi_rules *rules)
 {
-    return (struct ray_masks){(discs_t)rules->board, (discs_t)rules->inner};
+    return (masks_t){(discs_t)rules->board, (discs_t)rules->inner};
 }
 
 static inline int site_of(const struct reversi_rules *rules, move_t move)
@@ -77,7 +77,7 @@ static inline int reversi_legal(const void *rules, const void *position, move_t 
 static inline int reversi_apply(const void *rules, void *position, move_t move)
 {
     struct reversi_state *state = position;
-    struct ray_masks masks = masks_of(rules);
+    masks_t masks = masks_of(rules);
     discs_t placed = move == PASS ? 0 : (discs_t)1 << move;
     discs_t flips = rays_flips(masks, placed, state->mover, state->other);
     discs_t moved = state->mover | placed | flips;
@@ -213,7 +213,7 @@ PLAYOUT_INLINE struct playout_end reversi_play(const void *data, const void *pos
 {
     const struct reversi_rules *rules = data;
     const struct reversi_state *state = position;
-    struct ray_masks masks = masks_of(rules);
+    masks_t masks = masks_of(rules);
     struct playout_end end = {.first = state->turn};
     discs_t mover = state->mover;
     discs_t other = state->other;

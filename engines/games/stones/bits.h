@@ -2,7 +2,7 @@
 #ifndef MARATHON_ENGINES_GAMES_STONES_BITS_H
 #define MARATHON_ENGINES_GAMES_STONES_BITS_H
 
-#include "engines/cpu.h"
+#include "base/cpu.h"
 #include "engines/games/bitset.h"
 
 typedef move_t eight_moves __attribute__((vector_size(8 * sizeof(move_t))));

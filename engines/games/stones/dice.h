@@ -6,7 +6,7 @@
 #ifndef MARATHON_ENGINES_GAMES_STONES_DICE_H
 #define MARATHON_ENGINES_GAMES_STONES_DICE_H
 
-#include "engines/playout.h"
+#include "engines/api/playout.h"
 
 /* This times 2^32, less 1, is a safe prime. */
 #define DICE_MULTIPLIER 3947008974U

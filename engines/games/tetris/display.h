@@ -6,7 +6,7 @@
 
 struct board versus_board(const struct versus_rules *rules, struct pool *pool);
 
-/* Steps of the game, as engines/game.h describes them. */
+/* Steps of the game, as engines/api/game.h describes them. */
 void versus_print(const void *rules, const void *state, FILE *out);
 void versus_move_text(const void *rules, const void *state, move_t move, char out[MOVE_TEXT_SIZE]);
 void versus_pieces(const void *rules, const void *state, struct piece *pieces);

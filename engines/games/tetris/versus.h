@@ -2,7 +2,7 @@
 #ifndef MARATHON_ENGINES_GAMES_TETRIS_VERSUS_H
 #define MARATHON_ENGINES_GAMES_TETRIS_VERSUS_H
 
-#include "engines/game.h"
+#include "engines/api/game.h"
 #include "engines/games/tetris/reach.h"
 
 enum {
@@ -83,7 +83,7 @@ struct clear streak_lock(struct streak *streak, struct field *field, struct plac
  */
 int versus_held_piece(const struct versus_rules *rules, const struct versus *versus, int player);
 
-/* The steps of the game, as engines/game.h describes them. */
+/* The steps of the game, as engines/api/game.h describes them. */
 void versus_start(const void *rules, void *state);
 int versus_player(const void *rules, const void *state);
 int versus_legal(const void *rules, const void *state, move_t *moves);

@@ -2,7 +2,7 @@
 #include "results/analysis/doubling.h"
 #include "results/analysis/records.h"
 #include "results/report/report.h"
-#include "tourney/measures.h"
+#include "tourney/model/measures.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ struct row {
     const char *budget;
 };
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, agent, "row of /agents"),
     FIELD(struct row, trials, "trials that the agent played"),
     FIELD(struct row, moves, "moves that it chose"),
@@ -96,12 +96,12 @@ static size_t order_agents(struct report *report, struct spending *spendings, in
 static void note_doublings(struct sheet *sheet, struct report *report, struct doublings doublings)
 {
     enum { MOST_IN_BRIEF = 3 };
-    const struct entrant *agents = report->selection.experiment->agents;
+    const struct listing *agents = report->selection.experiment->agents;
     struct pool *pool = &report->pool;
     for (int i = 0; i < doublings.count && (!report->most_rows || i < MOST_IN_BRIEF); i++) {
         const struct doubling *doubling = &doublings.items[i];
-        const struct entrant *least = &agents[doubling->agents[0]];
-        const struct entrant *most = &agents[doubling->agents[doubling->agent_count - 1]];
+        const struct listing *least = &agents[doubling->agents[0]];
+        const struct listing *most = &agents[doubling->agents[doubling->agent_count - 1]];
         sheet_note(sheet, "Each doubling of %s is worth %s Elo (%s), from %s up to %s=%s%s.",
                    doubling->budget, style_number(STYLE_ELO, doubling->elo.value, pool),
                    style_interval(STYLE_ELO, doubling->elo, pool), least->label, doubling->budget,
@@ -136,7 +136,7 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
         describe_agent(&row, &spendings[agents[i]], ratings_find(ratings, agents[i]));
         records_store(&records, i, &row);
     }
-    sheet_label_entrants(sheet, selection->experiment);
+    sheet_label_listings(sheet, selection->experiment);
     /* A summary has given the gap between two agents, and half of it here would puzzle. */
     bool without_elo = report->most_rows && ratings->count == 2;
     sheet_show(sheet, shown, COUNT_OF(shown) - without_elo, report->most_rows);

@@ -96,7 +96,7 @@ static bool build_budgets(struct report *report, struct sheet *sheet, struct err
     };
     (void)error;
     sheet->table = design_budgets(&report->selection);
-    sheet_label_entrants(sheet, report->selection.experiment);
+    sheet_label_listings(sheet, report->selection.experiment);
     sheet_show(sheet, shown, COUNT_OF(shown), report->most_rows);
     sheet->title = "Fairness as the players get stronger";
     return true;
@@ -121,7 +121,7 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     const struct experiment *experiment = report->selection.experiment;
     struct design design = design_of(experiment);
     sheet->table = design_variants(&report->selection);
-    sheet_label_entrants(sheet, experiment);
+    sheet_label_listings(sheet, experiment);
     show_ranking(sheet, &design, report->most_rows);
     note_bands(sheet, &design, experiment->settings.stop.kind == STOP_DESIGN);
     explain_ranking(sheet, report);

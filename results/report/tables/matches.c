@@ -60,7 +60,7 @@ static bool build_matches(struct report *report, struct sheet *sheet, struct err
         names[i] = pool_format(pool, "match %d", selection->rows[i]);
     }
     table_lead_with_last(&sheet->table);
-    sheet_label_entrants(sheet, selection->experiment);
+    sheet_label_listings(sheet, selection->experiment);
     sheet_show(sheet, shown, COUNT_OF(shown), report->most_rows);
     open_perfect_intervals(sheet);
     sheet->title = "Matches, as A saw them";
@@ -87,11 +87,11 @@ static void add_subjects(struct sheet *sheet, const struct selection *selection)
         }
         table_lead_with_last(&sheet->table);
     }
-    sheet_label_entrants(sheet, selection->experiment);
+    sheet_label_listings(sheet, selection->experiment);
 }
 
 /* Adds a concept's mean on each variant, weighted by the measured trials. */
-static void add_means(struct grid *grid, struct cell *cells, struct sheet *sheet, int concept,
+static void add_means(struct grid *grid, struct pivot_cell *cells, struct sheet *sheet, int concept,
                       const struct column *values)
 {
     const int64_t *trials = table_column(&sheet->table, "trials")->integers;
@@ -107,7 +107,7 @@ static void add_means(struct grid *grid, struct cell *cells, struct sheet *sheet
     for (int place = 0; place < grid->columns->count; place++)
         if (sums[place][1] > 0)
             cells[grid->cell_count++] =
-                (struct cell){concept, place, sums[place][0] / sums[place][1], false};
+                (struct pivot_cell){concept, place, sums[place][0] / sums[place][1], false};
     pool_free(&pool);
 }
 
@@ -121,7 +121,7 @@ static void show_by_variant(struct sheet *sheet, struct report *report, int conc
                             .count = concept_count,
                             .labels =
                                 pool_alloc(&report->pool, (size_t)concept_count, sizeof(char *))};
-    struct cell *cells =
+    struct pivot_cell *cells =
         pool_alloc(&report->pool, (size_t)concept_count * (size_t)variants.count, sizeof *cells);
     struct grid grid = {.rows = &concepts, .columns = &variants, .cells = cells};
     for (int i = 0; i < concept_count; i++) {

@@ -11,7 +11,7 @@ struct row {
     struct estimate mean;
 };
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, variant, "row of /variants"),
     FIELD(struct row, agent, "row of /agents, for a measure that is per seat"),
     FIELD(struct row, measure, "its name"),
@@ -75,7 +75,7 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     for (size_t row = 0; row < rows.count; row++)
         records_store(&records, row, &rows.items[row]);
     free(rows.items);
-    sheet_label_entrants(sheet, experiment);
+    sheet_label_listings(sheet, experiment);
     sheet_show(sheet, shown, COUNT_OF(shown), report->most_rows);
     sheet->title = "Measures of the games and algorithms";
     return true;

@@ -53,7 +53,7 @@ static void note_cycle(struct sheet *sheet, struct report *report)
 {
     enum { MOST_NAMED = 6 };
     const struct ratings *ratings = report_ratings(report);
-    const struct entrant *agents = report->selection.experiment->agents;
+    const struct listing *agents = report->selection.experiment->agents;
     const int *ranking = report_ranking(report);
     int rank = 0;
     while (rank < ratings->count && ratings->items[ranking[rank]].cycle < 0)
@@ -75,7 +75,7 @@ static void finish(struct sheet *sheet, struct report *report)
 {
     struct table *table = &sheet->table;
     sort_strongest_first(table);
-    sheet_label_entrants(sheet, report->selection.experiment);
+    sheet_label_listings(sheet, report->selection.experiment);
     sheet_show(sheet, shown, COUNT_OF(shown), report->most_rows);
     if (table_column(&sheet->view, "Nash"))
         sheet_note(sheet, "Nash is the Elo against the best mixture of agents.");

@@ -10,7 +10,7 @@ struct row {
     struct estimate score_first, solved_share, gr_swing, gr_board;
 };
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, variant, "row of /variants"),
     FIELD(struct row, matches, "its matches"),
     FIELD(struct row, trials, "trials in all its matches"),
@@ -87,7 +87,7 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
         describe_variant(&row, &parts[i]);
         records_store(&records, (size_t)i, &row);
     }
-    sheet_label_entrants(sheet, report->selection.experiment);
+    sheet_label_listings(sheet, report->selection.experiment);
     sheet_show(sheet, shown, report->most_rows ? BRIEF : COUNT_OF(shown), report->most_rows);
     sheet->title = table_column(&sheet->view, "first %")
                        ? "Variants: the first player's score, length and swings of the lead"

@@ -12,7 +12,7 @@ struct row {
     struct estimate score, elo;
 };
 
-static const struct field fields[] = {
+static const struct record_field fields[] = {
     FIELD(struct row, row, "whose results these are"),
     FIELD(struct row, column, "against whom, or where"),
     FIELD(struct row, matches, "Matches"),
@@ -55,7 +55,7 @@ static void rank_agents(struct report *report, struct axis *axis)
     axis->count = ratings->count;
     for (int place = 0; place < ratings->count; place++) {
         int agent = ratings->items[ranking[place]].agent;
-        axis->place_of_entrant[agent] = place;
+        axis->place_of_listing[agent] = place;
         axis->labels[place] = report->selection.experiment->agents[agent].label;
     }
 }
@@ -142,8 +142,8 @@ static struct row describe_cell(const struct layout *layout, const struct duel *
                         .significant = duel_winner(duel) != 0};
 }
 
-static struct cell *fill_table(struct sheet *sheet, const struct layout *layout, struct duels duels,
-                               size_t most_rows)
+static struct pivot_cell *fill_table(struct sheet *sheet, const struct layout *layout,
+                                     struct duels duels, size_t most_rows)
 {
     size_t kept = 0;
     for (size_t i = 0; i < duels.count; i++)
@@ -152,14 +152,14 @@ static struct cell *fill_table(struct sheet *sheet, const struct layout *layout,
     size_t copies = layout->square ? 2 : 1;
     sheet->table.row_count = copies * kept;
     struct records records = records_open(&sheet->table, fields, COUNT_OF(fields));
-    struct cell *cells = pool_alloc(&sheet->table.pool, copies * kept, sizeof *cells);
+    struct pivot_cell *cells = pool_alloc(&sheet->table.pool, copies * kept, sizeof *cells);
     for (size_t i = 0; i < copies * kept; i++) {
         const struct duel *duel = &duels.items[i / copies];
         bool mirrored = i % copies;
         struct row row = describe_cell(layout, duel, mirrored);
         records_store(&records, i, &row);
-        cells[i] = (struct cell){duel->parties[mirrored], duel->parties[!mirrored], 0,
-                                 row.significant != 0};
+        cells[i] = (struct pivot_cell){duel->parties[mirrored], duel->parties[!mirrored], 0,
+                                       row.significant != 0};
     }
     return cells;
 }
@@ -195,7 +195,8 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     struct layout layout;
     if (!lay_out(&layout, report, error))
         return false;
-    struct cell *cells = fill_table(sheet, &layout, pool_cells(&layout, report), report->most_rows);
+    struct pivot_cell *cells =
+        fill_table(sheet, &layout, pool_cells(&layout, report), report->most_rows);
     const struct column *values =
         sheet_find_value(sheet, report->pivot.value ? report->pivot.value : "score", error);
     if (!values)

@@ -1,5 +1,5 @@
-#include "engines/recipe.h"
-#include "engines/table.h"
+#include "engines/catalog/recipe.h"
+#include "engines/play/table.h"
 #include "tests/support/testing.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tests/support/planning.h"
 #include "tourney/concepts/catalogue.h"
-#include "tourney/measures.h"
+#include "tourney/model/measures.h"
 
 #include <string.h>
 

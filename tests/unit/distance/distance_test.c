@@ -1,9 +1,9 @@
-#include "results/distance/map.h"
-#include "results/distance/medoids.h"
-#include "results/distance/numeral.h"
+#include "apps/distance/numeral.h"
+#include "results/map/map.h"
+#include "results/map/medoids.h"
 #include "tests/support/testing.h"
 #include "tourney/concepts/static.h"
-#include "tourney/plan_builder.h"
+#include "tourney/plan/builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -51,13 +51,13 @@ TEST(the_silhouette_chooses_the_number_of_clusters)
     assert_near(found.silhouette, (9.5 / 10.5 + 8.5 / 9.5) / 2, 1e-12);
 }
 
-static struct entrant entrant_of(struct experiment *plan, struct recipe_source source,
+static struct listing listing_of(struct experiment *plan, struct recipe_source source,
                                  const char *spec)
 {
     struct error error;
     struct recipe *recipe = pool_alloc(&plan->pool, 1, sizeof *recipe);
     require_ok(recipe_resolve_text(recipe, &plan->pool, source, spec, &error), error);
-    return (struct entrant){spec, spec, recipe};
+    return (struct listing){spec, spec, recipe};
 }
 
 static void add_self_play(struct plan_builder *builder, struct registry *registry, const char *spec)
@@ -65,7 +65,7 @@ static void add_self_play(struct plan_builder *builder, struct registry *registr
     struct experiment *plan = builder->experiment;
     struct error error;
     struct recipe_source games = {registry, ENGINE_GAME};
-    int row = experiment_add_variant(plan, entrant_of(plan, games, spec));
+    int row = experiment_add_variant(plan, listing_of(plan, games, spec));
     require_ok(plan_builder_add(builder, (struct match){.variant = row}, &error), error);
 }
 
@@ -80,7 +80,7 @@ TEST(an_experiment_of_any_size_has_a_map)
     experiment_open(&plan);
     require_ok(plan_builder_open(&builder, &plan, &registry, &error), error);
     struct recipe_source algorithms = {&registry, ENGINE_ALGORITHM};
-    experiment_add_agent(&plan, entrant_of(&plan, algorithms, "random"));
+    experiment_add_agent(&plan, listing_of(&plan, algorithms, "random"));
     for (int count = 0; count <= COUNT_OF(specs); count++) {
         if (count > 0)
             add_self_play(&builder, &registry, specs[count - 1]);

@@ -1,7 +1,7 @@
 /* Each test breaks one promise of a sound game, and expects the checker to name it. */
-#include "engines/conformance.h"
-#include "engines/perft.h"
-#include "engines/playout.h"
+#include "engines/api/playout.h"
+#include "engines/check/conformance.h"
+#include "engines/play/perft.h"
 #include "tests/support/testing.h"
 
 static struct registry registry;

@@ -1,6 +1,6 @@
 /* Every built-in game, at its defaults and at the ends of each parameter's range. */
 #include "base/text.h"
-#include "engines/conformance.h"
+#include "engines/check/conformance.h"
 #include "tests/support/oracles.h"
 
 #include <math.h>

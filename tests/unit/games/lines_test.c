@@ -1,5 +1,5 @@
 /* connect4 and mnk. */
-#include "engines/conformance.h"
+#include "engines/check/conformance.h"
 #include "tests/support/oracles.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "engines/conformance.h"
+#include "engines/check/conformance.h"
 #include "tests/support/oracles.h"
 
 #include <stdlib.h>

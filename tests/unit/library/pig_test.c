@@ -1,4 +1,4 @@
-#include "engines/playout.h"
+#include "engines/api/playout.h"
 #include "tests/support/scene.h"
 
 enum { MAX_TARGET = 12 };

@@ -1,6 +1,6 @@
 /* MyoGo's worked examples, its turns and chance, and how it shows itself. */
 #include "base/text.h"
-#include "engines/conformance.h"
+#include "engines/check/conformance.h"
 #include "tests/support/testing.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The rule files that ship in conf/rules. */
-#include "engines/conformance.h"
+#include "engines/check/conformance.h"
 #include "tests/support/oracles.h"
 #include "tests/support/rule_files.h"
 

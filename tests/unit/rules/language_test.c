@@ -1,5 +1,5 @@
 /* What expressions and rules mean, and how they fail in play. */
-#include "engines/playout.h"
+#include "engines/api/playout.h"
 #include "tests/support/rule_files.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The thirteen games of S3Games, against figures measured with S3Games itself. */
-#include "engines/conformance.h"
-#include "engines/perft.h"
+#include "engines/check/conformance.h"
+#include "engines/play/perft.h"
 #include "engines/rules/steps.h"
 #include "tests/support/rule_files.h"
 

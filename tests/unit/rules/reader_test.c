@@ -1,6 +1,6 @@
 /* Reading rule files: their layout, parameters and ranges, errors and warnings. */
 #include "base/file.h"
-#include "engines/rules/check.h"
+#include "engines/check/rule_check.h"
 #include "tests/support/rule_files.h"
 
 #include <stdlib.h>

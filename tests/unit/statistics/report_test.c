@@ -4,7 +4,7 @@
 #include "results/report/summary.h"
 #include "tests/support/league.h"
 #include "tests/support/testing.h"
-#include "tourney/stop.h"
+#include "tourney/count/stop.h"
 
 #include <math.h>
 #include <stdlib.h>

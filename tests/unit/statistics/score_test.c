@@ -1,9 +1,9 @@
 /* Inputs marked "fastchess" are from the tests of Disservin/fastchess (MIT). */
 #include "tests/support/league.h"
 #include "tests/support/testing.h"
+#include "tourney/count/stop.h"
 #include "tourney/statistics/significance.h"
 #include "tourney/statistics/sprt.h"
-#include "tourney/stop.h"
 
 #include <math.h>
 

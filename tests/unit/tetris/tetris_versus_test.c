@@ -1,5 +1,5 @@
 #include "engines/games/tetris/versus.h"
-#include "engines/table.h"
+#include "engines/play/table.h"
 #include "tests/support/testing.h"
 #include "tests/support/tetris_fields.h"
 

@@ -1,27 +1,27 @@
 #include "base/file.h"
 #include "tests/support/playing.h"
 #include "tourney/concepts/catalogue.h"
+#include "tourney/concepts/referee.h"
 #include "tourney/concepts/series.h"
-#include "tourney/measures.h"
-#include "tourney/referee.h"
+#include "tourney/model/measures.h"
 
 #include <math.h>
 #include <string.h>
 
-static struct concept_estimate estimate_of(const struct harvest *harvest, const char *name)
+static struct concept_estimate estimate_of(const struct batch_result *result, const char *name)
 {
     require(concept_find(name) >= 0, "there is no concept %s", name);
-    return concept_estimate(concept_find(name), &harvest->measured);
+    return concept_estimate(concept_find(name), &result->measured);
 }
 
-static double value_of(const struct harvest *harvest, const char *name)
+static double value_of(const struct batch_result *result, const char *name)
 {
-    return estimate_of(harvest, name).value;
+    return estimate_of(result, name).value;
 }
 
-static struct harvest *play_randomly(struct playing *playing, const char *game, int64_t count)
+static struct batch_result *play_randomly(struct playing *playing, const char *game, int64_t count)
 {
-    return playing_play(playing, playing_task(playing, game, "random", "random", count));
+    return playing_play(playing, playing_batch(playing, game, "random", "random", count));
 }
 
 TEST(the_aggregates_of_a_worked_series)
@@ -58,11 +58,11 @@ TEST(swings_follow_their_definition)
     for (int i = 0; i < 2 * COUNT_OF(cases); i++) {
         const char *game = pool_format(&playing.registry.pool, "%s,scored=%s", cases[i / 2].game,
                                        i % 2 ? "true" : "false");
-        const struct harvest *harvest = play_randomly(&playing, game, 2);
+        const struct batch_result *result = play_randomly(&playing, game, 2);
         int swings = cases[i / 2].swings;
-        require(playing_row(harvest, 1).swings == swings, "%s", game);
+        require(playing_row(result, 1).swings == swings, "%s", game);
         uint64_t bin = tally_bin_key(tally_key(MEASURE_SWINGS, SIDE_NONE), swings);
-        assert_int_equal(tally_find(&harvest->measured, bin).count, 2);
+        assert_int_equal(tally_find(&result->measured, bin).count, 2);
     }
     playing_close(&playing);
 }
@@ -93,7 +93,7 @@ TEST(concepts_of_the_value_in_a_worked_trial)
     /* For the first player, who wins: 0 at the start, then -0.01, 0, 0.01, -0.01, and 1. */
     struct playing playing;
     playing_open(&playing);
-    const struct harvest *won =
+    const struct batch_result *won =
         play_randomly(&playing, "script:players=01010,leads=-=+-+,scored=true", 2);
     assert_near(value_of(won, "LeadChange"), 1, 1e-8);
     assert_near(value_of(won, "Stability"), 2 * (3e-4 / 5 - 4e-6), 1e-8);
@@ -104,7 +104,7 @@ TEST(concepts_of_the_value_in_a_worked_trial)
     assert_near(value_of(won, "StateEvaluationDifferenceAverage"), 2.06 / 6, 1e-8);
     assert_near(value_of(won, "ScoreDifferenceAverage"), 4.0 / 6, 1e-8);
     assert_near(value_of(won, "SituationalRepetition"), 0.5, 1e-8);
-    const struct harvest *lost = play_randomly(&playing, "script:players=0101,leads==---", 2);
+    const struct batch_result *lost = play_randomly(&playing, "script:players=0101,leads==---", 2);
     assert_near(value_of(lost, "DecisivenessThreshold"), 0, 0);
     assert_near(value_of(lost, "DecisivenessMoves"), 0.5, 1e-8);
     playing_close(&playing);
@@ -135,14 +135,14 @@ TEST(tic_tac_toe_has_its_exact_values)
     struct playing playing;
     playing_open(&playing);
     playing.settings.referee.playouts = 1;
-    const struct harvest *harvest = play_randomly(&playing, "mnk", 20000);
+    const struct batch_result *result = play_randomly(&playing, "mnk", 20000);
     for (int i = 0; i < COUNT_OF(row); i++) {
-        struct concept_estimate estimate = estimate_of(harvest, row[i].name);
+        struct concept_estimate estimate = estimate_of(result, row[i].name);
         assert_true(estimate.standard_error > 0 && estimate.standard_error < 0.01);
         assert_near(estimate.value, row[i].exact, 4 * estimate.standard_error);
     }
-    assert_near(value_of(harvest, "StateTreeComplexity"), 9 * log10(3), 1e-8);
-    assert_near(value_of(harvest, "AddDecisionFrequency"), 1, 0);
+    assert_near(value_of(result, "StateTreeComplexity"), 9 * log10(3), 1e-8);
+    assert_near(value_of(result, "AddDecisionFrequency"), 1, 0);
     playing_close(&playing);
 }
 
@@ -155,12 +155,12 @@ TEST(standard_errors_match_the_spread_between_matches)
     struct playing playing;
     playing_open(&playing);
     playing.settings.referee.playouts = 1;
-    struct task task = playing_task(&playing, "mnk", "random", "random", 100);
-    for (; task.stream <= 100; task.stream++) {
-        const struct harvest *harvest = playing_play(&playing, task);
+    struct batch batch = playing_batch(&playing, "mnk", "random", "random", 100);
+    for (; batch.stream <= 100; batch.stream++) {
+        const struct batch_result *result = playing_play(&playing, batch);
         for (int i = 0; i < COUNT_OF(names); i++) {
-            sums_add(&values[i], estimate_of(harvest, names[i]).value);
-            sums_add(&errors[i], estimate_of(harvest, names[i]).standard_error);
+            sums_add(&values[i], estimate_of(result, names[i]).value);
+            sums_add(&errors[i], estimate_of(result, names[i]).standard_error);
         }
     }
     for (int i = 0; i < COUNT_OF(names); i++)
@@ -173,7 +173,7 @@ TEST(what_cannot_happen_is_zero_and_what_does_not_apply_is_nan)
     struct playing playing;
     playing_open(&playing);
     playing.settings.max_plies = 20;
-    const struct harvest *hex = play_randomly(&playing, "hex", 4);
+    const struct batch_result *hex = play_randomly(&playing, "hex", 4);
     assert_near(value_of(hex, "SowFrequency"), 0, 0);
     assert_int_equal(tally_find(&hex->measured, tally_key("SowFrequency", SIDE_NONE)).count, 0);
     assert_near(value_of(hex, "Timeouts"), 1, 0);
@@ -181,8 +181,8 @@ TEST(what_cannot_happen_is_zero_and_what_does_not_apply_is_nan)
     assert_near(value_of(hex, "DurationTurnsNotTimeouts"), 20, 0);
     assert_near(value_of(hex, "BoardCoverageFull"), 20.0 / (121 + 286 + 406), 1e-8);
     assert_true(isnan(value_of(hex, "Narrowness")));
-    const struct harvest *slide =
-        playing_play(&playing, playing_task(&playing, "slide", "random", NULL, 4));
+    const struct batch_result *slide =
+        playing_play(&playing, playing_batch(&playing, "slide", "random", NULL, 4));
     assert_true(isnan(value_of(slide, "Balance")) && isnan(value_of(slide, "DramaMedian")));
     assert_true(value_of(slide, "PositionalRepetition") > 0);
 
@@ -208,10 +208,10 @@ TEST(clarity_values_every_move)
     struct playing playing;
     playing_open(&playing);
     playing.settings.referee.clarity = true;
-    const struct harvest *harvest = play_randomly(&playing, "nim:heaps=2", 1);
-    int length = playing_row(harvest, 0).length;
-    assert_near(value_of(harvest, "Variance"), 2.0 / length, 1e-8);
-    assert_near(value_of(harvest, "Narrowness"), 0.5 / length, 1e-8);
+    const struct batch_result *result = play_randomly(&playing, "nim:heaps=2", 1);
+    int length = playing_row(result, 0).length;
+    assert_near(value_of(result, "Variance"), 2.0 / length, 1e-8);
+    assert_near(value_of(result, "Narrowness"), 0.5 / length, 1e-8);
     playing_close(&playing);
 }
 

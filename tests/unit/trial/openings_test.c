@@ -49,10 +49,10 @@ TEST(pairs_take_the_lines_in_turn)
     playing_open(&playing);
     use_openings(&playing, "\xef\xbb\xbf"
                            "4 4\r\n\n# caf\xe9\n\t1  2\t3 # low\r7");
-    const struct harvest *harvest =
-        playing_play(&playing, playing_task(&playing, "connect4", "random", "random", 14));
+    const struct batch_result *result =
+        playing_play(&playing, playing_batch(&playing, "connect4", "random", "random", 14));
     for (int i = 0; i < 14; i++)
-        assert_memory_equal(playing_row(harvest, i).moves, lines[i / 2 % 3],
+        assert_memory_equal(playing_row(result, i).moves, lines[i / 2 % 3],
                             strlen(lines[i / 2 % 3]));
     playing_close(&playing);
 }
@@ -64,15 +64,15 @@ TEST(a_pair_shares_random_moves_that_leave_the_game_running)
     playing_open(&playing);
     use_openings(&playing, "b2");
     playing.settings.opening_plies = PLIES - 1;
-    const struct harvest *harvest =
-        playing_play(&playing, playing_task(&playing, "mnk", "random", "uct:playouts=2", TRIALS));
+    const struct batch_result *result =
+        playing_play(&playing, playing_batch(&playing, "mnk", "random", "uct:playouts=2", TRIALS));
     int changes = 0;
     for (int i = 0; i < TRIALS; i += 2) {
-        struct trial_row row = playing_row(harvest, i);
+        struct trial_row row = playing_row(result, i);
         assert_int_equal(row.length, PLIES + 1);
         assert_memory_equal(row.moves, "b2 ", 3);
-        assert_string_equal(row.moves, playing_row(harvest, i + 1).moves);
-        changes += strcmp(row.moves, playing_row(harvest, 0).moves) != 0;
+        assert_string_equal(row.moves, playing_row(result, i + 1).moves);
+        changes += strcmp(row.moves, playing_row(result, 0).moves) != 0;
     }
     assert_true(changes > TRIALS / 2 - 4);
     playing_close(&playing);
@@ -82,10 +82,10 @@ TEST(a_pair_shares_its_dice)
 {
     struct playing playing;
     playing_open(&playing);
-    const struct harvest *harvest =
-        playing_play(&playing, playing_task(&playing, "pig:target=15", "quitter", "quitter", 4));
-    assert_string_equal(playing_row(harvest, 2).moves, playing_row(harvest, 3).moves);
-    assert_string_not_equal(playing_row(harvest, 1).moves, playing_row(harvest, 2).moves);
+    const struct batch_result *result =
+        playing_play(&playing, playing_batch(&playing, "pig:target=15", "quitter", "quitter", 4));
+    assert_string_equal(playing_row(result, 2).moves, playing_row(result, 3).moves);
+    assert_string_not_equal(playing_row(result, 1).moves, playing_row(result, 2).moves);
     playing_close(&playing);
 }
 
@@ -96,7 +96,7 @@ TEST(the_cap_cuts_an_opening_short)
     use_openings(&playing, "1 2 3 4");
     playing.settings.max_plies = 3;
     struct trial_row row = playing_row(
-        playing_play(&playing, playing_task(&playing, "connect4", "random", "random", 1)), 0);
+        playing_play(&playing, playing_batch(&playing, "connect4", "random", "random", 1)), 0);
     assert_string_equal(row.moves, "1 2 3");
     assert_int_equal(row.end, END_CAPPED);
     playing_close(&playing);

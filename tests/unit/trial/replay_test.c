@@ -1,6 +1,6 @@
-#include "results/replay.h"
+#include "results/replay/replay.h"
 #include "tests/support/playing.h"
-#include "tourney/plan.h"
+#include "tourney/plan/plan.h"
 
 #include <math.h>
 
@@ -45,9 +45,9 @@ TEST(a_replay_has_the_swings_that_were_measured)
         struct stage stage;
         stage_open(&stage, games[g], "uct:playouts=4", "random");
         const struct experiment *plan = &stage.store.experiment;
-        const struct harvest *harvest =
-            playing_play(&stage.playing, task_for(plan, plan->matches, 0, 20));
-        stage.progress->outcomes = harvest->outcomes;
+        const struct batch_result *result =
+            playing_play(&stage.playing, batch_for(plan, plan->matches, 0, 20));
+        stage.progress->outcomes = result->outcomes;
         for (int trial = 0; trial < 20; trial++) {
             require_ok(stage_replay(&stage, trial), stage.error);
             int swings = 0;
@@ -56,8 +56,8 @@ TEST(a_replay_has_the_swings_that_were_measured)
                 swings += stage.replay.steps[i].swing;
                 moves += stage.replay.steps[i].player >= 0;
             }
-            assert_int_equal(swings, playing_row(harvest, trial).swings);
-            assert_int_equal(moves, playing_row(harvest, trial).length);
+            assert_int_equal(swings, playing_row(result, trial).swings);
+            assert_int_equal(moves, playing_row(result, trial).length);
             assert_int_equal(stage.replay.first, 1 - trial % 2); /* "random" sorts first */
         }
         assert_false(stage_replay(&stage, 20));

@@ -34,7 +34,7 @@ TEST(the_worked_example_has_one_solution_in_one_order)
 
 /* Counts solutions with the naive move generator, and with no test for ready rows. */
 static int64_t naive_solutions(const struct field *field, const uint8_t *queue, int steps,
-                               enum goal goal)
+                               enum problem_goal goal)
 {
     struct placement found[MAX_PLACEMENTS];
     int count = tetris_naive_placements(field, steps ? queue[0] : goal_piece(goal), found);
@@ -70,7 +70,7 @@ TEST(generated_problems_are_solved_and_counted_as_a_naive_solver_does)
     static const int counts[] = {0, 20, 3, 2, 1};
     struct key_set made = {0};
     struct error error;
-    for (enum goal goal = GOAL_DOUBLE; goal <= GOAL_TETRIS; goal++) {
+    for (enum problem_goal goal = GOAL_DOUBLE; goal <= GOAL_TETRIS; goal++) {
         for (int steps = 1; steps <= PROBLEM_MAX_STEPS; steps++) {
             struct generator generator = {goal, steps, false, rng_seeded(7), &made};
             for (int i = 0; i < counts[steps]; i++) {

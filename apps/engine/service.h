@@ -1,0 +1,70 @@
+/* The engine's end of a protocol: one agent, which plays a position that a runner sets up. */
+#ifndef MARATHON_APPS_ENGINE_SERVICE_H
+#define MARATHON_APPS_ENGINE_SERVICE_H
+
+#include "engines/catalog/recipe.h"
+#include "engines/external/lines.h"
+#include "engines/play/table.h"
+
+/* A runner's limits on a move, each 0 for none. They replace the budgets in the agent's spec. */
+struct move_limits {
+    int64_t nodes, depth, ms;
+};
+
+struct service {
+    struct registry *registry;
+    struct variant *variant;
+    const char *agent_text;
+    struct rng rng;
+    struct pool pool;
+
+    int input;
+    struct line_reader requests;
+    FILE *out;
+
+    struct game_table position; /* its seats are empty */
+    struct bytes moves;         /* move_t: those that lead to it */
+
+    struct agent *agent;
+    struct move_limits limits; /* that it was opened with */
+    struct game_table play;    /* where it sits, some moves behind the position */
+    size_t told;               /* how many of the moves it has heard */
+    bool must_replay;          /* it has heard moves that were taken back */
+};
+
+struct service_terms {
+    const char *game, *agent; /* specs */
+    uint64_t seed;
+    int input;
+    FILE *out;
+};
+
+/* Close it even if this fails. */
+bool service_open(struct service *service, struct registry *registry, struct service_terms terms,
+                  struct error *error);
+void service_close(struct service *service);
+
+/* These answer requests until "quit" or the end of the input. */
+void service_speak_ugi(struct service *service);
+void service_speak_gtp(struct service *service);
+
+/* The next line, or NULL at the end. What has been written is sent before any wait. */
+char *service_next_request(struct service *service);
+
+size_t service_move_count(const struct service *service);
+
+/* Goes back to the position after the first `count` moves. */
+void service_rewind(struct service *service, size_t count);
+
+/* Makes a legal move. */
+void service_apply(struct service *service, move_t move);
+
+/* The agent's choice in the position, which stays as it is. A request of "stop" ends the search.
+ * The line of the current request is no longer valid afterwards. */
+bool service_choose(struct service *service, struct move_limits limits, struct choice *choice,
+                    struct error *error);
+
+/* What to spend on one move, with so much on the clock and gained by each move. */
+int64_t service_share_of_clock(int64_t left_ms, int64_t increment_ms);
+
+#endif

@@ -1,0 +1,215 @@
+/* A game: a table of functions over a flat state that memcpy copies.
+ *
+ * Players are seats: 0 moves first, and stays 0 after a swap of colours. The player to move need
+ * not alternate. Chance is a player with weighted moves, so no state holds a seed. No step
+ * allocates, or keeps anything outside the state. */
+#ifndef MARATHON_ENGINES_API_GAME_H
+#define MARATHON_ENGINES_API_GAME_H
+
+#include "base/rng.h"
+#include "engines/api/about.h"
+#include "engines/api/board.h"
+
+#include <stdio.h>
+
+/* Its meaning is the game's. A move should mean the same wherever it is legal, since searches
+ * keep statistics by move. */
+typedef uint32_t move_t;
+
+enum {
+    PLAYER_CHANCE = -1,
+    PLAYER_NONE = -2,   /* the game is over */
+    PLAYER_FAILED = -3, /* a step of a user's game went wrong; `failure` says how */
+};
+
+enum {
+    MOVE_TEXT_SIZE = 96,
+    MOVE_SLACK = 32, /* `legal` may scribble on so many entries past `max_moves` */
+    STATE_ALIGNMENT = 64,
+    PLAYOUT_PLY_CAP = 2500, /* a playout of a game that can go on for ever is a draw after this */
+    LOG_BRANCHING_ONE = 1 << 16,
+};
+
+/* What a batch of playouts can report besides outcomes. Chance moves count toward none. */
+enum playout_extra {
+    PLAYOUT_LENGTH = 1,
+    PLAYOUT_BRANCHING = 2,
+    PLAYOUT_MOVES = 4, /* only together with PLAYOUT_LENGTH */
+};
+
+struct played_move {
+    move_t move;
+    int player;
+};
+
+/* Uniformly random playouts from one state. Playout i depends on the state, `extras`, `seed` and i
+ * alone: not on `count`, the width of the lanes or the processor. */
+struct playouts {
+    uint64_t seed;
+    int count;
+    unsigned extras;
+    int8_t *outcomes;             /* [count], for player 0 */
+    uint16_t (*plies)[2];         /* [count]: the moves that each player made */
+    uint32_t (*log_branching)[2]; /* [count]: playout_log2(legal moves), summed over those moves */
+    struct played_move *moves;    /* [count][PLAYOUT_PLY_CAP] */
+};
+
+/* `rules` is the variant's read-only data. */
+struct game_steps {
+    /* Sets every byte of the state. */
+    void (*start)(const void *rules, void *state);
+
+    /* 0, 1, or one of the PLAYER_ values. */
+    int (*player)(const void *rules, const void *state);
+
+    /* For a state that has a player or chance to move: at least one move, in a fixed order. */
+    int (*legal)(const void *rules, const void *state, move_t *moves);
+
+    /* Makes a legal move, and returns what `player` now would. */
+    int (*apply)(const void *rules, void *state, move_t move);
+
+    /* Of a finished game, for player 0: 1, 0 or -1. A solved puzzle is 1. */
+    int (*outcome)(const void *rules, const void *state);
+
+    /* Well mixed, and equal for states with the same future. States with equal hashes have the same
+     * player and the same legal moves. */
+    uint64_t (*hash)(const void *rules, const void *state);
+
+    /* Whole lines of plain text. */
+    void (*print)(const void *rules, const void *state, FILE *out);
+
+    /* Without spaces, and unlike that of every other legal move even when case is ignored. */
+    void (*move_text)(const void *rules, const void *state, move_t move, char out[MOVE_TEXT_SIZE]);
+
+    /* All below is optional. */
+
+    /* Reads spellings other than that of `move_text`. The caller checks that the move is legal. */
+    bool (*move_parse)(const void *rules, const void *state, const char *text, move_t *out);
+
+    /* Of a chance move. Without it, all are equally likely. */
+    uint32_t (*weight)(const void *rules, const void *state, move_t move);
+
+    /* Why the player is PLAYER_FAILED. */
+    void (*failure)(const void *rules, const void *state, struct error *error);
+
+    /* Turns a copy of the state into what `player`, who is to move, may see. The result is a
+     * valid state with the same legal moves. In a simultaneous game, player 1's view is the same in
+     * every byte whatever player 0 chose. */
+    void (*view)(const void *rules, void *state, int player);
+
+    /* The running score, komi included. More is better, in misere games too. */
+    void (*score)(const void *rules, const void *state, double points[2]);
+
+    /* A quick estimate of a running game for player 0, strictly between -1 and 1. */
+    double (*heuristic)(const void *rules, const void *state);
+
+    /* For a puzzle: moves still needed, never too many. */
+    int (*distance)(const void *rules, const void *state);
+
+    /* A non-empty subset of the legal moves that a search should keep to. */
+    int (*promising)(const void *rules, const void *state, struct rng *rng, move_t *moves);
+
+    /* Finds a move that wins at once for the player to move, faster than trying each. It never
+     * misses one: false means that there is none. */
+    bool (*winning_move)(const void *rules, const void *state, move_t *out);
+
+    /* One uniformly random playout from a running game; returns the outcome for player 0. */
+    int (*playout)(const void *rules, const void *state, struct rng *rng);
+
+    /* Many at once, from a running game. It is asked only for extras among `playout_extras`. */
+    void (*playouts)(const void *rules, const void *state, const struct playouts *batch);
+    unsigned playout_extras;
+
+    /* Many, with any extras: playout_loop_batch, compiled for this game. */
+    void (*traced_playouts)(const void *rules, const void *state, const struct playouts *batch);
+
+    /* Fills in the occupied sites of the variant's board. `pieces` comes zeroed. */
+    void (*pieces)(const void *rules, const void *state, struct piece *pieces);
+
+    /* Of a legal move. */
+    struct move_facts (*move_facts)(const void *rules, const void *state, move_t move);
+
+    /* Of a finished game. */
+    struct ending (*ending)(const void *rules, const void *state);
+
+    /* The game's own measures at the end of a trial, by measure and player. One that is not per
+     * seat goes under player 0. NaN leaves the trial out. */
+    void (*measure)(const void *rules, const void *state, double (*values)[2]);
+};
+
+/* A game with its parameters set. */
+struct variant {
+    /* Given to `open`. */
+    const struct game *game;
+    const char *spec;
+    const void *options;
+    unsigned cpu;     /* CPU_ flags */
+    struct pool pool; /* lives as long as the variant */
+
+    /* Set by `open`. */
+    const void *rules;
+    struct game_steps steps;
+    size_t state_size;
+    int max_moves;
+
+    /* Set by `open` where the default does not hold. */
+    int players;       /* 2, or 1 */
+    bool has_chance;   /* false */
+    bool simultaneous; /* false; true: a round is a move of player 0, then one of 1 who has not seen
+                          it */
+    double score_scale; /* 1: the lead in points that counts as a certain win */
+    uint32_t
+        move_range; /* 0; otherwise every player's move is below this, so it can index a table */
+    uint32_t move_tags; /* 0: all the tags that `move_facts` can give */
+    bool same_tags;     /* false; true: the legal moves of any one state all have the same tags */
+    int start_hand;     /* 0: the pieces of all players that start off the board */
+    int piece_types;    /* 2: kinds of piece, each player's counted apart */
+    struct board board; /* no sites */
+
+    /* Optional: the static concepts that do not follow from the above, by Ludii's names with spaces
+     * between them, as in "Line LineWin NumRows=2". `marathon list concepts` has the names. */
+    const char *concepts;
+
+    /* Optional, where play decides how chance's draws interleave: a number for the draw that is
+     * due. Draws of one number use the same random number, within a trial and in its twin. */
+    uint64_t (*draw_number)(const void *rules, const void *state);
+};
+
+struct game {
+    struct about about;
+
+    /* Checks that the options fit together, and builds the rules in the variant's pool. */
+    bool (*open)(struct variant *variant, struct error *error);
+
+    /* Optional: releases what is not in the pool. Not called if `open` failed. */
+    void (*close)(struct variant *variant);
+};
+
+/* The size of a state, rounded up so that an array of them stays aligned. */
+static inline size_t variant_state_stride(const struct variant *variant)
+{
+    return (variant->state_size + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
+}
+
+/* An aligned state, set to the start. */
+void *variant_new_state(const struct variant *variant, struct pool *pool);
+
+/* Room for the moves of any state. */
+move_t *variant_new_moves(const struct variant *variant, struct pool *pool);
+
+/* The legal move that `text` names, in any letter case. The error lists legal moves. */
+bool variant_parse_move(const struct variant *variant, const void *state, const char *text,
+                        move_t *out, struct error *error);
+
+/* Applies moves with spaces between them, those of chance included. */
+bool variant_apply_text(const struct variant *variant, void *state, const char *moves,
+                        struct error *error);
+
+/* Says why a state's player is PLAYER_FAILED. Returns false. */
+bool variant_failure(const struct variant *variant, const void *state, struct error *error);
+
+/* A board of squares named a1, b1, ..., numbered along rows from a1. */
+enum row_order { ROW_1_AT_TOP, ROW_1_AT_BOTTOM };
+void variant_set_grid(struct variant *variant, int width, int height, enum row_order order);
+
+#endif

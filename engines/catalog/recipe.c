@@ -1,0 +1,313 @@
+#include "engines/catalog/recipe.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* A spec with the declarations that it is read against. */
+struct binding {
+    const struct registry_entry *entry;
+    struct param_table table;
+    struct spec spec;
+    void *options;
+};
+
+static bool store_from(struct binding *binding, int first, const struct inputs *inputs,
+                       struct error *error)
+{
+    struct pool *pool = binding->spec.pool;
+    for (int i = first; i < binding->table.count; i++) {
+        const struct param *param = &binding->table.items[i];
+        struct param_value value;
+        if (!param_read(param, spec_get(&binding->spec, param->name), pool, &value, error) ||
+            !param_store(param, value, inputs, pool, binding->options, error))
+            return error_prefix(error, "%s: ", binding->spec.name);
+    }
+    return true;
+}
+
+static bool find_entry(struct binding *binding, const struct registry *registry,
+                       enum engine_kind kind, struct error *error)
+{
+    binding->entry = registry_find(registry, kind, binding->spec.name, error);
+    if (!binding->entry)
+        return false;
+    const struct about *about = binding->entry->about;
+    binding->table.count = about->param_count;
+    for (int i = 0; i < about->param_count; i++)
+        binding->table.items[i] = about->params[i];
+    binding->options = pool_alloc(binding->spec.pool, 1, about->options_size);
+    return true;
+}
+
+/* Fills the options, and completes the table with what a file declares. */
+static bool store_options(struct binding *binding, const struct inputs *inputs, struct error *error)
+{
+    const struct about *about = binding->entry->about;
+    if (!store_from(binding, 0, inputs, error))
+        return false;
+    return !about->declare ||
+           (about->declare(binding->options, &binding->table, binding->spec.pool, error) &&
+            store_from(binding, about->param_count, inputs, error));
+}
+
+static bool check_keys(const struct binding *binding, unsigned refused_flags, struct error *error)
+{
+    for (int i = 0; i < binding->spec.count; i++) {
+        const char *key = binding->spec.settings[i].key;
+        const struct param *param = param_table_find(&binding->table, key);
+        if (param && !(param->flags & refused_flags))
+            continue;
+        struct suggestion suggestion = {.typed = key};
+        const char *known = "it takes none";
+        for (int p = 0, shown = 0; p < binding->table.count; p++) {
+            const char *name = binding->table.items[p].name;
+            if (binding->table.items[p].flags & PARAM_INTERNAL)
+                continue;
+            suggestion_offer(&suggestion, name);
+            known = shown++ ? pool_format(binding->spec.pool, "%s, %s", known, name)
+                            : pool_format(binding->spec.pool, "it takes %s", name);
+        }
+        error_set(error, "%s has no parameter \"%s\"", binding->spec.name, key);
+        return suggestion_append(&suggestion, known, error);
+    }
+    return true;
+}
+
+static bool pin_files(struct binding *binding, struct recipe_source source, struct error *error)
+{
+    for (int i = 0; i < binding->table.count; i++) {
+        const struct param *param = &binding->table.items[i];
+        const char *path = spec_get(&binding->spec, param->name);
+        if (param->type != PARAM_TYPE_FILE || !path || !*path)
+            continue;
+        const struct input *input =
+            inputs_load(&source.registry->inputs, source.folder, path, error);
+        if (!input ||
+            !spec_set(&binding->spec, param->name,
+                      pool_format(binding->spec.pool, PARAM_PIN_PREFIX "%s", input->sha256), error))
+            return false;
+    }
+    return true;
+}
+
+static bool bind_written(struct binding *binding, struct recipe_source source, struct error *error)
+{
+    return find_entry(binding, source.registry, source.kind, error) &&
+           pin_files(binding, source, error) &&
+           store_options(binding, &source.registry->inputs, error);
+}
+
+bool recipe_params(struct recipe_source source, const struct spec *spec, struct param_table *table,
+                   struct error *error)
+{
+    struct binding binding = {.spec = *spec};
+    if (!bind_written(&binding, source, error))
+        return false;
+    *table = binding.table;
+    return true;
+}
+
+/* The canonical text of a checked spec, without parameters that have one of `dropped_flags`. */
+static const char *canonical_text(const struct param_table *table, struct spec spec,
+                                  unsigned dropped_flags)
+{
+    struct error unused;
+    for (int i = 0; i < table->count; i++) {
+        const struct param *param = &table->items[i];
+        if (!spec_get(&spec, param->name))
+            continue;
+        struct param_value usual;
+        struct param_value value;
+        param_read(param, NULL, spec.pool, &usual, &unused);
+        param_read(param, spec_get(&spec, param->name), spec.pool, &value, &unused);
+        if ((param->flags & dropped_flags) || strcmp(value.text, usual.text) == 0)
+            spec_remove(&spec, param->name);
+        else
+            spec_set(&spec, param->name, value.text, &unused);
+    }
+    return spec_text(&spec);
+}
+
+static void list_values(struct recipe *recipe, struct pool *pool, const struct param_table *table,
+                        const struct spec *spec)
+{
+    struct param_value *values = pool_alloc(pool, (size_t)table->count, sizeof *values);
+    struct error unused;
+    recipe->values = values;
+    for (int i = 0; i < table->count; i++) {
+        const struct param *param = &table->items[i];
+        if (param->flags & PARAM_INTERNAL)
+            continue;
+        struct param_value *value = &values[recipe->value_count++];
+        param_read(param, spec_get(spec, param->name), spec->pool, value, &unused);
+        value->key = pool_text(pool, value->key);
+        value->text = pool_text(pool, value->text);
+    }
+}
+
+static bool resolve(struct recipe *recipe, struct pool *pool, struct recipe_source source,
+                    const struct spec *written, struct error *error)
+{
+    struct binding binding = {.spec = *written};
+    if (!bind_written(&binding, source, error) || !check_keys(&binding, PARAM_INTERNAL, error))
+        return false;
+    const struct about *about = binding.entry->about;
+    if (about->prepare &&
+        !about->prepare(&binding.spec, &source.registry->inputs, source.folder, error))
+        return false;
+    const char *origin = binding.entry->origin;
+    *recipe = (struct recipe){
+        .name = pool_text(pool, about->name),
+        .revision = about->revision,
+        .spec = pool_text(pool, canonical_text(&binding.table, *written, 0)),
+        .pinned = pool_text(pool, canonical_text(&binding.table, binding.spec, 0)),
+        .identity =
+            pool_format(pool, "%s%s%s", canonical_text(&binding.table, binding.spec, PARAM_LOCAL),
+                        origin ? "@" : "", origin ? origin : ""),
+    };
+    list_values(recipe, pool, &binding.table, written);
+    return true;
+}
+
+bool recipe_resolve(struct recipe *recipe, struct pool *pool, struct recipe_source source,
+                    const struct spec *spec, struct error *error)
+{
+    struct pool scratch = {0};
+    struct spec written = *spec;
+    written.pool = &scratch;
+    bool done = resolve(recipe, pool, source, &written, error);
+    pool_free(&scratch);
+    return done;
+}
+
+bool recipe_resolve_text(struct recipe *recipe, struct pool *pool, struct recipe_source source,
+                         const char *text, struct error *error)
+{
+    struct spec spec;
+    return spec_parse(&spec, pool, text, error) &&
+           recipe_resolve(recipe, pool, source, &spec, error);
+}
+
+const struct param_value *recipe_value(const struct recipe *recipe, const char *key)
+{
+    for (int i = 0; i < recipe->value_count; i++)
+        if (strcasecmp(recipe->values[i].key, key) == 0)
+            return &recipe->values[i];
+    return NULL;
+}
+
+static bool bind_pinned(struct binding *binding, struct pool *pool, const struct registry *registry,
+                        enum engine_kind kind, const char *pinned, struct error *error)
+{
+    return spec_parse(&binding->spec, pool, pinned, error) &&
+           find_entry(binding, registry, kind, error) &&
+           store_options(binding, &registry->inputs, error) && check_keys(binding, 0, error);
+}
+
+/* The spec for messages, with each file under the name that the user gave it. */
+static const char *shown_text(const struct binding *binding)
+{
+    struct spec spec = binding->spec;
+    struct error unused;
+    for (int i = 0; i < binding->table.count; i++) {
+        const struct param *param = &binding->table.items[i];
+        if (param->type != PARAM_TYPE_FILE)
+            continue;
+        const struct input *const *input = (void *)((char *)binding->options + param->offset);
+        if (*input)
+            spec_set(&spec, param->name, (*input)->name, &unused);
+    }
+    return canonical_text(&binding->table, spec, PARAM_INTERNAL);
+}
+
+/* Only a game with a `failure` step gets a trap, and any plugin's may fail. */
+static void fail_without_reason(const void *rules, const void *state, struct error *error)
+{
+    (void)rules;
+    (void)state;
+    (void)error;
+}
+
+struct variant *variant_open_pinned(const struct registry *registry, const char *pinned,
+                                    struct error *error)
+{
+    struct variant *variant = memory_alloc(1, sizeof *variant);
+    *variant =
+        (struct variant){.cpu = registry->cpu, .players = 2, .score_scale = 1, .piece_types = 2};
+    struct binding binding;
+    if (bind_pinned(&binding, &variant->pool, registry, ENGINE_GAME, pinned, error)) {
+        variant->game = (const struct game *)binding.entry->about;
+        variant->options = binding.options;
+        variant->spec = shown_text(&binding);
+        if (variant->game->open(variant, error)) {
+            if (binding.entry->origin && !variant->steps.failure)
+                variant->steps.failure = fail_without_reason;
+            return variant;
+        }
+        error_prefix(error, "%s: ", variant->spec);
+    }
+    pool_free(&variant->pool);
+    free(variant);
+    return NULL;
+}
+
+struct agent *agent_open_pinned(const struct registry *registry, const char *pinned,
+                                const struct variant *variant, struct error *error)
+{
+    struct agent *agent = memory_alloc(1, sizeof *agent);
+    *agent = (struct agent){.variant = variant, .cores = 1};
+    struct binding binding;
+    if (bind_pinned(&binding, &agent->pool, registry, ENGINE_ALGORITHM, pinned, error)) {
+        agent->algorithm = (const struct algorithm *)binding.entry->about;
+        agent->options = binding.options;
+        agent->spec = shown_text(&binding);
+        if (agent->algorithm->open(agent, error))
+            return agent;
+        error_prefix(error, "%s on %s: ", agent->spec, variant->spec);
+    }
+    pool_free(&agent->pool);
+    free(agent);
+    return NULL;
+}
+
+struct variant *variant_open(struct registry *registry, const char *text, struct error *error)
+{
+    struct recipe recipe;
+    struct recipe_source source = {.registry = registry, .kind = ENGINE_GAME};
+    if (!recipe_resolve_text(&recipe, &registry->pool, source, text, error))
+        return NULL;
+    return variant_open_pinned(registry, recipe.pinned, error);
+}
+
+struct agent *agent_open(struct registry *registry, const char *text, const struct variant *variant,
+                         struct error *error)
+{
+    struct recipe recipe;
+    struct recipe_source source = {.registry = registry, .kind = ENGINE_ALGORITHM};
+    if (!recipe_resolve_text(&recipe, &registry->pool, source, text, error))
+        return NULL;
+    return agent_open_pinned(registry, recipe.pinned, variant, error);
+}
+
+void variant_close(struct variant *variant)
+{
+    if (!variant)
+        return;
+    if (variant->game->close)
+        variant->game->close(variant);
+    pool_free(&variant->pool);
+    free(variant);
+}
+
+void agent_close(struct agent *agent)
+{
+    if (!agent)
+        return;
+    if (agent->algorithm->close)
+        agent->algorithm->close(agent);
+    pool_free(&agent->pool);
+    free(agent);
+}

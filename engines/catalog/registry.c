@@ -1,0 +1,107 @@
+#include "engines/catalog/registry.h"
+
+#include "base/cpu.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+/* Each line names a `const struct game NAME_game` or a `const struct algorithm NAME_algorithm`. */
+#define BUILT_IN_GAMES(X) \
+    X(connect4)           \
+    X(mnk)                \
+    X(reversi)            \
+    X(hex)                \
+    X(breakthrough)       \
+    X(mill)               \
+    X(amazons)            \
+    X(kalah)              \
+    X(dots)               \
+    X(yavalath)           \
+    X(nim)                \
+    X(pig)                \
+    X(slide)              \
+    X(myogo)              \
+    X(tetris)             \
+    X(rules)
+
+#define BUILT_IN_ALGORITHMS(X) \
+    X(random)                  \
+    X(greedy)                  \
+    X(minimax)                 \
+    X(minimax_stochastic)      \
+    X(mc)                      \
+    X(mcr)                     \
+    X(mcr2)                    \
+    X(alphabeta)               \
+    X(uct)                     \
+    X(bfs)                     \
+    X(dfs)                     \
+    X(astar)                   \
+    X(idastar)                 \
+    X(beam)                    \
+    X(external)
+
+#define DECLARE_GAME(name) extern const struct game name##_game;
+#define DECLARE_ALGORITHM(name) extern const struct algorithm name##_algorithm;
+BUILT_IN_GAMES(DECLARE_GAME)
+BUILT_IN_ALGORITHMS(DECLARE_ALGORITHM)
+
+#define LIST_GAME(name) &name##_game.about,
+#define LIST_ALGORITHM(name) &name##_algorithm.about,
+static const struct about *const games[] = {BUILT_IN_GAMES(LIST_GAME)};
+static const struct about *const algorithms[] = {BUILT_IN_ALGORITHMS(LIST_ALGORITHM)};
+
+static void append(struct registry *registry, enum engine_kind kind, struct registry_entry entry)
+{
+    registry->entries[kind] =
+        memory_extend(registry->entries[kind], registry->counts[kind], sizeof entry);
+    registry->entries[kind][registry->counts[kind]++] = entry;
+}
+
+void registry_open(struct registry *registry)
+{
+    *registry = (struct registry){.cpu = cpu_detect()};
+    for (int i = 0; i < COUNT_OF(games); i++)
+        append(registry, ENGINE_GAME, (struct registry_entry){.about = games[i]});
+    for (int i = 0; i < COUNT_OF(algorithms); i++)
+        append(registry, ENGINE_ALGORITHM, (struct registry_entry){.about = algorithms[i]});
+}
+
+void registry_close(struct registry *registry)
+{
+    free(registry->entries[ENGINE_GAME]);
+    free(registry->entries[ENGINE_ALGORITHM]);
+    free(registry->plugins);
+    inputs_free(&registry->inputs);
+    pool_free(&registry->pool);
+    *registry = (struct registry){0};
+}
+
+static const char *const kind_names[] = {"game", "algorithm"};
+
+bool registry_add(struct registry *registry, enum engine_kind kind, struct registry_entry entry,
+                  struct error *error)
+{
+    if (registry_find(registry, kind, entry.about->name, error))
+        return error_set(error, "the %s name \"%s\" is taken", kind_names[kind], entry.about->name);
+    append(registry, kind, entry);
+    return true;
+}
+
+const struct registry_entry *registry_find(const struct registry *registry, enum engine_kind kind,
+                                           const char *name, struct error *error)
+{
+    const struct registry_entry *entries = registry->entries[kind];
+    for (int i = 0; i < registry->counts[kind]; i++)
+        if (strcasecmp(entries[i].about->name, name) == 0)
+            return &entries[i];
+    struct suggestion suggestion = {.typed = name};
+    for (int i = 0; i < registry->counts[kind]; i++)
+        suggestion_offer(&suggestion, entries[i].about->name);
+    error_set(error, "there is no %s \"%s\"", kind_names[kind], name);
+    suggestion_append(
+        &suggestion,
+        kind == ENGINE_GAME ? "see marathon list games" : "see marathon list algorithms", error);
+    return NULL;
+}

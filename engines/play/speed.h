@@ -1,0 +1,28 @@
+/* How fast a game and an agent are, per CPU second of the calling thread. */
+#ifndef MARATHON_ENGINES_PLAY_SPEED_H
+#define MARATHON_ENGINES_PLAY_SPEED_H
+
+#include "engines/api/agent.h"
+
+enum { SPEED_BATCH = 256 };
+
+/* Uniformly random playouts from the start, for `seconds` each way. */
+struct playout_speed {
+    double single, batch; /* playouts a second: one at a time, and SPEED_BATCH at a time */
+};
+
+/* Fails if a step of the game does. */
+bool speed_of_playouts(const struct variant *variant, double seconds, struct playout_speed *speed,
+                       struct error *error);
+
+/* Each per second, with the CPU time of outside engines counted. */
+struct agent_speed {
+    double simulations, nodes, moves;
+};
+
+/* Plays whole games between `seats` until `seconds` have passed. A one-player game has no second
+ * seat. Fails if an agent forfeits, or a step of the game fails. */
+bool speed_of_agents(struct agent *seats[2], double seconds, struct agent_speed *speed,
+                     struct error *error);
+
+#endif

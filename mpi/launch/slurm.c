@@ -1,0 +1,114 @@
+#include "mpi/launch/slurm.h"
+
+#include "base/embed.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+EMBED_TEXT(job_script, "jobs/job.sbatch");
+
+static bool check_option(const char *option, struct error *error)
+{
+    if (strpbrk(option, "\r\n"))
+        return error_set(error, "an option for sbatch cannot hold a line break");
+    if (strncmp(option, "-a", 2) == 0 || strncmp(option, "--array", 7) == 0)
+        return error_set(error, "the tasks of an array would all write one file; use "
+                                "jobs/array.sh, which gives each a shard");
+    return true;
+}
+
+/* sbatch reads its own lines by other rules than the shell: a backslash escapes in any quotes. */
+static void put_option(struct bytes *script, const char *option)
+{
+    const char *quote = !option[0] || strpbrk(option, " \t\v\f\\\"'#") ? "\"" : "";
+    bytes_printf(script, "%s%s", option[0] == '-' ? "\n#SBATCH " : " ", quote);
+    for (; *option; option++)
+        bytes_printf(script, "%s%c", strchr("\\\"", *option) ? "\\" : "", *option);
+    bytes_printf(script, "%s", quote);
+}
+
+static void put_settings(struct bytes *script, const struct words *arguments)
+{
+    char *folder = get_current_dir_name();
+    char *program = path_of_program();
+    bytes_printf(script, "cd ");
+    bytes_put_quoted(script, folder ? folder : ".");
+    bytes_printf(script, " || exit\nMARATHON=");
+    bytes_put_quoted(script, program);
+    bytes_printf(script, "\nset --");
+    for (int i = 0; i < arguments->count; i++) {
+        bytes_printf(script, " ");
+        bytes_put_quoted(script, arguments->items[i]);
+    }
+    bytes_printf(script, "\n");
+    free(program);
+    free(folder);
+}
+
+bool slurm_write_script(const struct slurm_job *job, struct bytes *script, struct error *error)
+{
+    /* The script's first blank line ends its options, and the settings go before its first command.
+     */
+    const char *end_of_options = strstr(job_script, "\n\n");
+    const char *first_command = strstr(end_of_options, "set -u\n");
+    bytes_put(script, job_script, (size_t)(end_of_options - job_script));
+    for (int i = 0; i < job->options.count; i++) {
+        if (!check_option(job->options.items[i], error))
+            return false;
+        put_option(script, job->options.items[i]);
+    }
+    bytes_put(script, end_of_options, (size_t)(first_command - end_of_options));
+    put_settings(script, &job->arguments);
+    bytes_printf(script, "%s", first_command);
+    return true;
+}
+
+/* Returns 0, or the cause as an errno. */
+static int run_with_input(const struct words *words, const struct bytes *input, int *status)
+{
+    int file = memfd_create("script", MFD_CLOEXEC);
+    if (file < 0)
+        return errno;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, file, STDIN_FILENO);
+    pid_t child = 0;
+    int cause = file_write_all(file, input->data, input->size) && lseek(file, 0, SEEK_SET) == 0
+                    ? posix_spawnp(&child, words->items[0], &actions, NULL,
+                                   (char *const *)words->items, environ)
+                    : errno;
+    if (child > 0 && !cause)
+        waitpid(child, status, 0);
+    posix_spawn_file_actions_destroy(&actions);
+    close(file);
+    return cause;
+}
+
+bool slurm_submit(const struct slurm_job *job, const struct bytes *script, struct error *error)
+{
+    /* The options are given again, since SBATCH_ variables override those in a script. */
+    struct words words = {0};
+    words_add(&words, "sbatch");
+    for (int i = 0; i < job->options.count; i++)
+        words_add(&words, "%s", job->options.items[i]);
+    int status = 0;
+    int cause = run_with_input(&words, script, &status);
+    words_free(&words);
+    if (cause)
+        return error_fail(error,
+                          "cannot start sbatch: %s; submit on a cluster's login node, or print "
+                          "the script with --dry-run",
+                          strerror(cause));
+    if (status == 0)
+        return true;
+    char *ending = process_describe_end(status);
+    error_fail(error, "sbatch %s", ending);
+    free(ending);
+    return false;
+}

@@ -1,0 +1,286 @@
+#include "mpi/launch/supervise.h"
+
+#include "base/awake_clock.h"
+#include "base/process.h"
+#include "base/signals.h"
+#include "mpi/launch/environment.h"
+#include "mpi/launch/openmpi/mpirun.h"
+#include "mpi/launch/openmpi/output_filter.h"
+#include "mpi/launch/openmpi/remote_daemon.h"
+#include "mpi/launch/scratch.h"
+#include "mpi/master/loop.h"
+#include "mpi/worker/rank.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const double seconds_to_stop = 4;  /* for the master to sync, after a request */
+static const double seconds_to_leave = 3; /* for mpirun, after the master has ended */
+static const double bytes_loaded_per_second = 2e6;
+
+struct launch {
+    struct play *play;
+    struct hosts *hosts;
+    pid_t mpirun;
+    int output; /* mpirun's */
+    struct output_filter output_filter;
+    pid_t lookout; /* asks the lost hosts; 0 between times */
+    double lookout_at;
+    bool has_host_returned;
+};
+
+static void print_sifted(struct launch *launch, struct bytes *sifted)
+{
+    if (sifted->size > 0) {
+        progress_bar_clear(launch->play->bar);
+        fwrite(sifted->data, 1, sifted->size, stderr);
+    }
+    bytes_free(sifted);
+}
+
+/* False if there was none. */
+static bool pass_output_on(struct launch *launch)
+{
+    char buffer[1 << 16];
+    struct bytes sifted = {0};
+    ssize_t got = read(launch->output, buffer, sizeof buffer);
+    if (got <= 0)
+        return false;
+    if (getenv("OMPI_MCA_orte_execute_quiet")) /* the user wants to hear Open MPI */
+        bytes_put(&sifted, buffer, (size_t)got);
+    else
+        output_filter_put(&launch->output_filter, buffer, (size_t)got, &sifted);
+    print_sifted(launch, &sifted);
+    return true;
+}
+
+static void pass_last_output_on(struct launch *launch)
+{
+    struct bytes sifted = {0};
+    pass_output_on(launch);
+    output_filter_close(&launch->output_filter, &sifted);
+    print_sifted(launch, &sifted);
+}
+
+/* A child does the asking, since a host that is down keeps it waiting. */
+static void look_out_for_hosts(struct launch *launch, double now)
+{
+    int wait_status = 0;
+    if (launch->lookout > 0 && !process_wait(launch->lookout, 0, &wait_status))
+        return;
+    if (launch->lookout != 0) {
+        launch->has_host_returned =
+            launch->has_host_returned || (launch->lookout > 0 && wait_status == 0);
+        launch->lookout = 0;
+        launch->lookout_at = now + 3 * launch->play->patience;
+    } else if (now >= launch->lookout_at && hosts_are_awaited(launch->hosts)) {
+        launch->lookout = process_fork(SIGKILL);
+        if (launch->lookout == 0) {
+            close(launch->play->lock->descriptor);
+            _exit(hosts_have_returned(launch->hosts, launch->play->registry) ? EXIT_SUCCESS
+                                                                             : EXIT_FAILURE);
+        }
+    }
+}
+
+/* The orphans of outside engines become this process's children, and each would hold a process id
+ * all night. */
+static void reap_orphans(const struct launch *launch)
+{
+    for (;;) {
+        siginfo_t ended = {0};
+        waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
+        if (ended.si_pid == 0 || ended.si_pid == launch->mpirun || ended.si_pid == launch->lookout)
+            return;
+        waitpid(ended.si_pid, NULL, 0);
+    }
+}
+
+static double seconds_to_start(const struct play *play)
+{
+    return 10 + 1.5 * play->patience;
+}
+
+/* The master publishes nothing while MPI starts and the results load. */
+static double silence_allowed(const struct play *play)
+{
+    struct stat file = {0};
+    if (play->status.phase > PHASE_PLAYING)
+        return play->status.phase == PHASE_BROKEN ? 0 : seconds_to_leave;
+    if (play->status.phase == PHASE_PLAYING)
+        return 1.5 * play->patience;
+    stat(play->path, &file);
+    return seconds_to_start(play) + (double)file.st_size / bytes_loaded_per_second;
+}
+
+static bool stop_is_due(const struct play *play)
+{
+    return signals_caught() || (play->deadline > 0 && clock_now() >= play->deadline);
+}
+
+/* Returns once mpirun has ended, with true, or must be ended. */
+static bool watch_launch(struct launch *launch, int *wait_status)
+{
+    struct play *play = launch->play;
+    struct awake_clock watch = {0};
+    double heard_at = 0;
+    double asked_at = -1;
+    for (;;) {
+        bool has_ended =
+            process_wait(launch->mpirun, pass_output_on(launch) ? 0 : 0.1, wait_status);
+        double now = awake_clock_read(&watch);
+        int64_t beats = play->status.beats;
+        lock_get_state(play->lock, &play->status, sizeof play->status);
+        if (has_ended)
+            return true;
+        heard_at = play->status.beats == beats ? heard_at : now;
+        progress_bar_show(play->bar, &play->status);
+        look_out_for_hosts(launch, now);
+        reap_orphans(launch);
+        if (asked_at < 0 && (stop_is_due(play) || launch->has_host_returned)) {
+            lock_request_stop(play->lock, true);
+            asked_at = now;
+        }
+        if (now - heard_at >= silence_allowed(play) ||
+            (asked_at >= 0 && now - asked_at > seconds_to_stop))
+            return false;
+    }
+}
+
+static void explain_break(struct run_status *status, bool has_ended, int wait_status)
+{
+    char *ending = process_describe_end(wait_status);
+    if (status->beats <= 1)
+        error_fail(&status->error, "the job did not start (mpirun %s)",
+                   has_ended ? ending : "fell silent");
+    else if (has_ended)
+        error_fail(&status->error, "a rank was lost (mpirun %s)", ending);
+    else
+        error_fail(&status->error, "the job broke off");
+    free(ending);
+}
+
+static void see_launch_through(struct launch *launch)
+{
+    struct play *play = launch->play;
+    struct run_status *status = &play->status;
+    int wait_status = 0;
+    bool has_ended = watch_launch(launch, &wait_status);
+    pass_last_output_on(launch); /* what mpirun says about being ended is of no use to anyone */
+    progress_bar_clear(play->bar);
+    if (!has_ended) {
+        /* Under Slurm, it is the only one that can end the ranks on other hosts. */
+        kill(launch->mpirun, SIGCONT);
+        kill(launch->mpirun, SIGTERM);
+        process_wait(launch->mpirun, 1.5, NULL);
+    }
+    if (status->phase != PHASE_FAILED && stop_is_due(play)) {
+        status->phase = PHASE_STOPPED;
+    } else if (status->phase == PHASE_STOPPED && launch->has_host_returned) {
+        status->phase = PHASE_BROKEN;
+        error_fail(&status->error, "a host answers again");
+    }
+    play_end(play, PHASE_BROKEN);
+    if (status->phase == PHASE_BROKEN && !status->error.message[0])
+        explain_break(status, has_ended, wait_status);
+}
+
+static void run_in(struct launch *launch, const char *scratch, int workers)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        error_fail(&launch->play->status.error, "cannot start mpirun: %s", strerror(errno));
+        return;
+    }
+    launch->output = ends[0];
+    fcntl(launch->output, F_SETFL, O_NONBLOCK);
+    launch->mpirun = mpirun_start_ranks(
+        (struct mpirun_setup){launch->play, launch->hosts, scratch, ends[1]}, workers);
+    close(ends[1]);
+    if (launch->mpirun > 0)
+        see_launch_through(launch);
+    close(launch->output);
+}
+
+/* One host that lets ssh in but not Open MPI would keep every launch from starting. */
+static void test_hosts(struct launch *launch, const char *scratch)
+{
+    struct hosts *hosts = launch->hosts;
+    struct mpirun_setup setup = {launch->play, hosts, scratch,
+                                 open("/dev/null", O_WRONLY | O_CLOEXEC)};
+    pid_t *tests = memory_alloc(hosts->count, sizeof *tests);
+    for (int i = 0; i < hosts->count; i++)
+        if (host_is_reached_by_ssh(&hosts->items[i]))
+            tests[i] = mpirun_start_test(setup, &hosts->items[i]);
+    close(setup.output);
+    double deadline = clock_now() + seconds_to_start(launch->play);
+    for (int i = 0; i < hosts->count; i++) {
+        int wait_status = -1;
+        while (tests[i] > 0 && !process_wait(tests[i], 0.1, &wait_status))
+            if (clock_now() > deadline || stop_is_due(launch->play))
+                break;
+        hosts->items[i].has_refused_mpi =
+            tests[i] > 0 && wait_status != 0 && !stop_is_due(launch->play);
+    }
+    free(tests);
+}
+
+void launch_run(struct play *play, struct hosts *hosts, int workers)
+{
+    struct launch launch = {.play = play, .hosts = hosts, .lookout_at = 3 * play->patience};
+    struct descendants descendants;
+    lock_request_stop(play->lock, false);
+    play_publish(play);
+    descendants_open(&descendants);
+    scratch_remove_leftovers(play->path);
+    char *scratch = scratch_open(play->path, &play->status.error);
+    if (scratch)
+        run_in(&launch, scratch, workers);
+    if (launch.mpirun <= 0)
+        play_end(play, PHASE_FAILED);
+    else if (play->status.phase == PHASE_BROKEN && play->status.beats <= 1)
+        test_hosts(&launch, scratch);
+    descendants_close(&descendants);
+    scratch_close(scratch);
+}
+
+static bool serve_as_master(struct transport *transport, struct play *play, uint64_t token)
+{
+    struct lock lock;
+    if (!lock_join(&lock, play->path, token, &play->status.error))
+        return false;
+    play->lock = &lock;
+    play->status.beats = 1;
+    master_play(transport, play);
+    lock_release(&lock);
+    play->lock = NULL;
+    if (play->status.phase == PHASE_BROKEN)
+        _exit(EXIT_FAILURE); /* the supervisor has the cause, and leaving MPI could hang */
+    transport_send(transport, EVERY_WORKER, MESSAGE_QUIT, NULL);
+    return true;
+}
+
+bool launch_serve(struct play *play, uint64_t token)
+{
+    struct transport transport;
+    signals_catch();
+    if (remote_daemon_is_wanted())
+        return remote_daemon_serve(play->patience, &play->status.error);
+    transport_open(&transport, environment_is_on_one_host());
+    if (transport.rank == MASTER_RANK) {
+        if (!serve_as_master(&transport, play, token))
+            return false;
+    } else if (!worker_serve(&transport, play->registry)) {
+        /* Cut off from the master, Open MPI's daemon on this host would wait for ever. */
+        kill(getppid(), SIGTERM);
+        return error_fail(&play->status.error, "the master fell silent");
+    }
+    transport_close(&transport);
+    return true;
+}

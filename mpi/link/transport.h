@@ -1,0 +1,56 @@
+/* Messages between ranks. No call blocks or spins: a blocking MPI call burns a core, and hangs on a
+ * peer that has frozen. Long messages travel in pieces that need no handshake. */
+#ifndef MARATHON_MPI_LINK_TRANSPORT_H
+#define MARATHON_MPI_LINK_TRANSPORT_H
+
+#include "base/bytes.h"
+
+enum message_kind {
+    MESSAGE_PIECE, /* part of a longer message */
+    MESSAGE_BEAT,  /* either way: still alive */
+
+    /* From the master. */
+    MESSAGE_CALL,  /* asks for a hello */
+    MESSAGE_SETUP, /* settings, inputs and plugins */
+    MESSAGE_ORDER,
+    MESSAGE_HALT, /* cut the orders short, and reply them */
+    MESSAGE_REST, /* this play is over; another may follow */
+    MESSAGE_QUIT,
+
+    /* From a worker. */
+    MESSAGE_HELLO,  /* its host and build */
+    MESSAGE_REPLY,  /* one for each order */
+    MESSAGE_REFUSAL /* why it cannot be set up */
+};
+
+enum { MASTER_RANK = 0, EVERY_WORKER = -1 };
+
+struct transport {
+    int rank, size;
+    struct parcel *sending;
+    struct bytes *pieces; /* by sender */
+    struct bytes received;
+};
+
+struct message {
+    enum message_kind kind;
+    int from;
+    struct reader body; /* valid until the next one is received */
+};
+
+void transport_open(struct transport *transport, bool is_on_one_host);
+
+/* Sends what is left, and leaves MPI. A process that MPI keeps waiting is killed by an alarm. */
+void transport_close(struct transport *transport);
+
+/* Ends every rank, for when one no longer answers. */
+void transport_abort(int exit_code);
+
+/* `body` may be NULL. */
+void transport_send(struct transport *transport, int to, enum message_kind kind,
+                    const struct bytes *body);
+
+/* False if no whole message has come. */
+bool transport_receive(struct transport *transport, struct message *message);
+
+#endif

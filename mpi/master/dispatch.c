@@ -1,0 +1,179 @@
+#include "mpi/master/dispatch.h"
+
+#include "mpi/link/order.h"
+
+#include <stdlib.h>
+
+/* A trial that has killed its worker so often is given up. */
+enum { STRIKE_LIMIT = 3 };
+
+struct strike {
+    int match;
+    int64_t trial;
+    int count;
+};
+
+struct match_notes {
+    int64_t limit; /* of the range that the schedule was last aimed at */
+
+    /* For a match that cannot be played again: the rows of the trials to measure again. */
+    struct bytes stored_rows;
+    int64_t first_stored;
+};
+
+static struct match_plan plan_match(const struct match *match)
+{
+    struct match_plan plan = {
+        .target = match->target, .demand.cores = match->cores, .sticky = match->outside};
+    for (int seat = 0; seat < match_players(match); seat++)
+        plan.demand.engines[seat] = (struct engine_demand){
+            hash_text(0, match->played[seat]->identity), match->max_instances[seat]};
+    return plan;
+}
+
+static void aim(struct dispatcher *dispatcher, int row)
+{
+    const struct match *match = &dispatcher->experiment->matches[row];
+    struct trial_range wanted = count_wanted(dispatcher->experiment, match);
+    struct match_notes *notes = &dispatcher->notes[row];
+    schedule_aim(dispatcher->schedule, row, wanted);
+    for (const struct batch_result *at = match->progress.waiting; at && wanted.limit > notes->limit;
+         at = at->next)
+        if (at->first >= notes->limit && at->first < wanted.limit)
+            schedule_skip(dispatcher->schedule, row,
+                          (struct trial_range){at->first, at->first + at->count});
+    notes->limit = wanted.limit;
+}
+
+bool dispatcher_open(struct dispatcher *dispatcher, struct store *store, struct journal *journal,
+                     const int *hosts, int worker_count, struct error *error)
+{
+    struct experiment *experiment = &store->experiment;
+    *dispatcher = (struct dispatcher){
+        .experiment = experiment,
+        .journal = journal,
+        .schedule = schedule_open(&experiment->settings, hosts, worker_count),
+        .notes = memory_alloc(experiment->match_count, sizeof *dispatcher->notes),
+    };
+    for (int row = 0; row < experiment->match_count; row++) {
+        const struct match *match = &experiment->matches[row];
+        schedule_add(dispatcher->schedule, plan_match(match));
+        if (!shard_holds(store->shard, experiment, row))
+            continue;
+        struct trial_range redo = match_redo_range(experiment, match);
+        dispatcher->notes[row].first_stored = redo.first;
+        if (!match->reproducible &&
+            !store_read_rows(store, row, redo, &dispatcher->notes[row].stored_rows, error))
+            return false;
+        aim(dispatcher, row);
+    }
+    return true;
+}
+
+void dispatcher_close(struct dispatcher *dispatcher)
+{
+    for (int row = 0; dispatcher->notes && row < dispatcher->experiment->match_count; row++)
+        bytes_free(&dispatcher->notes[row].stored_rows);
+    schedule_close(dispatcher->schedule);
+    free(dispatcher->notes);
+    free(dispatcher->strikes);
+    *dispatcher = (struct dispatcher){0};
+}
+
+static struct reader rows_of(const struct match_notes *notes, const struct leased_batch *lease)
+{
+    struct reader rows = reader_over(&notes->stored_rows);
+    struct trial_row row;
+    for (int64_t trial = notes->first_stored; trial < lease->first; trial++)
+        trial_row_take(&rows, &row);
+    struct reader wanted = rows;
+    for (int64_t i = 0; i < lease->count; i++)
+        trial_row_take(&rows, &row);
+    wanted.left -= rows.left;
+    return wanted;
+}
+
+bool dispatcher_order(struct dispatcher *dispatcher, int worker, struct bytes *order)
+{
+    const struct order *leased = schedule_lease(dispatcher->schedule, worker);
+    if (!leased)
+        return false;
+    order->size = 0;
+    bytes_put_real(order, 0.5 + 2 * schedule_order_seconds(dispatcher->schedule));
+    for (const struct leased_batch *lease = leased->batches;
+         lease < leased->batches + leased->count; lease++) {
+        const struct match *match = &dispatcher->experiment->matches[lease->match];
+        struct batch batch = batch_for(dispatcher->experiment, match, lease->first, lease->count);
+        if (batch.redo && !match->reproducible)
+            batch.stored_rows = rows_of(&dispatcher->notes[lease->match], lease);
+        batch_put(order, &batch);
+    }
+    return true;
+}
+
+static struct batch_progress take_batch_result(struct dispatcher *dispatcher, struct reader encoded)
+{
+    struct reader reader = encoded;
+    struct reader rows;
+    struct batch_result result;
+    if (!batch_result_take(&reader, &result, &rows) || (result.count == 0 && !result.failure)) {
+        batch_result_free(&result);
+        return (struct batch_progress){0};
+    }
+    struct batch_progress progress = {result.count, result.cpu_seconds};
+    dispatcher->trials_reported += result.count;
+    dispatcher->seconds_reported += result.cpu_seconds;
+    if (counter_add((struct counter){.experiment = dispatcher->experiment}, &result) == COUNT_TAKEN)
+        journal_add(dispatcher->journal, RECORD_BATCH_RESULT, encoded.at, encoded.left);
+    return progress;
+}
+
+static int count_strike(struct dispatcher *dispatcher, int match, int64_t trial)
+{
+    for (int i = 0; i < dispatcher->strike_count; i++)
+        if (dispatcher->strikes[i].match == match && dispatcher->strikes[i].trial == trial)
+            return ++dispatcher->strikes[i].count;
+    dispatcher->strikes =
+        memory_extend(dispatcher->strikes, dispatcher->strike_count, sizeof *dispatcher->strikes);
+    dispatcher->strikes[dispatcher->strike_count++] = (struct strike){match, trial, 1};
+    return 1;
+}
+
+static void take_crash(struct dispatcher *dispatcher, int row, struct crash crash)
+{
+    if (count_strike(dispatcher, row, crash.trial) < STRIKE_LIMIT)
+        return;
+    struct batch batch =
+        batch_for(dispatcher->experiment, &dispatcher->experiment->matches[row], crash.trial, 0);
+    struct batch_result result = batch_result_for(&batch);
+    struct bytes encoded = {0};
+    result.failure = memory_format("%s, in each of %d tries", crash.cause, STRIKE_LIMIT);
+    batch_result_put(&encoded, &result);
+    take_batch_result(dispatcher, reader_over(&encoded));
+    batch_result_free(&result);
+    bytes_free(&encoded);
+}
+
+void dispatcher_take_reply(struct dispatcher *dispatcher, int worker, struct reader reply)
+{
+    const struct order *order = schedule_oldest_order(dispatcher->schedule, worker);
+    if (!order)
+        return;
+    int count = order->count;
+    int *rows = memory_alloc(count, sizeof *rows);
+    struct batch_progress *results = memory_alloc(count, sizeof *results);
+    struct crash crash = {.batch = -1};
+    reply_begin(&reply, &crash);
+    for (int i = 0; i < count; i++) {
+        rows[i] = order->batches[i].match;
+        if (i == crash.batch)
+            take_crash(dispatcher, rows[i], crash);
+        else if (reply.left > 0)
+            results[i] = take_batch_result(dispatcher, reader_block(&reply));
+    }
+    schedule_finish(dispatcher->schedule, worker, results);
+    for (int i = 0; i < count; i++)
+        aim(dispatcher, rows[i]);
+    free(results);
+    free(rows);
+}

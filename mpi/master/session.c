@@ -1,0 +1,190 @@
+#include "mpi/master/session.h"
+
+#include "base/clock.h"
+#include "base/maths.h"
+#include "base/signals.h"
+#include "base/version.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const double check_interval = 0.1;
+static const double publish_interval = 0.25;
+static const double sync_interval = 2;
+
+void play_end(struct play *play, enum phase phase)
+{
+    if (play->status.phase <= PHASE_PLAYING || phase == PHASE_FAILED)
+        play->status.phase = phase;
+}
+
+bool play_check_stop(struct play *play)
+{
+    int signal = signals_caught();
+    /* mpirun sends SIGTERM to the ranks of a launch that it is ending, and no user asked for that.
+     */
+    if (signal == SIGTERM && play->is_supervised)
+        play_end(play, PHASE_BROKEN);
+    else if (signal || (play->deadline > 0 && clock_now() >= play->deadline) ||
+             (play->is_supervised && lock_stop_requested(play->lock)))
+        play_end(play, PHASE_STOPPED);
+    return play->status.phase > PHASE_PLAYING;
+}
+
+void play_publish(struct play *play)
+{
+    play->status.beats++;
+    lock_put_state(play->lock, &play->status, sizeof play->status);
+}
+
+/* Numbers the hosts from 0, and lists each with its workers. */
+static int *number_hosts(const char *const *hosts, int worker_count, struct bytes *listing)
+{
+    int *numbers = memory_alloc(worker_count, sizeof *numbers);
+    struct host {
+        const char *name;
+        int workers;
+    } *known = memory_alloc(worker_count, sizeof *known);
+    int known_count = 0;
+    for (int worker = 0; worker < worker_count; worker++) {
+        int number = known_count - 1;
+        while (number >= 0 && strcmp(known[number].name, hosts[worker]) != 0)
+            number--;
+        if (number < 0)
+            known[number = known_count++].name = hosts[worker];
+        known[number].workers++;
+        numbers[worker] = number;
+    }
+    for (int number = 0; number < known_count; number++)
+        bytes_printf(listing, "%s%s %d", number ? "\n" : "", known[number].name,
+                     known[number].workers);
+    free(known);
+    return numbers;
+}
+
+static void record_launch(struct master_session *session, const char *hosts, int ranks)
+{
+    char started[32];
+    time_t now = time(NULL);
+    struct tm parts;
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+    struct bytes record = {0};
+    launch_record_put(&record, (struct launch_record){started, hosts, MARATHON_VERSION, ranks});
+    journal_add(&session->journal, RECORD_LAUNCH, record.data, record.size);
+    bytes_free(&record);
+}
+
+bool master_session_open(struct master_session *session, struct play *play,
+                         const char *const *hosts, int worker_count)
+{
+    *session = (struct master_session){.play = play, .exporter = exporter_open(play->path)};
+    struct run_status *status = &play->status;
+    struct bytes listing = {0};
+    int players = worker_count > 0 ? worker_count : 1;
+    int *numbers = number_hosts(hosts, players, &listing);
+    bool opened = store_load(&session->store, play->path, NULL, &status->error) &&
+                  journal_open(&session->journal, play->path, &status->error) &&
+                  dispatcher_open(&session->dispatcher, &session->store, &session->journal, numbers,
+                                  players, &status->error);
+    if (opened)
+        record_launch(session, bytes_text(&listing), worker_count + 1);
+    snprintf(status->hosts, sizeof status->hosts, "%s", bytes_text(&listing));
+    status->worker_count = players;
+    status->phase = opened ? PHASE_PLAYING : PHASE_FAILED;
+    session->started_at = clock_now();
+    bytes_free(&listing);
+    free(numbers);
+    return opened;
+}
+
+static void survey_test(const struct store *store, struct run_status *status)
+{
+    const struct experiment *experiment = &store->experiment;
+    const struct stop_rule *rule = &experiment->settings.stop;
+    status->llr = NAN;
+    for (int row = 0; rule->kind == STOP_SPRT && row < experiment->match_count; row++) {
+        const struct match *match = &experiment->matches[row];
+        if (!shard_holds(store->shard, experiment, row) ||
+            match_status(experiment, match) != MATCH_UNFINISHED)
+            continue;
+        status->llr = match->progress.judgement.llr;
+        status->llr_low = maths_log(rule->beta / (1 - rule->alpha));
+        status->llr_high = maths_log((1 - rule->beta) / rule->alpha);
+        return;
+    }
+}
+
+static void survey(struct master_session *session)
+{
+    const struct dispatcher *dispatcher = &session->dispatcher;
+    struct run_status *status = &session->play->status;
+    double now = clock_now();
+    double elapsed = now - session->started_at;
+    struct standing standing = count_standing(dispatcher->experiment, session->store.shard);
+    status->trials_done =
+        standing.trials_counted + standing.trials_waiting - standing.trials_to_redo;
+    status->trials_total =
+        standing.trials_counted + standing.trials_waiting + standing.trials_to_play;
+    status->matches_done = standing.matches[MATCH_DONE] + standing.matches[MATCH_FAILED];
+    status->match_count = status->matches_done + standing.matches[MATCH_UNFINISHED];
+    bool is_known = dispatcher->seconds_reported > 0;
+    status->trials_per_second = is_known ? (double)dispatcher->trials_reported / elapsed : NAN;
+    status->seconds_left = is_known ? schedule_seconds_left(dispatcher->schedule) * elapsed /
+                                          dispatcher->seconds_reported
+                                    : NAN;
+    survey_test(&session->store, status);
+    /* With a million matches this takes a while, and must stay a small share of the time. */
+    session->survey_at = now + 200 * (clock_now() - now);
+}
+
+static bool keep_files(struct master_session *session, double now)
+{
+    struct error *error = &session->play->status.error;
+    if (now < session->sync_at)
+        return exporter_tend(&session->exporter, &session->journal, error);
+    bool synced = journal_sync(&session->journal, error);
+    session->sync_at = clock_now() + sync_interval;
+    return synced;
+}
+
+bool master_session_tend(struct master_session *session)
+{
+    struct play *play = session->play;
+    if (play->status.phase != PHASE_FAILED &&
+        !journal_write(&session->journal, &play->status.error))
+        play_end(play, PHASE_FAILED);
+    if (schedule_is_done(session->dispatcher.schedule))
+        play_end(play, PHASE_DONE);
+    double now = clock_now();
+    if (now >= session->check_at) {
+        session->check_at = now + check_interval;
+        if (!play_check_stop(play) && !keep_files(session, now))
+            play_end(play, PHASE_FAILED);
+    }
+    if (now >= session->publish_at && play->status.phase == PHASE_PLAYING) {
+        session->publish_at = now + publish_interval;
+        if (now >= session->survey_at)
+            survey(session);
+        play_publish(play);
+        progress_bar_show(play->bar, &play->status);
+    }
+    return play->status.phase == PHASE_PLAYING;
+}
+
+void master_session_close(struct master_session *session)
+{
+    struct play *play = session->play;
+    struct error error;
+    exporter_close(&session->exporter);
+    if (!journal_close(&session->journal, &error) && play->status.phase != PHASE_FAILED) {
+        play->status.error = error;
+        play_end(play, PHASE_FAILED);
+    }
+    play_publish(play);
+    progress_bar_clear(play->bar);
+    dispatcher_close(&session->dispatcher);
+    store_close(&session->store);
+}

@@ -1,0 +1,279 @@
+#include "results/replay/replay.h"
+
+#include "engines/catalog/plugin_loader.h"
+#include "results/replay/crash_replay.h"
+#include "tourney/concepts/trace.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* A replay that is being put together. */
+struct retrieval {
+    struct replay_request request;
+    const struct experiment *experiment;
+    const struct match *match;
+    struct batch batch;
+    struct trial trial;
+    struct bytes stored; /* the trial's row, where it has one */
+    struct batch_result played;
+    struct error *error;
+};
+
+/* The identity of what a plugin brings holds that plugin's hash. */
+static bool comes_from(const struct recipe *recipe, const char *sha256)
+{
+    return recipe && strstr(recipe->identity, sha256);
+}
+
+bool replay_load_plugins(const struct store *store, int match, struct registry *registry,
+                         struct error *error)
+{
+    const struct match *played = &store->experiment.matches[match];
+    const struct recipe *variant = store->experiment.variants[played->variant].recipe;
+    for (int i = 0; i < store->plugin_count; i++) {
+        const char *sha256 = store->plugins[i].sha256;
+        bool is_needed = comes_from(variant, sha256) || comes_from(played->played[0], sha256) ||
+                         comes_from(played->played[1], sha256);
+        if (is_needed && !plugin_load(registry, store->plugins[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_revision(const struct retrieval *work, enum engine_kind kind,
+                           const struct recipe *recipe)
+{
+    const struct registry_entry *entry =
+        registry_find(work->request.registry, kind, recipe->name, work->error);
+    if (!entry || (entry->origin && !comes_from(recipe, entry->origin)))
+        return error_set(work->error,
+                         "this program lacks the %s that played it; if that came from a plugin, "
+                         "give the same build with --plugin",
+                         recipe->name);
+    if (entry->about->revision == recipe->revision)
+        return true;
+    return error_set(work->error,
+                     "it was played with revision %d of %s, and this program has revision %d; "
+                     "replay it with the version of Marathon that played it",
+                     recipe->revision, recipe->name, entry->about->revision);
+}
+
+static bool check_agents(const struct retrieval *work)
+{
+    for (int side = 0; side < match_players(work->match); side++)
+        if (!check_revision(work, ENGINE_ALGORITHM, match_side(work->match, side)))
+            return false;
+    return true;
+}
+
+static bool check_trial_number(const struct retrieval *work)
+{
+    int64_t trials = work->match->progress.outcomes.trials;
+    if (work->request.trial >= 0 && work->request.trial < trials)
+        return true;
+    if (trials == 0)
+        return error_set(work->error, "no trial of this match has been played yet");
+    return error_set(work->error, "this match has trials 0 to %" PRId64, trials - 1);
+}
+
+static struct trial_row first_row(const struct bytes *rows)
+{
+    struct reader reader = reader_over(rows);
+    struct trial_row row;
+    trial_row_take(&reader, &row);
+    return row;
+}
+
+static bool play_again(struct retrieval *work, struct trial_row *row)
+{
+    if (!work->match->reproducible)
+        return error_set(work->error, "its moves were not stored, and it cannot be played again");
+    if (!check_agents(work))
+        return false;
+    struct batch_runner *player =
+        batch_runner_open(work->request.registry, &work->experiment->settings);
+    batch_runner_play(player, &work->batch, (struct shift){0}, &work->played);
+    batch_runner_close(player);
+    if (work->played.failure)
+        return error_fail(work->error, "playing it again failed: %s", work->played.failure);
+    struct trial_row stored = *row;
+    *row = first_row(&work->played.rows);
+    if (work->stored.size && (stored.result != row->result || stored.length != row->length))
+        return error_fail(work->error, "it now plays differently from the stored trial; run with "
+                                       "keep = \"moves\" if an agent or game cannot repeat itself");
+    return true;
+}
+
+static bool find_row(struct retrieval *work, struct trial_row *row)
+{
+    struct replay_request request = work->request;
+    struct trial_range range = {request.trial, request.trial + 1};
+    if (request.trial < work->match->progress.kept_trials &&
+        !store_read_rows(request.store, request.match, range, &work->stored, work->error))
+        return false;
+    *row = first_row(&work->stored);
+    bool has_moves = row->moves && work->match->progress.keep == KEEP_MOVES;
+    return has_moves || play_again(work, row);
+}
+
+/* Makes only the first `safe_count` moves, and names the one after them. */
+static void list_steps(struct replay *replay, const struct move_list *moves, int safe_count)
+{
+    const struct variant *variant = replay->variant;
+    struct replay_step *steps = pool_alloc(&replay->pool, (size_t)moves->count + 1, sizeof *steps);
+    steps[0] = (struct replay_step){.player = PLAYER_NONE,
+                                    .text = "",
+                                    .state = variant_new_state(variant, &replay->pool),
+                                    .value = NAN,
+                                    .leader = PLAYER_NONE};
+    replay->steps = steps;
+    replay->step_count = 1;
+    for (int i = 0; i < moves->count && steps[i].state; i++) {
+        char text[MOVE_TEXT_SIZE];
+        variant->steps.move_text(variant->rules, steps[i].state, moves->items[i], text);
+        void *state = pool_alloc(&replay->pool, 1, variant_state_stride(variant));
+        memcpy(state, steps[i].state, variant->state_size);
+        bool made = i < safe_count &&
+                    variant->steps.apply(variant->rules, state, moves->items[i]) != PLAYER_FAILED;
+        steps[replay->step_count++] =
+            (struct replay_step){.player = variant->steps.player(variant->rules, steps[i].state),
+                                 .move = moves->items[i],
+                                 .text = pool_text(&replay->pool, text),
+                                 .state = made ? state : NULL,
+                                 .value = NAN,
+                                 .leader = PLAYER_NONE};
+    }
+}
+
+static void copy_leads(struct replay *replay, const struct trace *trace)
+{
+    const struct position *position = trace->positions;
+    for (int i = 0; i < replay->step_count; i++) {
+        struct replay_step *step = &replay->steps[i];
+        step->leader = i ? step[-1].leader : PLAYER_NONE;
+        if (position->moves_made == i) {
+            step->value = position->value;
+            step->leader = position->leader;
+            step->swing = position++->swing;
+        }
+    }
+    replay->swings = trace->swings;
+}
+
+static void add_captions(struct replay *replay)
+{
+    enum { MOST_NAMED = 16 };
+    struct replay_step *steps = replay->steps;
+    for (int first = 0, last = 0; last < replay->step_count; last++) {
+        if (steps[last].player == PLAYER_CHANCE && last + 1 < replay->step_count &&
+            steps[last + 1].player == PLAYER_CHANCE && steps[last + 1].state)
+            continue;
+        struct bytes caption = {0};
+        for (int i = first; i <= last && i < first + MOST_NAMED; i++)
+            bytes_printf(&caption, "%s%s", i > first ? " " : "", steps[i].text);
+        if (last - first >= MOST_NAMED)
+            bytes_printf(&caption, " and %d more", last + 1 - first - MOST_NAMED);
+        steps[last].caption = pool_text(&replay->pool, bytes_text(&caption));
+        bytes_free(&caption);
+        first = last + 1;
+    }
+}
+
+/* A trial that the run did not measure may lead the referee's playouts to a fault of the game. */
+static void add_leads(struct replay *replay, struct retrieval *work)
+{
+    struct referee referee = work->experiment->settings.referee;
+    referee.clarity = false;
+    struct trace trace;
+    trace_open(&trace, replay->variant, referee);
+    struct traced_trial traced = {&work->trial.moves, replay->end, replay->outcome,
+                                  trial_referee_seed(work->batch.stream, work->request.trial)};
+    struct failure_trap *trap = &work->trial.table.trap;
+    struct budget budget = {0};
+    struct error fault;
+    failure_trap_begin(trap, &budget);
+    trace_take(&trace, traced, &budget);
+    failure_trap_end(trap);
+    if (failure_trap_is_clear(trap, &fault))
+        copy_leads(replay, &trace);
+    else
+        replay->referee_failure = pool_text(&replay->pool, fault.message);
+    trace_close(&trace);
+}
+
+static bool retrieve_finished(struct replay *replay, struct retrieval *work)
+{
+    struct trial_row row;
+    if (!check_trial_number(work) || !find_row(work, &row) ||
+        !trial_follow(&work->trial, work->request.trial, &row, work->error))
+        return false;
+    replay->outcome = work->trial.outcome;
+    replay->end = row.end;
+    replay->reason = row.reason ? pool_text(&replay->pool, row.reason) : NULL;
+    replay->length = row.length;
+    list_steps(replay, &work->trial.moves, work->trial.moves.count);
+    add_leads(replay, work);
+    return true;
+}
+
+static bool retrieve_failed(struct replay *replay, struct retrieval *work)
+{
+    struct move_list *moves = &work->trial.moves;
+    replay->failure = pool_text(&replay->pool, work->match->progress.failure);
+    bool safe = true;
+    if (work->match->reproducible) {
+        if (!check_agents(work))
+            return false;
+        struct batch_runner *player =
+            batch_runner_open(work->request.registry, &work->experiment->settings);
+        safe = crash_replay_play(player, &work->batch, moves);
+        batch_runner_close(player);
+    }
+    list_steps(replay, moves, safe ? moves->count : moves->count - 1);
+    return true;
+}
+
+static bool retrieve(struct replay *replay, struct retrieval *work)
+{
+    const struct recipe *recipe = work->experiment->variants[work->match->variant].recipe;
+    if (!check_revision(work, ENGINE_GAME, recipe))
+        return false;
+    replay->variant = variant_open_pinned(work->request.registry, recipe->pinned, work->error);
+    if (!replay->variant)
+        return false;
+    trial_open(&work->trial, replay->variant);
+    replay->first = trial_first_side(replay->variant, work->request.trial) ^ work->match->side_a;
+    const struct progress *progress = &work->match->progress;
+    bool failed = progress->failure && work->request.trial == progress->failed_trial;
+    return failed ? retrieve_failed(replay, work) : retrieve_finished(replay, work);
+}
+
+bool replay_open(struct replay *replay, struct replay_request request, struct error *error)
+{
+    *replay = (struct replay){.swings = -1};
+    const struct experiment *experiment = &request.store->experiment;
+    struct retrieval work = {.request = request,
+                             .experiment = experiment,
+                             .match = &experiment->matches[request.match],
+                             .error = error};
+    work.batch = batch_for(experiment, work.match, request.trial, 1);
+    work.batch.redo = true;
+    work.batch.measured = false;
+    work.batch.keep = KEEP_MOVES;
+    bool done = retrieve(replay, &work);
+    add_captions(replay);
+    trial_close(&work.trial);
+    bytes_free(&work.stored);
+    batch_result_free(&work.played);
+    return done ||
+           error_prefix(error, "trial %" PRId64 " of match %d cannot be replayed: ", request.trial,
+                        request.match);
+}
+
+void replay_close(struct replay *replay)
+{
+    variant_close(replay->variant);
+    pool_free(&replay->pool);
+    *replay = (struct replay){0};
+}

@@ -1,0 +1,53 @@
+/* A stored trial, move by move: from its stored moves where they were kept, and otherwise by
+ * playing it again. Its values and swings are the very ones that the run measured. */
+#ifndef MARATHON_RESULTS_REPLAY_REPLAY_H
+#define MARATHON_RESULTS_REPLAY_REPLAY_H
+
+#include "results/store/store.h"
+
+/* A move and what it led to. The first step is the start, which has no move. */
+struct replay_step {
+    int player; /* who moved: 0, 1, PLAYER_CHANCE, or PLAYER_NONE at the start */
+    move_t move;
+    const char *text;
+    const char *caption; /* its text; a run of chance's moves has one, at its end, and else NULL */
+    const void *state;   /* NULL after a move that made the game fail */
+    double
+        value;  /* for player 0; NaN before chance's moves, for one player, and in a failed trial */
+    int leader; /* a player, or PLAYER_NONE */
+    bool swing;
+};
+
+struct replay {
+    struct variant *variant;
+    int first; /* who is player 0: 0 for A, 1 for B */
+    struct replay_step *steps;
+    int step_count;
+
+    const char *failure; /* why the trial could not be played; then what follows means nothing */
+    int outcome;         /* for player 0 */
+    enum trial_end end;
+    const char *reason; /* for a forfeit, or NULL */
+    int length;
+    int swings;                  /* -1 in a one-player game, and without values */
+    const char *referee_failure; /* why no step has a value, or NULL */
+    struct pool pool;
+};
+
+struct replay_request {
+    struct store *store;
+    const struct registry *registry; /* after store_share_inputs and replay_load_plugins */
+    int match;                       /* a row */
+    int64_t trial;
+};
+
+/* Loads those of the stored plugins that bring a match's game or agents. That runs their code. */
+bool replay_load_plugins(const struct store *store, int match, struct registry *registry,
+                         struct error *error);
+
+/* Refuses a trial that was not played, and one whose game or agents now have another revision.
+ * Starts no outside engine. Close the replay even after a failure. */
+bool replay_open(struct replay *replay, struct replay_request request, struct error *error);
+void replay_close(struct replay *replay);
+
+#endif

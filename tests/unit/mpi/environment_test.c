@@ -1,0 +1,46 @@
+#include "mpi/launch/environment.h"
+
+#include "tests/support/testing.h"
+
+#include <stdlib.h>
+
+static int cpus_of(const char *per_node)
+{
+    setenv("SLURM_JOB_CPUS_PER_NODE", per_node, true);
+    return environment_slurm_cpus();
+}
+
+static void a_job_has_the_cpus_of_all_its_nodes(void **state)
+{
+    (void)state;
+    setenv("SLURM_JOB_ID", "1", true);
+    assert_int_equal(cpus_of("8"), 8);
+    assert_int_equal(cpus_of("16(x2),8"), 40);
+    assert_int_equal(cpus_of("4,72(x10),36(x2)"), 796);
+    unsetenv("SLURM_JOB_ID");
+    assert_int_equal(cpus_of("8"), 0);
+}
+
+static void a_job_stays_here_only_from_its_one_node(void **state)
+{
+    (void)state;
+    setenv("SLURM_JOB_ID", "1", true);
+    setenv("SLURM_JOB_NUM_NODES", "1", true);
+    unsetenv("SLURMD_NODENAME");
+    assert_true(environment_spans_nodes());
+    setenv("SLURMD_NODENAME", "node1", true);
+    assert_false(environment_spans_nodes());
+    setenv("SLURM_JOB_NUM_NODES", "2", true);
+    assert_true(environment_spans_nodes());
+    unsetenv("SLURM_JOB_ID");
+    assert_false(environment_spans_nodes());
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_job_has_the_cpus_of_all_its_nodes),
+        cmocka_unit_test(a_job_stays_here_only_from_its_one_node),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,81 @@
+#include "tourney/model/batch.h"
+
+/* Raised when a concept is added or its definition changes: stored trials are measured again. */
+enum { MEASURES_REVISION = 1 };
+
+uint64_t referee_key(const struct referee *referee)
+{
+    uint64_t key = hash_join(MEASURES_REVISION, (uint64_t)referee->playouts);
+    key = hash_bytes(key, &referee->margin, sizeof referee->margin);
+    return hash_join(key, referee->clarity);
+}
+
+uint64_t match_terms(const struct experiment *experiment, const struct match *match)
+{
+    const struct settings *settings = &experiment->settings;
+    uint64_t terms = hash_join(match->id, (uint64_t)settings->seed);
+    terms = hash_join(terms, (uint64_t)settings->opening_plies);
+    terms = hash_join(terms, (uint64_t)settings->max_plies);
+    terms = hash_text(terms, settings->openings);
+    terms = hash_join(terms, (uint64_t)experiment->variants[match->variant].recipe->revision);
+    for (int side = 0; side < match_players(match); side++)
+        terms = hash_join(terms, (uint64_t)match_side(match, side)->revision);
+    return hash_join(terms, match->progress.referee_key);
+}
+
+struct batch batch_for(const struct experiment *experiment, const struct match *match,
+                       int64_t first, int64_t count)
+{
+    const struct recipe *variant = experiment->variants[match->variant].recipe;
+    uint64_t seed = hash_mix((uint64_t)experiment->settings.seed);
+    bool alone = match_players(match) == 1;
+    uint64_t instances = hash_text(hash_text(seed, variant->identity), match->stream);
+    return (struct batch){
+        .id = match->id,
+        .terms = match_terms(experiment, match),
+        .variant = variant->pinned,
+        .agents = {match_side(match, 0)->pinned, alone ? "" : match_side(match, 1)->pinned},
+        .stream = hash_join(seed, match->id),
+        .chance_stream = alone ? instances : hash_join(instances, match->id),
+        .first = first,
+        .count = count,
+        .redo = first < match->progress.outcomes.trials,
+        .measured = first < experiment->settings.measured,
+        .keep = match_keep(experiment, match),
+    };
+}
+
+void batch_put(struct bytes *out, const struct batch *batch)
+{
+    bytes_put_word(out, batch->id);
+    bytes_put_word(out, batch->terms);
+    bytes_put_text(out, batch->variant);
+    bytes_put_text(out, batch->agents[0]);
+    bytes_put_text(out, batch->agents[1]);
+    bytes_put_word(out, batch->stream);
+    bytes_put_word(out, batch->chance_stream);
+    bytes_put_integer(out, batch->first);
+    bytes_put_integer(out, batch->count);
+    bytes_put_integer(out, batch->redo);
+    bytes_put_integer(out, batch->measured);
+    bytes_put_integer(out, batch->keep);
+    bytes_put_block(out, batch->stored_rows.at, batch->stored_rows.left);
+}
+
+bool batch_take(struct reader *in, struct batch *batch)
+{
+    batch->id = reader_word(in);
+    batch->terms = reader_word(in);
+    batch->variant = reader_text(in);
+    batch->agents[0] = reader_text(in);
+    batch->agents[1] = reader_text(in);
+    batch->stream = reader_word(in);
+    batch->chance_stream = reader_word(in);
+    batch->first = reader_integer(in);
+    batch->count = reader_integer(in);
+    batch->redo = reader_integer(in);
+    batch->measured = reader_integer(in);
+    batch->keep = (enum keep)reader_integer(in);
+    batch->stored_rows = reader_block(in);
+    return !in->failed;
+}

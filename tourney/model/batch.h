@@ -1,0 +1,42 @@
+/* A batch with all that a worker needs to play it, besides the settings and the inputs. */
+#ifndef MARATHON_TOURNEY_MODEL_BATCH_H
+#define MARATHON_TOURNEY_MODEL_BATCH_H
+
+#include "tourney/model/experiment.h"
+
+struct batch {
+    uint64_t id;           /* of the match */
+    uint64_t terms;        /* see match_terms */
+    const char *variant;   /* pinned specs */
+    const char *agents[2]; /* by side; the second is "" in a one-player match */
+
+    /* Each agent's and the referee's streams derive from `stream` and the trial's number. Chance
+     * and the opening derive from `chance_stream` and the pair's number, or for one player the
+     * trial's. */
+    uint64_t stream, chance_stream;
+
+    int64_t first, count;
+    bool redo;     /* these trials are counted already: only measures and rows are wanted */
+    bool measured; /* all of them, or none */
+    enum keep keep;
+
+    /* To redo trials that cannot be played again: their `count` stored rows, with moves. */
+    struct reader stored_rows;
+};
+
+/* The batch for `count` trials from `first`, which do not cross the end of the measured ones. */
+struct batch batch_for(const struct experiment *experiment, const struct match *match,
+                       int64_t first, int64_t count);
+
+/* A hash of all that decides a batch's results, so that a stale or foreign one is never counted. */
+uint64_t match_terms(const struct experiment *experiment, const struct match *match);
+
+/* A hash of all that decides measures, the revision of their definitions included. */
+uint64_t referee_key(const struct referee *referee);
+
+void batch_put(struct bytes *out, const struct batch *batch);
+
+/* Its texts point into the bytes being read. */
+bool batch_take(struct reader *in, struct batch *batch);
+
+#endif

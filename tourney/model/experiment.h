@@ -1,0 +1,153 @@
+/* An experiment: its variants, agents and matches, with all that has been tallied for them. A plan
+ * is one that nothing has been played for; a results file holds one. */
+#ifndef MARATHON_TOURNEY_MODEL_EXPERIMENT_H
+#define MARATHON_TOURNEY_MODEL_EXPERIMENT_H
+
+#include "engines/catalog/recipe.h"
+#include "tourney/model/settings.h"
+#include "tourney/model/tally.h"
+
+/* A row of /variants or /agents. */
+struct listing {
+    const char *name;
+    const char *label; /* unique */
+    const struct recipe *recipe;
+    const float *concepts; /* a variant's static concepts; NULL until it has a match */
+};
+
+enum verdict {
+    VERDICT_NONE, /* no rule stops this match */
+    VERDICT_UNDECIDED,
+    VERDICT_H0, /* this and those below stop it */
+    VERDICT_H1,
+    VERDICT_PRECISE,
+    VERDICT_INSIDE,
+    VERDICT_OUTSIDE,
+};
+
+struct judgement {
+    enum verdict verdict;
+    double llr; /* NaN unless the rule is the SPRT */
+};
+
+/* What has been tallied for a match, by side. Each count covers a prefix of its trials. */
+struct progress {
+    struct outcomes outcomes;
+    struct tally played;
+    int64_t measured_trials;
+    struct tally measured;
+    uint64_t referee_key; /* of the referee that measured them */
+    int64_t kept_trials;  /* those with a row in /trials */
+    enum keep keep;       /* what those rows hold */
+    double cpu[2];
+    struct judgement judgement;
+    const char *failure; /* why trial `failed_trial` cannot be played, or NULL */
+    int64_t failed_trial;
+    struct batch_result *waiting; /* batches that finished ahead of the prefix, in order */
+};
+
+enum { AGENT_NONE = -1, MATCH_ID_TEXT_SIZE = 17 };
+
+struct match {
+    int variant;
+    int agents[2];                  /* A and B; B is AGENT_NONE in a one-player match */
+    const struct recipe *played[2]; /* A and B as played on this variant; B may be NULL */
+    const char *stream; /* "", or a word that gives it an id and random streams of its own */
+    int64_t target;     /* trials */
+    bool active;
+    bool reproducible;
+    bool outside;         /* an agent is another program */
+    int cores;            /* that a trial keeps busy */
+    int max_instances[2]; /* of A and of B on a host; 0 for any number */
+
+    /* Set by experiment_add_match. */
+    uint64_t id;
+    int side_a; /* A's side in the tallies; B's is 1 - side_a */
+
+    struct progress progress;
+};
+
+/* A name that tallies may hold. */
+struct known_measure {
+    struct measure measure;
+    bool own; /* declared by a game or an algorithm, so it has columns in /matches */
+};
+
+struct experiment {
+    const char *name;
+    const char *config; /* its text */
+    struct settings settings;
+    struct listing *variants, *agents;
+    int variant_count, agent_count;
+    struct match *matches; /* the active ones first */
+    int match_count;
+    struct known_measure *measures;
+    int measure_count;
+    struct pool pool; /* holds the strings and recipes */
+
+    int *rows_by_id; /* a hash table of match rows */
+    size_t id_slots;
+};
+
+/* Empty, with the default settings. */
+void experiment_open(struct experiment *experiment);
+void experiment_close(struct experiment *experiment);
+
+/* These return the new row. What is added lives in the experiment's pool, or as long. */
+int experiment_add_variant(struct experiment *experiment, struct listing variant);
+int experiment_add_agent(struct experiment *experiment, struct listing agent);
+
+/* Gives the match its id and sides. -1, with nothing added, if a match has that id already. */
+int experiment_add_match(struct experiment *experiment, struct match match);
+
+/* Copies the measure, unless its name is known already. */
+void experiment_add_measure(struct experiment *experiment, struct measure measure, bool own);
+
+/* Moves the inactive matches to the end, and sets `new_rows` by old row. */
+void experiment_put_active_first(struct experiment *experiment, int *new_rows);
+
+/* The row of a match, or -1. */
+int experiment_find_match(const struct experiment *experiment, uint64_t id);
+
+static inline int match_players(const struct match *match)
+{
+    return match->agents[1] == AGENT_NONE ? 1 : 2;
+}
+
+/* The agent of a side. NULL for side 1 of a one-player match. */
+static inline const struct recipe *match_side(const struct match *match, int side)
+{
+    return match->played[side ^ match->side_a];
+}
+
+const char *match_id_text(const struct match *match, char out[MATCH_ID_TEXT_SIZE]);
+
+/* "A against B on VARIANT", by labels. Release it with free(). */
+char *match_describe(const struct experiment *experiment, const struct match *match);
+
+enum match_status { MATCH_UNFINISHED, MATCH_DONE, MATCH_FAILED };
+
+enum match_status match_status(const struct experiment *experiment, const struct match *match);
+const char *match_status_name(enum match_status status);
+
+struct trial_range {
+    int64_t first, limit;
+};
+
+/* The next trials that must be played a second time: first those to measure, then those that lack a
+ * row. Empty for a match that is not active. */
+struct trial_range match_redo_range(const struct experiment *experiment, const struct match *match);
+
+/* What rows a match keeps. One that cannot be played again always keeps its moves. */
+enum keep match_keep(const struct experiment *experiment, const struct match *match);
+
+/* "" for VERDICT_NONE. */
+const char *verdict_name(enum verdict verdict);
+
+/* Ignores letter case. False for an unknown name. */
+bool verdict_from_name(const char *name, enum verdict *out);
+
+/* Releases what a progress holds, and empties it. */
+void progress_clear(struct progress *progress);
+
+#endif

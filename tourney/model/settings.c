@@ -1,0 +1,89 @@
+#include "tourney/model/settings.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+struct settings settings_default(void)
+{
+    return (struct settings){.seed = 1,
+                             .max_plies = 2500,
+                             .trials = 100,
+                             .measured = 1000,
+                             .referee = {.playouts = 256, .margin = 0.15},
+                             .keep = KEEP_TRIALS};
+}
+
+static json_t *stop_to_json(const struct stop_rule *stop)
+{
+    json_t *bands = json_array();
+    for (const struct band *band = stop->bands; band < stop->bands + stop->band_count; band++)
+        json_array_append_new(bands, json_pack("[sff]", band->measure, band->low, band->high));
+    return json_pack("{si sf sf sf sf sf sb so}", "kind", stop->kind, "precision", stop->precision,
+                     "elo0", stop->elo0, "elo1", stop->elo1, "alpha", stop->alpha, "beta",
+                     stop->beta, "normalized", stop->normalized, "bands", bands);
+}
+
+char *settings_to_text(const struct settings *settings)
+{
+    const struct referee *referee = &settings->referee;
+    json_t *json =
+        json_pack("{sI si si ss sI sI s{si sf sb} si so}", "seed", (json_int_t)settings->seed,
+                  "opening_plies", settings->opening_plies, "max_plies", settings->max_plies,
+                  "openings", settings->openings, "trials", (json_int_t)settings->trials,
+                  "measured", (json_int_t)settings->measured, "referee", "playouts",
+                  referee->playouts, "margin", referee->margin, "clarity", referee->clarity, "keep",
+                  settings->keep, "stop", stop_to_json(&settings->stop));
+    char *text = json_dumps(json, JSON_REAL_PRECISION(17));
+    json_decref(json);
+    return text;
+}
+
+static bool stop_from_json(struct stop_rule *stop, json_t *json)
+{
+    int kind = STOP_NEVER;
+    int normalized = false;
+    json_t *bands = NULL;
+    if (json && json_unpack(json, "{s?i s?F s?F s?F s?F s?F s?b s?o}", "kind", &kind, "precision",
+                            &stop->precision, "elo0", &stop->elo0, "elo1", &stop->elo1, "alpha",
+                            &stop->alpha, "beta", &stop->beta, "normalized", &normalized, "bands",
+                            &bands) != 0)
+        return false;
+    stop->kind = (enum stop_kind)kind;
+    stop->normalized = normalized;
+    for (size_t i = 0; i < json_array_size(bands) && i < MAX_BANDS; i++) {
+        struct band *band = &stop->bands[stop->band_count++];
+        const char *name = NULL;
+        if (json_unpack(json_array_get(bands, i), "[sFF]", &name, &band->low, &band->high) != 0)
+            return false;
+        snprintf(band->measure, sizeof band->measure, "%s", name);
+    }
+    return kind >= STOP_NEVER && kind <= STOP_DESIGN;
+}
+
+bool settings_from_text(struct settings *settings, const char *text, struct error *error)
+{
+    *settings = settings_default();
+    json_int_t seed = settings->seed;
+    json_int_t trials = settings->trials;
+    json_int_t measured = settings->measured;
+    int keep = settings->keep;
+    int clarity = settings->referee.clarity;
+    const char *openings = "";
+    json_t *stop = NULL;
+    json_t *json = json_loads(text, 0, NULL);
+    bool read =
+        json_unpack(json, "{s?I s?i s?i s?s s?I s?I s?{s?i s?F s?b} s?i s?o}", "seed", &seed,
+                    "opening_plies", &settings->opening_plies, "max_plies", &settings->max_plies,
+                    "openings", &openings, "trials", &trials, "measured", &measured, "referee",
+                    "playouts", &settings->referee.playouts, "margin", &settings->referee.margin,
+                    "clarity", &clarity, "keep", &keep, "stop", &stop) == 0 &&
+        stop_from_json(&settings->stop, stop);
+    settings->seed = seed;
+    settings->trials = trials;
+    settings->measured = measured;
+    settings->keep = (enum keep)keep;
+    settings->referee.clarity = clarity;
+    snprintf(settings->openings, sizeof settings->openings, "%s", openings);
+    json_decref(json);
+    return read || error_set(error, "its settings cannot be read");
+}

@@ -1,0 +1,44 @@
+/* What a config says about all its matches. */
+#ifndef MARATHON_TOURNEY_MODEL_SETTINGS_H
+#define MARATHON_TOURNEY_MODEL_SETTINGS_H
+
+#include "base/input.h"
+#include "tourney/statistics/stopping.h"
+
+#include <stdint.h>
+
+#define MEASURED_ALL INT64_MAX
+#define MAX_TRIALS ((int64_t)1 << 40)
+
+enum keep { KEEP_SUMMARY, KEEP_TRIALS, KEEP_MOVES };
+
+struct referee {
+    int playouts;
+    double margin;
+    bool clarity; /* also value every legal move, for the two clarity concepts */
+};
+
+/* Flat, so that it may be copied. */
+struct settings {
+    /* Results made under different values of these four cannot be mixed. */
+    int64_t seed;
+    int opening_plies;
+    int max_plies;
+    char openings[SHA256_TEXT_SIZE]; /* the hash of an input, or "" */
+
+    int64_t trials;
+    int64_t measured;
+    struct referee referee;
+    enum keep keep;
+    struct stop_rule stop;
+};
+
+struct settings settings_default(void);
+
+/* JSON, as results files hold it and workers receive it. Release the text with free(). */
+char *settings_to_text(const struct settings *settings);
+
+/* A setting that the text lacks keeps its default. */
+bool settings_from_text(struct settings *settings, const char *text, struct error *error);
+
+#endif

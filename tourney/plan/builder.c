@@ -1,0 +1,226 @@
+#include "tourney/plan/builder.h"
+
+#include "tourney/concepts/catalogue.h"
+#include "tourney/concepts/static.h"
+#include "tourney/model/measures.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* What a match needs to know of an agent on its variant. */
+struct agent_traits {
+    bool unrepeatable, outside;
+    int cores, max_instances;
+};
+
+/* An own measure of one of these names would get a column that /matches has already. */
+static const char *const column_stems[] = {"agent",   "spec",     "wins", "score",
+                                           "win_pct", "forfeits", "cpu",  "swing"};
+
+/* NULL unless a known measure has this name, or the same key. */
+static const struct known_measure *find_clash(const struct experiment *experiment, const char *name)
+{
+    uint64_t key = tally_key(name, SIDE_NONE);
+    for (int i = 0; i < experiment->measure_count; i++)
+        if (tally_key(experiment->measures[i].measure.name, SIDE_NONE) == key)
+            return &experiment->measures[i];
+    return NULL;
+}
+
+static bool refuse_measure(const char *name, const char *other, struct error *error)
+{
+    return error_set(error, "the measure \"%s\" clashes with \"%s\"; give it another name", name,
+                     other);
+}
+
+static bool declare_shared(struct experiment *experiment, struct measure measure,
+                           struct error *error)
+{
+    const struct known_measure *known = find_clash(experiment, measure.name);
+    if (known && (known->own || strcmp(known->measure.name, measure.name) != 0))
+        return refuse_measure(measure.name, known->measure.name, error);
+    experiment_add_measure(experiment, measure, false);
+    return true;
+}
+
+/* Games may share a measure, and so may algorithms. A game and an algorithm would add to the same
+ * sums. */
+static bool declare_own(struct plan_builder *builder, struct measure measure, enum engine_kind kind,
+                        struct error *error)
+{
+    measure.per_seat |= kind == ENGINE_ALGORITHM;
+    for (int i = 0; i < COUNT_OF(column_stems); i++)
+        if (strcasecmp(column_stems[i], measure.name) == 0)
+            return refuse_measure(measure.name, column_stems[i], error);
+    const struct known_measure *known = find_clash(builder->experiment, measure.name);
+    int *owner = map_at(&builder->declared, hash_text(0, measure.name));
+    if (known && (!known->own || strcmp(known->measure.name, measure.name) != 0 ||
+                  known->measure.per_seat != measure.per_seat || *owner == 1 + !kind))
+        return refuse_measure(measure.name, known->measure.name, error);
+    *owner = 1 + (int)kind;
+    experiment_add_measure(builder->experiment, measure, true);
+    return true;
+}
+
+static bool declare_measures(struct plan_builder *builder, const struct about *about,
+                             enum engine_kind kind, struct error *error)
+{
+    if ((*map_at(&builder->declared, hash_text(1 + kind, about->name)))++)
+        return true;
+    for (int i = 0; i < about->measure_count; i++)
+        if (!declare_own(builder, about->measures[i], kind, error))
+            return error_prefix(error, "%s: ", about->name);
+    return true;
+}
+
+bool plan_builder_open(struct plan_builder *builder, struct experiment *experiment,
+                       const struct registry *registry, struct error *error)
+{
+    *builder = (struct plan_builder){
+        .experiment = experiment, .registry = registry, .failed_agent = AGENT_NONE};
+    for (int i = 0; core_measure_at(i); i++)
+        if (!declare_shared(experiment, *core_measure_at(i), error))
+            return false;
+    for (int i = 0; concept_at(i); i++)
+        if (!declare_shared(experiment, *concept_at(i), error))
+            return false;
+    const struct settings *settings = &experiment->settings;
+    builder->openings.random_plies = settings->opening_plies;
+    if (!*settings->openings)
+        return true;
+    const struct input *file = inputs_find(&registry->inputs, settings->openings);
+    return file ? openings_read(&builder->openings, file, error)
+                : error_fail(error, "the content of the openings file is not at hand");
+}
+
+static void close_variant(struct plan_builder *builder)
+{
+    variant_close(builder->variant);
+    map_free(&builder->opened);
+    free(builder->traits);
+    builder->variant = NULL;
+    builder->traits = NULL;
+    builder->trait_count = 0;
+    builder->is_checked = false;
+}
+
+void plan_builder_close(struct plan_builder *builder)
+{
+    close_variant(builder);
+    openings_free(&builder->openings);
+    map_free(&builder->copies);
+    map_free(&builder->declared);
+}
+
+const struct variant *plan_builder_variant(struct plan_builder *builder,
+                                           const struct recipe *recipe, struct error *error)
+{
+    if (!builder->variant || builder->recipe != recipe) {
+        close_variant(builder);
+        builder->recipe = recipe;
+        builder->variant = variant_open_pinned(builder->registry, recipe->pinned, error);
+    }
+    return builder->variant;
+}
+
+static bool check_variant(struct plan_builder *builder, struct error *error)
+{
+    if (!builder->is_checked)
+        builder->is_checked =
+            declare_measures(builder, &builder->variant->game->about, ENGINE_GAME, error) &&
+            openings_check(&builder->openings, builder->variant, error);
+    return builder->is_checked;
+}
+
+static bool describe_variant(struct plan_builder *builder, struct listing *listing,
+                             struct error *error)
+{
+    if (listing->concepts)
+        return true;
+    float *values = pool_alloc(&builder->experiment->pool, static_concept_count(), sizeof *values);
+    if (!static_concepts_of(builder->variant, values, error))
+        return false;
+    listing->concepts = values;
+    return true;
+}
+
+static const struct agent_traits *find_traits(struct plan_builder *builder,
+                                              const struct recipe *recipe, struct error *error)
+{
+    int *place = map_at(&builder->opened, hash_text(0, recipe->pinned));
+    if (*place)
+        return &builder->traits[*place - 1];
+    struct agent *agent =
+        agent_open_pinned(builder->registry, recipe->pinned, builder->variant, error);
+    if (!agent)
+        return NULL;
+    struct agent_traits traits = {agent->unrepeatable, agent->outside, agent->cores,
+                                  agent->max_instances};
+    const struct about *about = &agent->algorithm->about;
+    agent_close(agent);
+    if (!declare_measures(builder, about, ENGINE_ALGORITHM, error))
+        return NULL;
+    builder->traits = memory_extend(builder->traits, builder->trait_count, sizeof traits);
+    builder->traits[builder->trait_count++] = traits;
+    *place = builder->trait_count;
+    return &builder->traits[*place - 1];
+}
+
+static bool seat_agents(struct plan_builder *builder, struct match *match, struct error *error)
+{
+    match->reproducible = true;
+    match->cores = 1;
+    for (int seat = 0; seat < match_players(match); seat++) {
+        if (!match->played[seat])
+            match->played[seat] = builder->experiment->agents[match->agents[seat]].recipe;
+        const struct agent_traits *traits = find_traits(builder, match->played[seat], error);
+        if (!traits) {
+            builder->failed_agent = match->agents[seat];
+            return false;
+        }
+        match->reproducible &= !traits->unrepeatable;
+        match->outside |= traits->outside;
+        match->cores = traits->cores > match->cores ? traits->cores : match->cores;
+        match->max_instances[seat] = traits->max_instances;
+    }
+    return true;
+}
+
+static void add_copy(struct plan_builder *builder, struct match match)
+{
+    struct experiment *experiment = builder->experiment;
+    const char *stream = match.stream ? match.stream : "";
+    uint64_t agents = 0;
+    for (int seat = 0; seat < match_players(&match); seat++)
+        agents += hash_text(0, match.played[seat]->identity);
+    uint64_t key = hash_text(hash_text(agents, builder->recipe->identity), stream);
+    int *copies = map_at(&builder->copies, key);
+    do {
+        match.stream = pool_format(&experiment->pool, "%s%scopy %d", stream, *stream ? " " : "",
+                                   ++*copies + 1);
+    } while (experiment_add_match(experiment, match) < 0);
+}
+
+bool plan_builder_add(struct plan_builder *builder, struct match match, struct error *error)
+{
+    struct experiment *experiment = builder->experiment;
+    builder->failed_agent = AGENT_NONE;
+    const struct variant *variant =
+        plan_builder_variant(builder, experiment->variants[match.variant].recipe, error);
+    if (!variant)
+        return false;
+    if (variant->players != match_players(&match))
+        return error_set(error, "%s is a game for %s", variant->spec,
+                         variant->players == 1 ? "one player, so name one agent"
+                                               : "two players, so name two agents");
+    if (!check_variant(builder, error) ||
+        !describe_variant(builder, &experiment->variants[match.variant], error) ||
+        !seat_agents(builder, &match, error))
+        return false;
+    match.active = true;
+    match.target = match.target ? match.target : experiment->settings.trials;
+    if (experiment_add_match(experiment, match) < 0)
+        add_copy(builder, match);
+    return true;
+}

@@ -1,0 +1,275 @@
+/* Expands a config: first its agents, then each variant with its matches. */
+#include "tourney/plan/plan.h"
+
+#include "engines/check/rule_check.h"
+#include "tourney/design/bands.h"
+#include "tourney/plan/builder.h"
+#include "tourney/plan/candidate.h"
+#include "tourney/plan/labels.h"
+#include "tourney/plan/size.h"
+
+#include <stdlib.h>
+
+/* A large sweep may drop thousands of combinations. */
+enum { MOST_NOTICES_PER_ENTRY = 5 };
+
+struct planning {
+    const struct config *config;
+    struct experiment *plan;
+    struct error *error;
+    struct plan_builder builder;
+    struct map seen; /* variants and agents, by name and recipe */
+    int dropped;     /* combinations of the entry at hand */
+
+    struct combination *origins;  /* of each agent */
+    int challengers;              /* the agents of the first entry */
+    const struct recipe **played; /* each agent on the entry of `games` at hand */
+    struct pair_list pairs;       /* made for the first game of two players */
+};
+
+static FILE *notices_for_drop(struct planning *planning)
+{
+    return planning->dropped++ < MOST_NOTICES_PER_ENTRY ? planning->config->notices : NULL;
+}
+
+static void end_entry(struct planning *planning, const struct entry *entry)
+{
+    if (planning->dropped > MOST_NOTICES_PER_ENTRY)
+        node_notice(entry->node, planning->config->notices,
+                    "%d more combinations of %s are left out likewise",
+                    planning->dropped - MOST_NOTICES_PER_ENTRY, entry->name);
+    planning->dropped = 0;
+}
+
+static uint64_t hash_overrides(uint64_t hash, const struct entry *entry)
+{
+    for (int i = 0; i < entry->override_count; i++) {
+        const struct sweep *values = &entry->overrides[i].values;
+        hash = hash_text(hash, entry->overrides[i].game->text);
+        struct pool pool = {0};
+        struct spec spec = {.pool = &pool, .name = ""};
+        struct error unused;
+        sweep_apply(values, 0, &spec, &unused);
+        hash = hash_text(hash, spec_text(&spec));
+        pool_free(&pool);
+    }
+    return hash;
+}
+
+static bool is_duplicate(struct planning *planning, const struct entry *entry,
+                         const struct recipe *recipe)
+{
+    uint64_t key = hash_text(hash_text(entry->source.kind, entry->name), recipe->pinned);
+    if ((*map_at(&planning->seen, hash_overrides(key, entry)))++ == 0)
+        return false;
+    node_notice(entry->node, notices_for_drop(planning),
+                "%s is listed twice, so the duplicate is dropped", recipe->spec);
+    return true;
+}
+
+static bool add_agents_of(struct planning *planning, const struct entry *entry)
+{
+    struct experiment *plan = planning->plan;
+    const char *name = pool_text(&plan->pool, entry->name);
+    for (int64_t index = 0; index < (int64_t)entry->sweep.size; index++) {
+        struct combination origin = {entry, index};
+        const struct recipe *recipe =
+            combination_resolve(origin, NULL, &plan->pool, planning->error);
+        if (!recipe)
+            return false;
+        if (!is_duplicate(planning, entry, recipe))
+            planning->origins[experiment_add_agent(plan, (struct listing){name, name, recipe})] =
+                origin;
+    }
+    end_entry(planning, entry);
+    return true;
+}
+
+static bool add_agents(struct planning *planning)
+{
+    const struct entry_list *agents = &planning->config->agents;
+    struct experiment *plan = planning->plan;
+    planning->origins = memory_alloc((size_t)agents->size, sizeof *planning->origins);
+    planning->played = memory_alloc((size_t)agents->size, sizeof *planning->played);
+    for (int i = 0; i < agents->count; i++) {
+        if (!add_agents_of(planning, &agents->entries[i]))
+            return false;
+        if (i == 0)
+            planning->challengers = plan->agent_count;
+    }
+    listings_label(plan->agents, plan->agent_count, &plan->pool);
+    return true;
+}
+
+static bool adapt_agents(struct planning *planning, const struct entry *game)
+{
+    struct experiment *plan = planning->plan;
+    for (int row = 0; row < plan->agent_count; row++) {
+        struct combination origin = planning->origins[row];
+        planning->played[row] =
+            entry_has_override(origin.entry, game)
+                ? combination_resolve(origin, game, &plan->pool, planning->error)
+                : plan->agents[row].recipe;
+        if (!planning->played[row])
+            return false;
+    }
+    return true;
+}
+
+static bool make_pairs(struct planning *planning)
+{
+    const struct config *config = planning->config;
+    const struct pairing *pairing = &config->pairing;
+    if (!pairing_expand(pairing, planning->plan, planning->challengers, &planning->pairs,
+                        planning->error))
+        return false;
+    if (planning->pairs.count > 0)
+        return true;
+    if (pairing->same && planning->plan->agent_count > 1)
+        return node_refuse(pairing->same, planning->error, "same leaves no pair to play");
+    return node_refuse(pairing->node ? pairing->node : config->agents.node, planning->error,
+                       "%s; add one, or set pairing = \"self_play\"",
+                       pairing->kind == PAIRING_GAUNTLET
+                           ? "a gauntlet needs an opponent besides the first entry of agents"
+                           : "this pairing needs a second agent");
+}
+
+static bool add_match(struct planning *planning, const struct entry *game, struct pair pair)
+{
+    struct match match = {.variant = planning->plan->variant_count - 1};
+    for (int seat = 0; seat < 2; seat++) {
+        match.agents[seat] = pair.agents[seat];
+        if (pair.agents[seat] != AGENT_NONE)
+            match.played[seat] = planning->played[pair.agents[seat]];
+    }
+    if (plan_builder_add(&planning->builder, match, planning->error))
+        return true;
+    int agent = planning->builder.failed_agent;
+    return node_locate(agent == AGENT_NONE ? game->node : planning->origins[agent].entry->node,
+                       planning->error);
+}
+
+static bool add_matches(struct planning *planning, const struct entry *game,
+                        const struct variant *variant)
+{
+    const struct config *config = planning->config;
+    bool alone = variant->players == 1;
+    if (alone && config->settings.stop.kind == STOP_SPRT)
+        return node_refuse(game->node, planning->error,
+                           "sprt compares two agents, but %s is a game for one player; stop on "
+                           "precision instead",
+                           variant->spec);
+    if (!alone && planning->pairs.count == 0 && !make_pairs(planning))
+        return false;
+    int count = alone ? planning->plan->agent_count : planning->pairs.count;
+    double expected = config->pairing.same && !alone ? count * config->games.size
+                                                     : planning->plan->match_count + count;
+    if (expected > MAX_MATCHES)
+        return plan_refuse_size(config, expected, planning->error);
+    for (int i = 0; i < count; i++)
+        if (!add_match(planning, game,
+                       alone ? (struct pair){{i, AGENT_NONE}} : planning->pairs.pairs[i]))
+            return false;
+    return true;
+}
+
+static bool add_variants_of(struct planning *planning, const struct entry *game)
+{
+    struct experiment *plan = planning->plan;
+    struct error *error = planning->error;
+    const char *name = pool_text(&plan->pool, game->name);
+    int64_t size = (int64_t)game->sweep.size;
+    int64_t rejected = 0;
+    for (int64_t index = 0; index < size; index++) {
+        const struct recipe *recipe =
+            combination_resolve((struct combination){game, index}, NULL, &plan->pool, error);
+        if (!recipe)
+            return false;
+        const struct variant *variant = plan_builder_variant(&planning->builder, recipe, error);
+        if (!variant && (!error->bad_input || ++rejected == size)) {
+            if (size > 1 && rejected == size)
+                error_prefix(error, "the game rejects every combination: ");
+            return node_locate(game->node, error);
+        }
+        if (!variant) {
+            node_notice(game->node, notices_for_drop(planning), "skipped %s", error->message);
+        } else if (!is_duplicate(planning, game, recipe)) {
+            experiment_add_variant(plan, (struct listing){name, name, recipe});
+            if (!add_matches(planning, game, variant))
+                return false;
+        }
+    }
+    end_entry(planning, game);
+    return true;
+}
+
+static bool add_variants(struct planning *planning)
+{
+    const struct entry_list *games = &planning->config->games;
+    struct experiment *plan = planning->plan;
+    for (const struct entry *game = games->entries; game < games->entries + games->count; game++)
+        if (!adapt_agents(planning, game) || !add_variants_of(planning, game))
+            return false;
+    listings_label(plan->variants, plan->variant_count, &plan->pool);
+    return true;
+}
+
+static bool check_bands(struct experiment *plan, const struct config *config, struct error *error)
+{
+    struct stop_rule *rule = &plan->settings.stop;
+    for (int i = 0; i < rule->band_count; i++)
+        if (!band_check(&rule->bands[i], plan, error))
+            return node_locate(&config_node(config, "design")->items[i], error);
+    return true;
+}
+
+bool plan_expand(struct experiment *plan, const struct config *config, struct error *error)
+{
+    if (!plan_check_size(config, error))
+        return false;
+    plan->name = pool_text(&plan->pool, config->name);
+    plan->config = pool_text(&plan->pool, config->document.text);
+    plan->settings = config->settings;
+    struct planning planning = {.config = config, .plan = plan, .error = error};
+    bool done = plan_builder_open(&planning.builder, plan, config->registry, error) &&
+                add_agents(&planning) && add_variants(&planning) &&
+                check_bands(plan, config, error);
+    plan_builder_close(&planning.builder);
+    map_free(&planning.seen);
+    free(planning.origins);
+    free(planning.played);
+    free(planning.pairs.pairs);
+    return done;
+}
+
+static bool check_tuning(const struct experiment *plan, const struct config *config,
+                         struct error *error)
+{
+    struct gauge gauge;
+    if (config->goal.knob_count == 0)
+        return true;
+    if (!goal_check(config, plan, &gauge, error))
+        return false;
+    char trials[NUMBER_TEXT_SIZE];
+    struct pace pace = goal_pace(&config->goal, plan->match_count);
+    int64_t each = pace.trials * pace.candidates * config->goal.rounds + 2 * plan->settings.trials;
+    node_notice(config_node(config, "tune"), config->notices,
+                "only marathon tune searches. What follows is %s as it is, untuned; tuning it "
+                "takes up to %s trials, about %.0f times as many",
+                plan->agents[0].name, text_from_count(each * plan->match_count, trials),
+                (double)each / (double)plan->settings.trials);
+    return true;
+}
+
+bool plan_from_config(struct experiment *plan, struct planner planner, const char *path,
+                      struct error *error)
+{
+    experiment_open(plan);
+    struct config config;
+    bool done = config_open(&config, planner.registry, planner.notices, path, error) &&
+                plan_expand(plan, &config, error) && check_tuning(plan, &config, error);
+    config_close(&config);
+    if (done)
+        rules_notice(&planner.registry->inputs, planner.notices);
+    return done;
+}

@@ -1,0 +1,259 @@
+#include "tourney/plan/resume.h"
+
+#include "tourney/count/count.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool check_number(const char *what, int64_t stored, int64_t planned, struct error *error)
+{
+    return stored == planned ||
+           error_set(error, "its trials were played with %s = %" PRId64 ", not %" PRId64, what,
+                     stored, planned);
+}
+
+static bool check_revision(const struct recipe *stored, const struct recipe *planned,
+                           struct error *error)
+{
+    return stored->revision == planned->revision ||
+           error_set(error, "its trials were played by revision %d of %s, not revision %d",
+                     stored->revision, stored->name, planned->revision);
+}
+
+bool experiment_check_alike(const struct experiment *plan, const struct experiment *stored,
+                            struct error *error)
+{
+    const struct settings *old = &stored->settings;
+    const struct settings *new = &plan->settings;
+    if (!check_number("seed", old->seed, new->seed, error) ||
+        !check_number("opening_plies", old->opening_plies, new->opening_plies, error) ||
+        !check_number("max_plies", old->max_plies, new->max_plies, error))
+        return false;
+    if (strcmp(old->openings, new->openings) != 0)
+        return error_set(error, "its trials were played with other openings");
+    for (const struct match *match = stored->matches; match < stored->matches + stored->match_count;
+         match++) {
+        int row = experiment_find_match(plan, match->id);
+        if (row < 0)
+            continue;
+        const struct match *planned = &plan->matches[row];
+        if (!check_revision(stored->variants[match->variant].recipe,
+                            plan->variants[planned->variant].recipe, error))
+            return false;
+        for (int side = 0; side < match_players(match); side++)
+            if (!check_revision(match_side(match, side), match_side(planned, side), error))
+                return false;
+    }
+    return true;
+}
+
+/* Finds the row that a variant or agent of the source has in the target, adding it if need be. */
+struct listing_map {
+    struct experiment *target;
+    enum engine_kind kind;
+    const struct listing *sources;
+    int *rows; /* by source row, plus one */
+    struct hsearch_data by_identity, by_label;
+    struct pool keys;
+};
+
+static ENTRY *look_up(struct hsearch_data *table, const char *key, ACTION action)
+{
+    ENTRY *entry = NULL;
+    hsearch_r((ENTRY){.key = (char *)key}, action, &entry, table);
+    return entry;
+}
+
+/* Two entries may play alike under different names, and a match keeps the revision that played it.
+ */
+static const char *listing_key(struct listing_map *map, const struct listing *listing)
+{
+    return pool_format(&map->keys, "%s\n%s\n%d", listing->name, listing->recipe->identity,
+                       listing->recipe->revision);
+}
+
+static void map_note(struct listing_map *map, const struct listing *listing, int row)
+{
+    int *kept = pool_alloc(&map->keys, 1, sizeof *kept);
+    *kept = row;
+    look_up(&map->by_identity, listing_key(map, listing), ENTER)->data = kept;
+    look_up(&map->by_label, listing->label, ENTER);
+}
+
+static void map_open(struct listing_map *map, struct experiment *target,
+                     const struct experiment *source, enum engine_kind kind)
+{
+    bool games = kind == ENGINE_GAME;
+    int known = games ? target->variant_count : target->agent_count;
+    int coming = games ? source->variant_count : source->agent_count;
+    *map = (struct listing_map){target, kind, games ? source->variants : source->agents};
+    map->rows = pool_alloc(&map->keys, coming, sizeof *map->rows);
+    hcreate_r(2 * ((size_t)known + coming) + 1, &map->by_identity);
+    hcreate_r(2 * ((size_t)known + coming) + 1, &map->by_label);
+    for (int row = 0; row < known; row++)
+        map_note(map, games ? &target->variants[row] : &target->agents[row], row);
+}
+
+static void map_close(struct listing_map *map)
+{
+    hdestroy_r(&map->by_identity);
+    hdestroy_r(&map->by_label);
+    pool_free(&map->keys);
+}
+
+static int map_add(struct listing_map *map, struct listing listing)
+{
+    const char *label = listing.label;
+    for (int copy = 2; look_up(&map->by_label, listing.label, FIND); copy++)
+        listing.label = pool_format(&map->target->pool, "%s (%d)", label, copy);
+    int row = map->kind == ENGINE_GAME ? experiment_add_variant(map->target, listing)
+                                       : experiment_add_agent(map->target, listing);
+    map_note(map, &listing, row);
+    return row;
+}
+
+static int map_row(struct listing_map *map, int source_row)
+{
+    if (source_row == AGENT_NONE)
+        return AGENT_NONE;
+    if (!map->rows[source_row]) {
+        const struct listing *listing = &map->sources[source_row];
+        const ENTRY *known = look_up(&map->by_identity, listing_key(map, listing), FIND);
+        map->rows[source_row] = 1 + (known ? *(int *)known->data : map_add(map, *listing));
+    }
+    return map->rows[source_row] - 1;
+}
+
+static void move_progress(struct match *to, struct match *from)
+{
+    progress_clear(&to->progress);
+    to->progress = from->progress;
+    from->progress = (struct progress){0};
+}
+
+/* Adds the source's matches for which `wanted` is set, with their progress. */
+static void bring_matches(struct experiment *target, struct experiment *source, const bool *wanted)
+{
+    struct listing_map variants;
+    struct listing_map agents;
+    map_open(&variants, target, source, ENGINE_GAME);
+    map_open(&agents, target, source, ENGINE_ALGORITHM);
+    int before = target->match_count;
+    for (int row = 0; row < source->match_count; row++) {
+        struct match match = source->matches[row];
+        if (!wanted[row] || experiment_find_match(target, match.id) >= 0)
+            continue;
+        source->matches[row].progress = (struct progress){0};
+        match.variant = map_row(&variants, match.variant);
+        match.agents[0] = map_row(&agents, match.agents[0]);
+        match.agents[1] = map_row(&agents, match.agents[1]);
+        experiment_add_match(target, match);
+    }
+    for (int i = 0; i < source->measure_count; i++)
+        if (!source->measures[i].own || target->match_count > before)
+            experiment_add_measure(target, source->measures[i].measure, source->measures[i].own);
+    map_close(&variants);
+    map_close(&agents);
+    pool_absorb(&target->pool, &source->pool);
+}
+
+/* Matches counted by what a changed config means for them. */
+struct changes {
+    int measured_again, thinned, overshot, retired;
+};
+
+/* Forgets what the plan's settings would have made differently, so that it is redone. */
+static void fit_progress(const struct experiment *plan, struct match *match,
+                         struct changes *changes)
+{
+    struct progress *progress = &match->progress;
+    enum keep keep = match_keep(plan, match);
+    uint64_t key = referee_key(&plan->settings.referee);
+    bool keeps_more = keep > progress->keep;
+    changes->thinned += keep < progress->keep && progress->kept_trials > 0;
+    changes->overshot += progress->outcomes.trials > match->target;
+    if (keeps_more || keep == KEEP_SUMMARY)
+        progress->kept_trials = 0;
+    if (keeps_more || key != progress->referee_key ||
+        progress->measured_trials > plan->settings.measured) {
+        changes->measured_again += progress->measured_trials > 0 && plan->settings.measured > 0;
+        progress->measured_trials = 0;
+        tally_free(&progress->measured);
+    }
+    progress->keep = keep;
+    progress->referee_key = key;
+    progress->failure = NULL;
+    count_judge(plan, match);
+}
+
+static void print_changes(struct changes changes, FILE *notices)
+{
+    const struct {
+        int count;
+        const char *what;
+    } lines[] = {
+        {changes.measured_again, "whose measured trials are replayed and measured again"},
+        {changes.thinned, "that keep less of each trial from now on (raise keep to get it back)"},
+        {changes.overshot, "that have more trials than the config asks for, and keep them"},
+        {changes.retired, "that the config no longer names, and that are kept as inactive"},
+    };
+    for (int i = 0; notices && i < COUNT_OF(lines); i++)
+        if (lines[i].count > 0)
+            fprintf(notices, "Stored matches %s: %d.\n", lines[i].what, lines[i].count);
+}
+
+void experiment_resume(struct experiment *plan, struct experiment *stored, FILE *notices)
+{
+    struct changes changes = {0};
+    bool *retired = memory_alloc(stored->match_count, sizeof *retired);
+    for (int row = 0; row < stored->match_count; row++) {
+        struct match *match = &stored->matches[row];
+        int planned = experiment_find_match(plan, match->id);
+        if (planned >= 0) {
+            move_progress(&plan->matches[planned], match);
+            continue;
+        }
+        retired[row] = match->progress.outcomes.trials > 0 || match->progress.waiting;
+        changes.retired += retired[row] && match->active;
+        match->active = false;
+    }
+    for (int row = 0; row < plan->match_count; row++)
+        fit_progress(plan, &plan->matches[row], &changes);
+    bring_matches(plan, stored, retired);
+    free(retired);
+    print_changes(changes, notices);
+}
+
+static bool is_further(const struct progress *one, const struct progress *other)
+{
+    if (one->outcomes.trials != other->outcomes.trials)
+        return one->outcomes.trials > other->outcomes.trials;
+    int64_t lead =
+        one->measured_trials + one->kept_trials - other->measured_trials - other->kept_trials;
+    if (lead != 0)
+        return lead > 0;
+    /* A shard lists the matches of the others too, and one may have failed in its first trial. */
+    return (one->failure || one->waiting) && !other->failure && !other->waiting;
+}
+
+void experiment_merge(struct experiment *merged, struct experiment *other, bool *taken)
+{
+    for (int row = 0; row < other->match_count; row++) {
+        struct match *match = &other->matches[row];
+        int known = experiment_find_match(merged, match->id);
+        taken[row] = known < 0 || is_further(&match->progress, &merged->matches[known].progress);
+        if (known < 0)
+            continue;
+        struct match *kept = &merged->matches[known];
+        kept->active |= match->active;
+        if (match->target > kept->target)
+            kept->target = match->target;
+        if (taken[row])
+            move_progress(kept, match);
+        if (taken[row] && kept->side_a != match->side_a)
+            count_judge(merged, kept);
+    }
+    bring_matches(merged, other, taken);
+}

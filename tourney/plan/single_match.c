@@ -1,0 +1,60 @@
+/* The plan of `marathon match`. */
+#include "engines/check/rule_check.h"
+#include "tourney/config/config.h"
+#include "tourney/plan/builder.h"
+#include "tourney/plan/labels.h"
+#include "tourney/plan/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool resolve(struct listing *listing, struct pool *pool, struct recipe_source source,
+                    const char *spec, struct error *error)
+{
+    struct recipe *recipe = pool_alloc(pool, 1, sizeof *recipe);
+    if (!recipe_resolve_text(recipe, pool, source, spec, error))
+        return false;
+    *listing = (struct listing){.name = recipe->name, .recipe = recipe};
+    return true;
+}
+
+static bool add_listings(struct experiment *plan, struct registry *registry,
+                         const struct single_match *specs, struct match *match, struct error *error)
+{
+    struct listing listing;
+    if (!resolve(&listing, &plan->pool, (struct recipe_source){registry, ENGINE_GAME}, specs->game,
+                 error))
+        return false;
+    match->variant = experiment_add_variant(plan, listing);
+    for (int seat = 0; seat < 2 && specs->agents[seat]; seat++) {
+        if (!resolve(&listing, &plan->pool, (struct recipe_source){registry, ENGINE_ALGORITHM},
+                     specs->agents[seat], error))
+            return false;
+        bool is_self = seat && strcmp(listing.recipe->pinned, plan->agents[0].recipe->pinned) == 0;
+        match->agents[seat] = is_self ? 0 : experiment_add_agent(plan, listing);
+    }
+    listings_label(plan->variants, plan->variant_count, &plan->pool);
+    listings_label(plan->agents, plan->agent_count, &plan->pool);
+    return true;
+}
+
+bool plan_from_match(struct experiment *plan, struct planner planner,
+                     const struct single_match *match, struct error *error)
+{
+    experiment_open(plan);
+    plan->settings = match->settings;
+    plan->settings.trials = trials_in_pairs(match->settings.trials, NULL, planner.notices);
+    struct match only = {.agents = {0, AGENT_NONE}};
+    struct plan_builder builder;
+    bool done = plan_builder_open(&builder, plan, planner.registry, error) &&
+                add_listings(plan, planner.registry, match, &only, error) &&
+                plan_builder_add(&builder, only, error);
+    plan_builder_close(&builder);
+    if (done) {
+        char *name = match_describe(plan, &plan->matches[0]);
+        plan->name = pool_text(&plan->pool, name);
+        free(name);
+        rules_notice(&planner.registry->inputs, planner.notices);
+    }
+    return done;
+}

@@ -1,0 +1,317 @@
+#include "tourney/play/batch_runner.h"
+
+#include "base/clock.h"
+#include "tourney/model/measures.h"
+#include "tourney/play/batch_sums.h"
+#include "tourney/play/engine_cache.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Of the moves in the message of a failure, in bytes. */
+enum { LONGEST_MOVES_TEXT = 4000 };
+
+/* Sprints grow to about this length, so that the budget is still polled often. */
+static const double sprint_seconds = 1e-3;
+
+struct batch_runner {
+    struct settings settings;
+    struct engine_cache cache;
+    struct batch_sums *batch_sums;
+    struct openings openings;
+    struct bytes text; /* a trial's moves */
+};
+
+/* A batch in progress. */
+struct batch_play {
+    struct batch_runner *runner;
+    const struct batch *batch;
+    struct batch_result *result;
+    struct trial_terms terms;
+    struct trial *trial;
+    struct trace *trace;
+    struct sprint *sprint;
+    int sprint_size;     /* of the next one, or 0 for no more */
+    int64_t sprinted_to; /* the trial after the last one's */
+    struct reader stored_rows;
+    double seconds[2], outside_cpu_seconds[2]; /* by side */
+    struct error *error;
+};
+
+struct batch_runner *batch_runner_open(const struct registry *registry,
+                                       const struct settings *settings)
+{
+    struct batch_runner *runner = memory_alloc(1, sizeof *runner);
+    runner->settings = *settings;
+    runner->cache.registry = registry;
+    runner->batch_sums = batch_sums_open();
+    runner->openings.random_plies = settings->opening_plies;
+    return runner;
+}
+
+void batch_runner_close(struct batch_runner *runner)
+{
+    if (!runner)
+        return;
+    engine_cache_close(&runner->cache);
+    batch_sums_close(runner->batch_sums);
+    openings_free(&runner->openings);
+    bytes_free(&runner->text);
+    free(runner);
+}
+
+void batch_runner_rest(struct batch_runner *runner)
+{
+    engine_cache_rest(&runner->cache);
+}
+
+static bool read_openings(struct batch_runner *runner, struct error *error)
+{
+    const char *sha256 = runner->settings.openings;
+    if (!*sha256 || runner->openings.count)
+        return true;
+    const struct input *file = inputs_find(&runner->cache.registry->inputs, sha256);
+    if (!file)
+        return error_fail(error, "the openings file is missing from the experiment's inputs");
+    return openings_read(&runner->openings, file, error);
+}
+
+static const char *moves_text(struct batch_runner *runner, struct trial *trial)
+{
+    runner->text.size = 0;
+    move_list_print(&trial->moves, trial->table.variant, trial->scratch, &runner->text);
+    return bytes_text(&runner->text);
+}
+
+static char *describe_failure(struct batch_play *play)
+{
+    const char *moves = moves_text(play->runner, play->trial);
+    if (!*moves)
+        return memory_text(play->error->message);
+    size_t length = play->runner->text.size;
+    while (length > LONGEST_MOVES_TEXT || (moves[length] && moves[length] != ' '))
+        length--;
+    return memory_format("%s; the moves were: %.*s%s", play->error->message, (int)length, moves,
+                         moves[length] ? " ..." : "");
+}
+
+static struct trial_row row_of(const struct trial *trial)
+{
+    const struct variant *variant = trial->table.variant;
+    struct trial_row row = {.result = trial->first ? -trial->outcome : trial->outcome,
+                            .end = trial->end,
+                            .length = trial->table.plies,
+                            .swings = -1,
+                            .points = {NAN, NAN},
+                            .reason = trial->reason};
+    if (variant->steps.score) {
+        double points[2] = {0, 0};
+        variant->steps.score(variant->rules, trial->table.state, points);
+        for (int runner = 0; runner < variant->players; runner++)
+            row.points[runner ^ trial->first] = points[runner];
+    }
+    return row;
+}
+
+static enum trial_status follow_stored(struct batch_play *play, int64_t number)
+{
+    struct trial_row stored;
+    trial_row_take(&play->stored_rows, &stored);
+    if (!trial_follow(play->trial, number, &stored, play->error))
+        return TRIAL_FAILED;
+    play->trial->now = clock_now();
+    return budget_spend(play->terms.budget, 1) ? TRIAL_FINISHED : TRIAL_STOPPED;
+}
+
+static enum trial_status measure(struct batch_play *play, struct trial_row *row)
+{
+    struct trial *trial = play->trial;
+    struct traced_trial traced = {&trial->moves, trial->end, trial->outcome,
+                                  trial_referee_seed(play->terms.stream, trial->number)};
+    failure_trap_begin(&trial->table.trap, play->terms.budget);
+    bool taken = trace_take(play->trace, traced, play->terms.budget);
+    failure_trap_end(&trial->table.trap);
+    if (!failure_trap_is_clear(&trial->table.trap, play->error))
+        return TRIAL_FAILED;
+    if (!taken)
+        return TRIAL_STOPPED;
+    trial->now = clock_now();
+    row->swings = play->trace->swings;
+    batch_sums_add_measured(play->runner->batch_sums, play->trace);
+    return TRIAL_FINISHED;
+}
+
+static void count_trial(struct batch_play *play, const struct trial_row *row)
+{
+    const struct trial *trial = play->trial;
+    struct trial_outcome outcome = {trial->number, trial->table.variant->players, row->result,
+                                    row->end};
+    outcomes_add(&play->result->outcomes, outcome);
+    batch_sums_add_played(play->runner->batch_sums, trial, row);
+}
+
+static void note_efforts(struct batch_play *play)
+{
+    for (int side = 0; side < 2; side++) {
+        const struct effort *effort = &play->trial->efforts[side ^ play->trial->first];
+        play->seconds[side] += effort->seconds;
+        play->outside_cpu_seconds[side] += effort->outside_cpu_seconds;
+    }
+}
+
+/* Plays the trials from `number` ahead of their turn, if none of them needs its moves. */
+static void sprint_ahead(struct batch_play *play, int64_t number)
+{
+    int64_t left = play->batch->first + play->batch->count - number;
+    if (number < FINGERPRINTED_TRIALS || left < SPRINT_LANES)
+        return;
+    if (!play->sprint->variant)
+        sprint_open(play->sprint, play->trial->table.variant);
+    int count = left < play->sprint_size ? (int)left : play->sprint_size;
+    double began = clock_now();
+    sprint_play(play->sprint, &play->terms, number, count);
+    play->sprinted_to = number + count;
+    trial_look_at_clock(play->trial, play->terms.budget);
+    double seconds = play->trial->now - began;
+    if (seconds < sprint_seconds / 2 && play->sprint_size < SPRINT_TRIALS)
+        play->sprint_size *= 2;
+    else if (seconds > 2 * sprint_seconds && play->sprint_size > SPRINT_LANES)
+        play->sprint_size /= 2;
+}
+
+static enum trial_status obtain_trial(struct batch_play *play, int64_t number)
+{
+    if (play->batch->stored_rows.left)
+        return follow_stored(play, number);
+    if (play->sprint_size && number >= play->sprinted_to)
+        sprint_ahead(play, number);
+    if (play->terms.budget->stopped)
+        return TRIAL_STOPPED;
+    if (number < play->sprinted_to) {
+        if (sprint_take(play->sprint, number, play->trial))
+            return TRIAL_FINISHED;
+        play->sprint_size = 0;
+    }
+    return trial_play(play->trial, &play->terms, number, play->error);
+}
+
+static enum trial_status play_next(struct batch_play *play, int64_t number)
+{
+    const struct batch *batch = play->batch;
+    enum trial_status status = obtain_trial(play, number);
+    if (status != TRIAL_FINISHED)
+        return status;
+    struct trial_row row = row_of(play->trial);
+    if (batch->measured)
+        status = measure(play, &row);
+    if (status != TRIAL_FINISHED)
+        return status;
+    if (batch->keep == KEEP_MOVES)
+        row.moves = moves_text(play->runner, play->trial);
+    if (batch->keep != KEEP_SUMMARY)
+        trial_row_put(&play->result->rows, &row);
+    /* After the row, since asking an agent for its measures ends the life of its `reason`. */
+    if (!batch->redo && !batch->stored_rows.left)
+        count_trial(play, &row);
+    note_efforts(play);
+    play->result->count++;
+    return TRIAL_FINISHED;
+}
+
+static void play_trials(struct batch_play *play, struct shift shift)
+{
+    const struct batch *batch = play->batch;
+    enum trial_status status = TRIAL_FINISHED;
+    for (int64_t number = batch->first; number < batch->first + batch->count; number++) {
+        if (shift.current_trial)
+            *shift.current_trial = number;
+        status = play_next(play, number);
+        if (status != TRIAL_FINISHED || (shift.deadline > 0 && play->trial->now > shift.deadline))
+            break;
+    }
+    if (status == TRIAL_FAILED)
+        play->result->failure = describe_failure(play);
+}
+
+/* Reading CPU time takes a system call, so moves are timed by the wall clock, and scaled by the
+ * share of the core that this process had while it was not waiting for an outside engine. */
+static void share_cpu(const struct batch_play *play, double cpu_seconds, double seconds)
+{
+    double inside[2] = {play->seconds[0], play->seconds[1]};
+    for (int side = 0; side < 2; side++) {
+        if (play->terms.agents[side] && play->terms.agents[side]->outside) {
+            seconds -= inside[side];
+            inside[side] = 0;
+        }
+    }
+    double share = seconds > cpu_seconds ? cpu_seconds / seconds : 1;
+    play->result->cpu_seconds =
+        cpu_seconds + play->outside_cpu_seconds[0] + play->outside_cpu_seconds[1];
+    for (int side = 0; side < 2 && !play->batch->redo; side++)
+        play->result->cpu[side] = share * inside[side] + play->outside_cpu_seconds[side];
+}
+
+/* A plugin's game is left out: if it crashes, the trial that it crashed in must be known. */
+static bool can_sprint(const struct batch_play *play, const struct variant *variant)
+{
+    const struct batch *batch = play->batch;
+    if (batch->measured || batch->keep == KEEP_MOVES || batch->stored_rows.left ||
+        batch->count < SPRINT_LANES || !sprint_suits(variant, &play->terms))
+        return false;
+    const struct registry_entry *entry = registry_find(play->runner->cache.registry, ENGINE_GAME,
+                                                       variant->game->about.name, play->error);
+    return entry && !entry->origin;
+}
+
+static bool prepare(struct batch_play *play)
+{
+    struct batch_runner *runner = play->runner;
+    struct lineup lineup;
+    if (!read_openings(runner, play->error) ||
+        !engine_cache_line_up(&runner->cache, play->batch, &lineup, play->error))
+        return false;
+    play->trial = &lineup.open->trial;
+    play->trace = &lineup.open->trace;
+    if (play->batch->measured && !play->trace->variant)
+        trace_open(play->trace, lineup.open->variant, runner->settings.referee);
+    play->terms.agents[0] = lineup.agents[0];
+    play->terms.agents[1] = lineup.agents[1];
+    play->sprint = &lineup.open->sprint;
+    play->sprint_size = can_sprint(play, lineup.open->variant) ? SPRINT_LANES : 0;
+    batch_sums_begin(runner->batch_sums, lineup.open->variant, lineup.agents);
+    return true;
+}
+
+void batch_runner_play(struct batch_runner *runner, const struct batch *batch, struct shift shift,
+                       struct batch_result *result)
+{
+    double cpu_began = clock_cpu();
+    double began = clock_now();
+    struct budget unlimited = {0};
+    struct error error;
+    struct batch_play play = {
+        .runner = runner,
+        .batch = batch,
+        .result = result,
+        .terms = {.stream = batch->stream,
+                  .chance_stream = batch->chance_stream,
+                  .openings = &runner->openings,
+                  .max_plies = runner->settings.max_plies,
+                  .budget = shift.budget ? shift.budget : &unlimited,
+                  .witness = shift.witness},
+        .stored_rows = batch->stored_rows,
+        .error = &error,
+    };
+    *result = batch_result_for(batch);
+    if (shift.current_trial)
+        *shift.current_trial = batch->first;
+    if (prepare(&play)) {
+        budget_start(play.terms.budget, 0);
+        play.trial->now = began;
+        play_trials(&play, shift);
+        batch_sums_settle(runner->batch_sums, result);
+    } else {
+        result->failure = memory_text(error.message);
+    }
+    share_cpu(&play, clock_cpu() - cpu_began, clock_now() - began);
+}
