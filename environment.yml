@@ -1,4 +1,4 @@
-# Builds and tests Marathon without root. docs/clusters.md has the rest.
+# Builds and tests Marathon without root. docs/reference/clusters.md has the rest.
 #
 #   conda env create -f environment.yml && conda activate marathon && make
 name: marathon

@@ -1,5 +1,6 @@
-/* Numbers that describe a problem, from which its ratings are predicted. docs/tspin.md defines
- * each. Saved models name the features that they use, so a name keeps its meaning for ever. */
+/* Numbers that describe a problem, from which its ratings are predicted. docs/reference/tspin.md
+ * defines each. Saved models name the features that they use, so a name keeps its meaning for ever.
+ */
 #ifndef MARATHON_APPS_TSPIN_FEATURES_H
 #define MARATHON_APPS_TSPIN_FEATURES_H
 

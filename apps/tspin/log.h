@@ -1,5 +1,6 @@
-/* The trainer's log: JSON Lines that only ever grow, with a version on each. docs/tspin.md gives
- * the format. A reader skips the kinds of record and the members that it does not know. */
+/* The trainer's log: JSON Lines that only ever grow, with a version on each.
+ * docs/reference/tspin.md gives the format. A reader skips the kinds of record and the members that
+ * it does not know. */
 #ifndef MARATHON_APPS_TSPIN_LOG_H
 #define MARATHON_APPS_TSPIN_LOG_H
 

@@ -1,5 +1,5 @@
-# make install, uninstall, dist and deb; docs/install.md describes them. None of them uses git, so
-# a clone and an unpacked tarball behave alike.
+# make install, uninstall, dist and deb; docs/reference/install.md describes them. None of them uses
+# git, so a clone and an unpacked tarball behave alike.
 
 .PHONY: install uninstall dist deb
 

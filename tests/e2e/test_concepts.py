@@ -207,7 +207,7 @@ def test_concepts_equal_those_of_a_naive_implementation(game, trials, measure):
 
 def test_the_manual_names_every_concept():
     marathon("match", "mnk", "random", "greedy", "--trials", 2, "--workers", 0, "-o", "run.h5")
-    words = set(re.findall(r"`(\w+)`", (ROOT / "docs/concepts.md").read_text()))
+    words = set(re.findall(r"`(\w+)`", (ROOT / "docs/reference/concepts.md").read_text()))
     endings = "|".join(sorted(words | {"(End|Win|Loss|Draw)Frequency", "Frequency"}))
     for concept in table("run.h5", "concepts").columns.drop("match"):
         starts = [word for word in words if concept.startswith(word)]

@@ -21,7 +21,7 @@ def assert_no_forfeits(path="e.h5"):
 
 def test_the_tutorial_runs_as_written(monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
-    text = (ROOT / "docs/outside-engines.md").read_text()
+    text = (ROOT / "docs/reference/outside-engines.md").read_text()
     init, run = map(shlex.split, re.search(r"```sh\n(.*?)\n```", text, re.S)[1].splitlines())
     assert init[0] == run[0] == "marathon"
     marathon(*init[1:])

@@ -23,7 +23,7 @@ def match(game, *words):
 
 
 def treblecross(old, new):
-    page = (ROOT / "docs/rule-files.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/rule-files.md").read_text(encoding="utf-8")
     text = re.search(r"```ini\n(.*?)```", page, re.DOTALL)[1]
     assert old in text
     return "rules:file=" + str(write("late.rules", text.replace(old, new)))

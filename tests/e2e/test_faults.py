@@ -18,7 +18,7 @@ trials = %d; measured = 50; games = ("connect4", "mnk");
 agents = ("uct:playouts=200", "mc:playouts=300", "random");
 """
 
-# MARATHON_FAULTS=200 makes the long test of docs/resilience.md.
+# MARATHON_FAULTS=200 makes the long test of docs/reference/resilience.md.
 FAULTS = int(os.environ.get("MARATHON_FAULTS", 8))
 
 

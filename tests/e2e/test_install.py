@@ -69,8 +69,8 @@ def use_installation(prefix, python_folder):
     assert list(prefix.glob("share/man/man1/marathon.1*"))
     script = prefix / "share/bash-completion/completions/marathon"
     assert complete(script, ["marathon init chom\t"], env) == ["marathon init chomp"]
-    for page in prefix.glob("share/doc/marathon/docs/*.md"):
-        for link in re.findall(r"\]\((\.\./(?:conf|jobs)/[^)#]*)", page.read_text()):
+    for page in prefix.glob("share/doc/marathon/docs/**/*.md"):
+        for link in re.findall(r"\]\(((?:\.\./)+(?:conf|jobs)/[^)#]*)", page.read_text()):
             assert (page.parent / link).exists()
 
 

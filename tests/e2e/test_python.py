@@ -25,7 +25,8 @@ FRAMES += "tallies inputs run tuning".split()
 
 
 def examples(language):
-    blocks = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / "docs/python.md").read_text(), re.S | re.M)
+    page = (ROOT / "docs/reference/python.md").read_text()
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", page, re.S | re.M)
     found = [text for kind, text in blocks if kind == language]
     assert found
     return found

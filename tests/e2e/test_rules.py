@@ -1,4 +1,4 @@
-"""Rule files through the commands, with the example of docs/rule-files.md."""
+"""Rule files through the commands, with the example of docs/reference/rule-files.md."""
 
 import json
 import re
@@ -7,7 +7,7 @@ import shlex
 import pytest
 from harness import ROOT, assert_same_results, data_path, marathon, table, write
 
-PAGE = (ROOT / "docs/rule-files.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/rule-files.md").read_text(encoding="utf-8")
 
 
 def block(language):

@@ -52,7 +52,8 @@ def test_the_manual_lists_every_difference_from_ludii():
     ludii = pd.read_csv(data_path("ludii/game_concept_matrix_allconcepts_new.csv"), index_col=0)
     ours = play(CLASSICS.values(), "run.h5").set_axis(CLASSICS)
     differs = ours != ludii.rename(columns=names).loc[ours.index, ours.columns].fillna(0)
-    manual = (ROOT / "docs/concepts.md").read_text().split("### Static concepts beside Ludii's")[1]
+    page = (ROOT / "docs/reference/concepts.md").read_text()
+    manual = page.split("### Static concepts beside Ludii's")[1]
     rows = {line.split("|")[1].strip(): line for line in manual.splitlines() if line.startswith("|")}
     for game, row in differs.iterrows():
         assert set(re.findall(r"`([A-Z]\w+)`", rows.get(game, ""))) == set(row[row].index), game

@@ -1,5 +1,5 @@
-/* Reads a word list: on each line a reading in kana, a tab, and a JLPT level. docs/myogo.md has
- * the forms that it takes. */
+/* Reads a word list: on each line a reading in kana, a tab, and a JLPT level.
+ * docs/reference/myogo.md has the forms that it takes. */
 #ifndef MARATHON_ENGINES_GAMES_MYOGO_WORD_LIST_H
 #define MARATHON_ENGINES_GAMES_MYOGO_WORD_LIST_H
 

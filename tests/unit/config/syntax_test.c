@@ -176,7 +176,7 @@ TEST(the_examples_of_the_manual_are_planned)
 {
     struct bytes manual = {0};
     struct error error;
-    require_ok(file_read("docs/config.md", &manual, &error), error);
+    require_ok(file_read("docs/reference/config.md", &manual, &error), error);
     static const int match_counts[] = {9, 3, 4};
     const char *at = bytes_text(&manual);
     for (int i = 0; i < COUNT_OF(match_counts); i++) {
