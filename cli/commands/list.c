@@ -41,10 +41,19 @@ static void print_engine(const struct about *about, const struct param *params, 
     pool_free(&pool);
 }
 
+static bool is_hidden_by_plugin(const struct registry *registry, enum engine_kind kind, int index)
+{
+    const struct registry_entry *entry = &registry->entries[kind][index];
+    struct error unused;
+    return registry_find(registry, kind, entry->about->name, &unused) != entry;
+}
+
 static void print_engines(const struct registry *registry, enum engine_kind kind)
 {
     for (int i = 0; i < registry->counts[kind]; i++) {
         const struct about *about = registry->entries[kind][i].about;
+        if (is_hidden_by_plugin(registry, kind, i))
+            continue;
         if (i > 0)
             putchar('\n');
         print_engine(about, about->params, about->param_count);
@@ -58,7 +67,8 @@ static void print_names(const struct registry *registry, enum engine_kind kind)
     for (int i = 0; i < registry->counts[kind]; i++)
         width = widen(width, entries[i].about->name);
     for (int i = 0; i < registry->counts[kind]; i++)
-        printf("  %-*s  %s\n", width, entries[i].about->name, entries[i].about->help);
+        if (!is_hidden_by_plugin(registry, kind, i))
+            printf("  %-*s  %s\n", width, entries[i].about->name, entries[i].about->help);
 }
 
 static void print_overview(const struct registry *registry)

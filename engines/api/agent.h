@@ -55,6 +55,15 @@ struct agent {
     bool outside;      /* it holds a process, so it is closed when idle */
     int cores;         /* 1: the cores that it keeps busy */
     int max_instances; /* 0, for any number: how many may be open on one host */
+
+    struct variant *own_variant; /* Marathon's business: `variant`, where that is a private copy */
+};
+
+/* An algorithm that declares none plays games of one or two seats that are won, drawn or lost. */
+enum ability {
+    ABLE_MANY_SEATS = 1, /* more than two */
+    ABLE_STAKES = 2,     /* it seeks the payoffs of a game that gives its own */
+    ABLE_HIDDEN = 4,     /* it reasons about what its seat cannot see */
 };
 
 struct algorithm {
@@ -83,6 +92,8 @@ struct algorithm {
 
     /* Releases what is not in the pool. Not called if `open` failed. */
     void (*close)(struct agent *agent);
+
+    unsigned abilities; /* ABLE_ flags; it is not opened for a variant that needs more */
 };
 
 #endif

@@ -23,6 +23,7 @@ enum {
 };
 
 enum {
+    MAX_SEATS = 8,
     MOVE_TEXT_SIZE = 96,
     MOVE_SLACK = 32, /* `legal` may scribble on so many entries past `max_moves` */
     STATE_ALIGNMENT = 64,
@@ -137,6 +138,19 @@ struct game_steps {
     void (*measure)(const void *rules, const void *state, double (*values)[2]);
 };
 
+/* Further steps, all optional. Those above lie inside struct variant and cannot grow, so new ones
+ * are appended here. Begin the table with MORE_STEPS, which records how long it is:
+ *
+ *     static const struct more_steps more = {MORE_STEPS, .payoffs = my_payoffs}; */
+struct more_steps {
+    size_t size;
+
+    /* Of a finished game, for each seat. Without it, `outcome` gives them. */
+    void (*payoffs)(const void *rules, const void *state, double payoffs[MAX_SEATS]);
+};
+
+#define MORE_STEPS .size = sizeof(struct more_steps)
+
 /* A game with its parameters set. */
 struct variant {
     /* Given to `open`. */
@@ -173,6 +187,9 @@ struct variant {
     /* Optional, where play decides how chance's draws interleave: a number for the draw that is
      * due. Draws of one number use the same random number, within a trial and in its twin. */
     uint64_t (*draw_number)(const void *rules, const void *state);
+
+    /* Optional for `open`. In an open variant it is a whole table, with NULL for what it lacks. */
+    const struct more_steps *more;
 };
 
 struct game {
@@ -189,6 +206,19 @@ struct game {
 static inline size_t variant_state_stride(const struct variant *variant)
 {
     return (variant->state_size + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
+}
+
+/* What each seat gets from a finished game. */
+static inline void variant_payoffs(const struct variant *variant, const void *state,
+                                   double payoffs[MAX_SEATS])
+{
+    if (variant->more->payoffs) {
+        variant->more->payoffs(variant->rules, state, payoffs);
+        return;
+    }
+    int outcome = variant->steps.outcome(variant->rules, state);
+    payoffs[0] = outcome;
+    payoffs[1] = -outcome;
 }
 
 /* An aligned state, set to the start. */

@@ -7,7 +7,9 @@
  * A plugin that was built for one release loads in every later one with the same ABI number. Fields
  * are only ever appended, and the plugin records how long its tables are. So never make or copy a
  * struct variant, agent or turn yourself. Marathon plays from copies of the tables: know a game by
- * `variant->game->about.name`, not by its address. */
+ * `variant->game->about.name`, not by its address.
+ *
+ * A game or algorithm of a plugin takes the place of a built-in one of the same name. */
 #ifndef MARATHON_ENGINES_API_PLUGIN_H
 #define MARATHON_ENGINES_API_PLUGIN_H
 

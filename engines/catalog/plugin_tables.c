@@ -72,7 +72,7 @@ static bool check_declarations(const struct about *about, struct pool *pool, str
     return true;
 }
 
-struct counter {
+struct registration {
     struct registry *registry;
     struct plugin_sizes sizes;
     struct error *error;
@@ -88,38 +88,39 @@ static void *widen(struct pool *pool, const void *items, int count, size_t their
     return copy;
 }
 
-static bool take_arrays(const struct counter *counter, struct about *about)
+static bool take_arrays(const struct registration *registration, struct about *about)
 {
-    struct pool *pool = &counter->registry->pool;
+    struct pool *pool = &registration->registry->pool;
     if (!about->help || about->revision < 1)
-        return error_set(counter->error, "it needs a line of help, and a revision from 1");
+        return error_set(registration->error, "it needs a line of help, and a revision from 1");
     if ((unsigned)about->param_count > (about->params ? SPEC_MAX_SETTINGS : 0))
-        return error_set(counter->error, "param_count is %d; it must count params, up to %d",
+        return error_set(registration->error, "param_count is %d; it must count params, up to %d",
                          about->param_count, SPEC_MAX_SETTINGS);
     if ((unsigned)about->measure_count > (about->measures ? MAX_OWN_MEASURES : 0))
-        return error_set(counter->error, "measure_count is %d; it must count measures, up to %d",
+        return error_set(registration->error,
+                         "measure_count is %d; it must count measures, up to %d",
                          about->measure_count, MAX_OWN_MEASURES);
-    about->params =
-        widen(pool, about->params, about->param_count, counter->sizes.param, sizeof *about->params);
-    about->measures = widen(pool, about->measures, about->measure_count, counter->sizes.measure,
-                            sizeof *about->measures);
-    return check_declarations(about, pool, counter->error);
+    about->params = widen(pool, about->params, about->param_count, registration->sizes.param,
+                          sizeof *about->params);
+    about->measures = widen(pool, about->measures, about->measure_count,
+                            registration->sizes.measure, sizeof *about->measures);
+    return check_declarations(about, pool, registration->error);
 }
 
 /* Copies a struct game or a struct algorithm to the zeroed one that `about` begins. */
-static bool take_table(const struct counter *counter, enum engine_kind kind, const void *table,
-                       struct about *about)
+static bool take_table(const struct registration *registration, enum engine_kind kind,
+                       const void *table, struct about *about)
 {
     const char *what = kind == ENGINE_GAME ? "game" : "algorithm";
-    size_t size = kind == ENGINE_GAME ? counter->sizes.game : counter->sizes.algorithm;
+    size_t size = kind == ENGINE_GAME ? registration->sizes.game : registration->sizes.algorithm;
     if (!table)
-        return error_set(counter->error, "its list of %ss holds NULL", what);
-    memcpy(about, table, counter->sizes.about);
-    memcpy((char *)about + sizeof *about, (const char *)table + counter->sizes.about,
-           size - counter->sizes.about);
-    return check_name(about->name, what, counter->error) &&
-           (take_arrays(counter, about) ||
-            error_prefix(counter->error, "the %s %s: ", what, about->name));
+        return error_set(registration->error, "its list of %ss holds NULL", what);
+    memcpy(about, table, registration->sizes.about);
+    memcpy((char *)about + sizeof *about, (const char *)table + registration->sizes.about,
+           size - registration->sizes.about);
+    return check_name(about->name, what, registration->error) &&
+           (take_arrays(registration, about) ||
+            error_prefix(registration->error, "the %s %s: ", what, about->name));
 }
 
 /* A game sets its steps when a variant opens, so that is where they are checked. */
@@ -165,29 +166,30 @@ static bool guarded_open(struct variant *variant, struct error *error)
     return !missing || error_set(error, "the plugin's open must set %s", missing);
 }
 
-static const struct about *take_game(const struct counter *counter, const struct game *table)
+static const struct about *take_game(const struct registration *registration,
+                                     const struct game *table)
 {
-    struct guarded_game *copy = pool_alloc(&counter->registry->pool, 1, sizeof *copy);
-    if (!take_table(counter, ENGINE_GAME, table, &copy->game.about))
+    struct guarded_game *copy = pool_alloc(&registration->registry->pool, 1, sizeof *copy);
+    if (!take_table(registration, ENGINE_GAME, table, &copy->game.about))
         return NULL;
     copy->open = copy->game.open;
     copy->game.open = guarded_open;
     if (copy->open)
         return &copy->game.about;
-    error_set(counter->error, "the game %s has no open", copy->game.about.name);
+    error_set(registration->error, "the game %s has no open", copy->game.about.name);
     return NULL;
 }
 
-static const struct about *take_algorithm(const struct counter *counter,
+static const struct about *take_algorithm(const struct registration *registration,
                                           const struct algorithm *table)
 {
-    struct algorithm *copy = pool_alloc(&counter->registry->pool, 1, sizeof *copy);
-    if (!take_table(counter, ENGINE_ALGORITHM, table, &copy->about))
+    struct algorithm *copy = pool_alloc(&registration->registry->pool, 1, sizeof *copy);
+    if (!take_table(registration, ENGINE_ALGORITHM, table, &copy->about))
         return NULL;
     if (copy->open && copy->choose && (copy->measure || copy->about.measure_count == 0))
         return &copy->about;
     const char *missing = copy->choose ? "measure" : "choose";
-    error_set(counter->error, "the algorithm %s has no %s", copy->about.name,
+    error_set(registration->error, "the algorithm %s has no %s", copy->about.name,
               copy->open ? missing : "open");
     return NULL;
 }
@@ -217,20 +219,21 @@ static bool check_version(const struct marathon_plugin *plugin, struct error *er
     return true;
 }
 
-static bool add_all(const struct counter *counter, const struct marathon_plugin *plugin,
+static bool add_all(const struct registration *registration, const struct marathon_plugin *plugin,
                     const char *origin)
 {
     if (plugin->game_count <= 0 && plugin->algorithm_count <= 0)
-        return error_set(counter->error, "it lists no game and no algorithm");
+        return error_set(registration->error, "it lists no game and no algorithm");
     for (int i = 0; i < plugin->game_count; i++) {
-        struct registry_entry entry = {take_game(counter, plugin->games[i]), origin};
-        if (!entry.about || !registry_add(counter->registry, ENGINE_GAME, entry, counter->error))
+        struct registry_entry entry = {take_game(registration, plugin->games[i]), origin};
+        if (!entry.about ||
+            !registry_add(registration->registry, ENGINE_GAME, entry, registration->error))
             return false;
     }
     for (int i = 0; i < plugin->algorithm_count; i++) {
-        struct registry_entry entry = {take_algorithm(counter, plugin->algorithms[i]), origin};
+        struct registry_entry entry = {take_algorithm(registration, plugin->algorithms[i]), origin};
         if (!entry.about ||
-            !registry_add(counter->registry, ENGINE_ALGORITHM, entry, counter->error))
+            !registry_add(registration->registry, ENGINE_ALGORITHM, entry, registration->error))
             return false;
     }
     return true;
@@ -243,7 +246,7 @@ bool plugin_register(struct registry *registry, const struct marathon_plugin *pl
         return false;
     int counts[2];
     memcpy(counts, registry->counts, sizeof counts);
-    if (add_all(&(struct counter){registry, plugin->sizes, error}, plugin, origin))
+    if (add_all(&(struct registration){registry, plugin->sizes, error}, plugin, origin))
         return true;
     memcpy(registry->counts, counts, sizeof counts);
     return false;

@@ -231,6 +231,23 @@ static void fail_without_reason(const void *rules, const void *state, struct err
     (void)error;
 }
 
+/* A plugin's table of further steps may be shorter than this release's. */
+static bool complete_steps(struct variant *variant, struct error *error)
+{
+    const struct more_steps *own = variant->more;
+    struct more_steps *more = pool_alloc(&variant->pool, 1, sizeof *more);
+    if (own && own->size < sizeof own->size)
+        return error_set(error, "begin the table of further steps with MORE_STEPS");
+    if (own && own->size > sizeof *more)
+        return error_set(error, "it has steps of a later Marathon; upgrade, or build it again "
+                                "with this release's header");
+    if (own)
+        memcpy(more, own, own->size);
+    more->size = sizeof *more;
+    variant->more = more;
+    return true;
+}
+
 struct variant *variant_open_pinned(const struct registry *registry, const char *pinned,
                                     struct error *error)
 {
@@ -242,16 +259,28 @@ struct variant *variant_open_pinned(const struct registry *registry, const char 
         variant->game = (const struct game *)binding.entry->about;
         variant->options = binding.options;
         variant->spec = shown_text(&binding);
-        if (variant->game->open(variant, error)) {
-            if (binding.entry->origin && !variant->steps.failure)
-                variant->steps.failure = fail_without_reason;
+        bool opened = variant->game->open(variant, error);
+        if (binding.entry->origin && !variant->steps.failure)
+            variant->steps.failure = fail_without_reason;
+        if (opened && complete_steps(variant, error))
             return variant;
-        }
+        if (opened && variant->game->close)
+            variant->game->close(variant);
         error_prefix(error, "%s: ", variant->spec);
     }
     pool_free(&variant->pool);
     free(variant);
     return NULL;
+}
+
+static bool check_abilities(const struct agent *agent, struct error *error)
+{
+    unsigned abilities = agent->algorithm->abilities;
+    if (agent->variant->players > 2 && !(abilities & ABLE_MANY_SEATS))
+        return error_set(error, "it cannot play more than two seats");
+    if (agent->variant->more->payoffs && !(abilities & ABLE_STAKES))
+        return error_set(error, "it plays only to win, and this game is played for payoffs");
+    return true;
 }
 
 struct agent *agent_open_pinned(const struct registry *registry, const char *pinned,
@@ -264,7 +293,7 @@ struct agent *agent_open_pinned(const struct registry *registry, const char *pin
         agent->algorithm = (const struct algorithm *)binding.entry->about;
         agent->options = binding.options;
         agent->spec = shown_text(&binding);
-        if (agent->algorithm->open(agent, error))
+        if (check_abilities(agent, error) && agent->algorithm->open(agent, error))
             return agent;
         error_prefix(error, "%s on %s: ", agent->spec, variant->spec);
     }

@@ -83,7 +83,8 @@ static const char *const kind_names[] = {"game", "algorithm"};
 bool registry_add(struct registry *registry, enum engine_kind kind, struct registry_entry entry,
                   struct error *error)
 {
-    if (registry_find(registry, kind, entry.about->name, error))
+    const struct registry_entry *known = registry_find(registry, kind, entry.about->name, error);
+    if (known && known->origin)
         return error_set(error, "the %s name \"%s\" is taken", kind_names[kind], entry.about->name);
     append(registry, kind, entry);
     return true;
@@ -93,7 +94,7 @@ const struct registry_entry *registry_find(const struct registry *registry, enum
                                            const char *name, struct error *error)
 {
     const struct registry_entry *entries = registry->entries[kind];
-    for (int i = 0; i < registry->counts[kind]; i++)
+    for (int i = registry->counts[kind] - 1; i >= 0; i--)
         if (strcasecmp(entries[i].about->name, name) == 0)
             return &entries[i];
     struct suggestion suggestion = {.typed = name};

@@ -17,7 +17,7 @@ struct plugin_file {
 };
 
 struct registry {
-    struct registry_entry *entries[2]; /* by kind */
+    struct registry_entry *entries[2]; /* by kind: the built-in ones, then those of plugins */
     int counts[2];
     struct inputs inputs;
     struct plugin_file *plugins; /* grown by memory_extend */
@@ -30,7 +30,7 @@ struct registry {
 void registry_open(struct registry *registry);
 void registry_close(struct registry *registry);
 
-/* Fails if the name is taken. */
+/* It hides a built-in entry of that name. Fails if another plugin has the name. */
 bool registry_add(struct registry *registry, enum engine_kind kind, struct registry_entry entry,
                   struct error *error);
 

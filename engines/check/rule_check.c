@@ -31,7 +31,8 @@ bool rules_recognise(const char *text, size_t size)
 
 static bool check_input(const struct input *input, FILE *warnings, struct error *error)
 {
-    struct variant variant = {.game = &rules_game, .spec = input->name};
+    struct variant variant = {
+        .game = &rules_game, .spec = input->name, .more = &(struct more_steps){MORE_STEPS}};
     struct rule_reader reader = {input, &variant.pool, warnings, error};
     const struct model *model = reader_open(&reader) ? reader_build(&reader) : NULL;
     bool fine = model && rule_game_open(&variant, model, error);

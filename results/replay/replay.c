@@ -26,6 +26,13 @@ static bool comes_from(const struct recipe *recipe, const char *sha256)
     return recipe && strstr(recipe->identity, sha256);
 }
 
+static bool is_built_in(const struct recipe *recipe)
+{
+    const char *origin = strrchr(recipe->identity, '@');
+    return !origin || strlen(origin) != SHA256_TEXT_SIZE ||
+           strspn(origin, "@0123456789abcdef") != SHA256_TEXT_SIZE;
+}
+
 bool replay_load_plugins(const struct store *store, int match, struct registry *registry,
                          struct error *error)
 {
@@ -46,7 +53,7 @@ static bool check_revision(const struct retrieval *work, enum engine_kind kind,
 {
     const struct registry_entry *entry =
         registry_find(work->request.registry, kind, recipe->name, work->error);
-    if (!entry || (entry->origin && !comes_from(recipe, entry->origin)))
+    if (!entry || (entry->origin ? !comes_from(recipe, entry->origin) : !is_built_in(recipe)))
         return error_set(work->error,
                          "this program lacks the %s that played it; if that came from a plugin, "
                          "give the same build with --plugin",

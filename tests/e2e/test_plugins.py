@@ -80,7 +80,7 @@ def test_the_example_config_plays_alike_over_mpi_and_in_one_process():
         ("MARATHON_PLUGIN(", "const void *x[] = {games, algorithms}; //", "no entry point"),
         ("#include <marathon/plugin.h>", "#include <marathon/plugin.h>\n"
          "#undef MARATHON_PLUGIN_ABI\n#define MARATHON_PLUGIN_ABI 7", "ABI version 7"),
-        ('.name = "chomp"', '.name = "connect4"', 'the game name "connect4" is taken'),
+        ("{&chomp_game}", "{&chomp_game, &chomp_game}", 'the game name "chomp" is taken'),
         (".legal = chomp_legal,\n" + " " * 41, "", "must set steps.legal"),
         ("options->height - 1;", "1;", "max_moves"),
         ("choice->move = turn->moves[i];", "choice->move = 0;", "not legal"),
@@ -91,6 +91,16 @@ def test_check_says_what_is_wrong(old, new, cause):
     refused = marathon("check", build(edited(old, new)), code=2)
     assert "chomp.so" in refused.stderr
     assert cause in refused.stderr
+
+
+def test_a_plugin_wins_over_a_built_in_of_its_name():
+    source = edited('.name = "chomp"', '.name = "nim"').replace('.name = "sampler"', '.name = "uct"')
+    plugin = ["--plugin", build(source)]
+    assert int(marathon("perft", "nim:width=6", 3, *plugin).stdout.split()[-1]) == sequences((6,) * 4, 3)
+    assert marathon("list", "games", *plugin).stdout.count("nim: ") == 1
+    match = ["match", "nim", "uct:samples=4", "random", "--trials", 4, "--workers", 2]
+    marathon(*match, "-o", "own.h5", *plugin)
+    assert marathon("replay", "own.h5", "--match", 0, "--trial", 0, *plugin).stdout
 
 
 def test_an_algorithm_may_search_in_a_thread():

@@ -1,6 +1,6 @@
 /* Plugins that are already built rely on every number here, so none may change. A struct without a
  * SIZE may grow at its end. One with a SIZE lies inside another, or in a plugin's own memory: a new
- * step of a game, for one, goes at the end of struct variant, not into struct game_steps.
+ * step of a game, for one, goes at the end of struct more_steps, not into struct game_steps.
  * Names are part of this too: a game or algorithm that a later release builds in must yield to a
  * plugin's of the same name. */
 #include "base/arena.h"
@@ -187,6 +187,10 @@ static const struct {
     AT(variant, board, 304),
     AT(variant, concepts, 336),
     AT(variant, draw_number, 344),
+    AT(variant, more, 352),
+
+    AT(more_steps, size, 0),
+    AT(more_steps, payoffs, 8),
 
     AFTER_ABOUT(game, open, 0),
     AFTER_ABOUT(game, close, 8),
@@ -232,6 +236,7 @@ static const struct {
     AFTER_ABOUT(algorithm, measure, 32),
     AFTER_ABOUT(algorithm, probe, 40),
     AFTER_ABOUT(algorithm, close, 48),
+    AFTER_ABOUT(algorithm, abilities, 56),
 
     AT(plugin_sizes, entry, 0),
     AT(plugin_sizes, about, 4),

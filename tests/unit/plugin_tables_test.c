@@ -88,8 +88,9 @@ TEST(a_wrong_version_is_refused)
 TEST(a_faulty_table_is_refused_and_nothing_is_added)
 {
     restore();
-    algorithm.about.name = "random";
-    expect_refusal("the algorithm name \"random\" is taken");
+    plugin.algorithms = (const struct algorithm *const[]){&algorithm, &algorithm};
+    plugin.algorithm_count = 2;
+    expect_refusal("the algorithm name \"first\" is taken");
     game.about.name = "My Game";
     expect_refusal("use lower-case letters");
     game.about.revision = 0;
@@ -170,6 +171,65 @@ TEST(shorter_tables_load_with_their_missing_fields_empty)
     registry_close(&registry);
 }
 
+static struct more_steps further;
+
+static void pay_double(const void *rules, const void *state, double payoffs[MAX_SEATS])
+{
+    (void)rules;
+    (void)state;
+    payoffs[0] = 2;
+    payoffs[1] = -2;
+}
+
+static bool open_nim_with_further_steps(struct variant *variant, struct error *error)
+{
+    struct registry registry;
+    registry_open(&registry);
+    struct variant *nim = variant_open(&registry, "nim", error);
+    variant->steps = nim->steps;
+    variant->state_size = nim->state_size;
+    variant->max_moves = nim->max_moves;
+    variant->more = &further;
+    variant_close(nim);
+    registry_close(&registry);
+    return true;
+}
+
+TEST(further_steps_are_taken_as_far_as_their_table_goes)
+{
+    restore();
+    game.about.measure_count = 0;
+    game.open = open_nim_with_further_steps;
+    struct registry registry;
+    struct error error;
+    registry_open(&registry);
+    require_ok(plugin_register(&registry, &plugin, "hash", &error), error);
+
+    further = (struct more_steps){.size = offsetof(struct more_steps, payoffs), pay_double};
+    struct variant *variant = testing_variant(&registry, "mine");
+    assert_null(variant->more->payoffs);
+    agent_close(testing_agent(&registry, "first", variant));
+    variant_close(variant);
+
+    further = (struct more_steps){MORE_STEPS, .payoffs = pay_double};
+    variant = testing_variant(&registry, "mine");
+    double payoffs[MAX_SEATS];
+    variant_payoffs(variant, NULL, payoffs);
+    assert_true(payoffs[0] == 2 && payoffs[1] == -2);
+    agent_close(testing_agent(&registry, "random", variant));
+    assert_null(agent_open(&registry, "first", variant, &error));
+    assert_contains(error.message, "played for payoffs");
+    variant_close(variant);
+
+    further.size += sizeof(void *);
+    assert_null(variant_open(&registry, "mine", &error));
+    assert_contains(error.message, "steps of a later Marathon");
+    further.size = 0;
+    assert_null(variant_open(&registry, "mine", &error));
+    assert_contains(error.message, "MORE_STEPS");
+    registry_close(&registry);
+}
+
 TEST(a_file_with_other_content_than_expected_is_never_opened)
 {
     struct registry registry;
@@ -189,6 +249,7 @@ int main(void)
         cmocka_unit_test(a_faulty_parameter_is_refused),
         cmocka_unit_test(a_variant_without_a_required_step_does_not_open),
         cmocka_unit_test(shorter_tables_load_with_their_missing_fields_empty),
+        cmocka_unit_test(further_steps_are_taken_as_far_as_their_table_goes),
         cmocka_unit_test(a_file_with_other_content_than_expected_is_never_opened),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
