@@ -160,6 +160,28 @@ class Network:
                 assert not litter, f"{machine.name} has {litter}"
 
 
+def start_ssh(network):
+    """Keys, server and client are the test's own. The client is `ssh` on the machines' PATH."""
+    folder = network.folder
+    key = folder / "key"
+    subprocess.run([tool("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+    write(folder / "known", f"* {key.with_suffix('.pub').read_text()}")
+    write(
+        folder / "ssh_config",
+        f"IdentityFile {key}\nIdentitiesOnly yes\nIdentityAgent none\nKexAlgorithms curve25519-sha256\n"
+        f"UserKnownHostsFile {folder}/known\nUpdateHostKeys no\n",
+    )
+    write(folder / "ssh", f'#!/bin/sh\nexec {tool("ssh")} -F {folder}/ssh_config "$@"\n').chmod(0o755)
+    write(
+        folder / "sshd_config",
+        f"HostKey {key}\nAuthorizedKeysFile {key}.pub\nAuthenticationMethods publickey\n"
+        "StrictModes no\nUsePAM no\nPermitUserRC no\nPidFile none\nSetEnv HOME=/run\n",
+    )
+    for node in network.nodes:
+        node.shell(f"mkdir /run/sshd; {tool('sshd')} -f {folder}/sshd_config")
+        wait_until(lambda: ":22 " in node.shell("ss -Hltn"), "sshd listens")
+
+
 class SlowExperiment:
     """slow.cfg, which takes a quarter of an hour until `hurry` is called, and then a moment."""
 
