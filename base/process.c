@@ -12,8 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { FIRST_FREE_DESCRIPTOR = 3 };
 
 void words_add(struct words *words, const char *format, ...)
 {
@@ -54,62 +57,135 @@ void words_free(struct words *words)
     *words = (struct words){0};
 }
 
-pid_t process_fork(int parting_signal)
+static void die_with(pid_t parent, int parting_signal)
+{
+    signal(SIGTERM, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, parting_signal);
+    if (getppid() != parent)
+        _exit(EXIT_FAILURE);
+}
+
+pid_t process_fork(void)
 {
     pid_t parent = getpid();
     fflush(NULL);
     pid_t child = fork();
-    if (child == 0) {
-        signal(SIGTERM, SIG_DFL);
-        prctl(PR_SET_PDEATHSIG, parting_signal);
-        if (getppid() != parent)
-            _exit(EXIT_FAILURE);
-    }
+    if (child == 0)
+        die_with(parent, SIGKILL);
     return child;
 }
 
-static void set_variables(const struct words *assignments, bool overrides)
+bool process_pipe(int ends[2])
 {
-    for (int i = 0; assignments && i < assignments->count; i++) {
-        char *name = memory_text(assignments->items[i]);
-        char *value = name + strcspn(name, "=");
-        *value++ = '\0';
-        setenv(name, value, overrides);
-        free(name);
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return false;
+    for (int end = 0; end < 2; end++) {
+        int low = ends[end];
+        if (low >= FIRST_FREE_DESCRIPTOR)
+            continue;
+        ends[end] = fcntl(low, F_DUPFD_CLOEXEC, FIRST_FREE_DESCRIPTOR);
+        close(low);
+    }
+    return ends[0] >= 0 && ends[1] >= 0;
+}
+
+/* Adds each NAME=VALUE of `list` whose name is neither there yet nor hidden. */
+static void add_variables(struct words *environment, const char *const *list,
+                          const char *const *hidden)
+{
+    for (; list && *list; list++) {
+        bool is_wanted = true;
+        for (int i = 0; i < environment->count; i++)
+            is_wanted &= strncmp(environment->items[i], *list, strcspn(*list, "=") + 1) != 0;
+        for (const char *const *start = hidden; start && *start; start++)
+            is_wanted &= strncmp(*list, *start, strlen(*start)) != 0;
+        if (is_wanted)
+            words_add(environment, "%s", *list);
     }
 }
 
-static void become(struct process_setup setup)
+/* When this process dies, one end of the lifeline closes first, and the kernel sends the signal
+ * that the other asked for. Unlike a parent-death signal, that reaches the whole group: the engine
+ * behind a wrapper script too. */
+static bool seal(const int lifeline[2])
 {
+    struct sigaction usual = {.sa_handler = SIG_DFL};
+    for (int number = 1; number < NSIG; number++)
+        sigaction(number, &usual, NULL);
+    sigemptyset(&usual.sa_mask);
+    sigprocmask(SIG_SETMASK, &usual.sa_mask, NULL);
+    for (int end = 0; end < 2; end++)
+        if (fcntl(lifeline[end], F_SETOWN, -getpid()) != 0 ||
+            fcntl(lifeline[end], F_SETSIG, SIGKILL) != 0 ||
+            fcntl(lifeline[end], F_SETFL, O_ASYNC) != 0)
+            return false;
+#ifdef SYS_close_range
+    enum { ON_EXEC = 4 }; /* CLOSE_RANGE_CLOEXEC, which older headers lack */
+    if (syscall(SYS_close_range, FIRST_FREE_DESCRIPTOR, ~0U, ON_EXEC) == 0)
+        return true;
+#endif
+    for (long descriptor = sysconf(_SC_OPEN_MAX); descriptor >= FIRST_FREE_DESCRIPTOR; descriptor--)
+        fcntl((int)descriptor, F_SETFD, FD_CLOEXEC);
+    return true;
+}
+
+/* Runs after a fork among threads, so it makes system calls only. Returns only on failure. */
+static void become(struct process_setup setup, char *const *environment, pid_t parent)
+{
+    char *const *words = (char *const *)setup.words;
+    const int streams[] = {setup.input, setup.output, setup.errors};
     setsid();
-    set_variables(setup.defaults, false);
-    set_variables(setup.settings, true);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(setup.output, STDOUT_FILENO);
-    dup2(setup.output, STDERR_FILENO);
-    execvp(setup.words->items[0], (char *const *)setup.words->items);
+    for (int i = 0; i < COUNT_OF(streams); i++) {
+        dup2(streams[i] ? streams[i] : open("/dev/null", O_RDWR | O_CLOEXEC), i);
+        fcntl(i, F_SETFD, 0);
+    }
+    if (setup.folder && chdir(setup.folder) != 0)
+        return;
+    if (!setup.lifeline) {
+        die_with(parent, SIGTERM);
+        execvpe(words[0], words, environment);
+    } else if (seal(setup.lifeline)) {
+        execve(words[0], words, environment);
+    }
 }
 
 pid_t process_start(struct process_setup setup, struct error *error)
 {
+    struct words environment = {0};
+    add_variables(&environment, setup.settings ? setup.settings->items : NULL, NULL);
+    add_variables(&environment, (const char *const *)environ, setup.hidden);
+    add_variables(&environment, setup.defaults ? setup.defaults->items : NULL, NULL);
     /* The pipe closes on a successful exec, and otherwise carries errno. */
     int report[2] = {-1, -1};
-    pid_t child = pipe2(report, O_CLOEXEC) == 0 ? process_fork(SIGTERM) : -1;
-    int cause = errno;
+    pid_t parent = getpid();
+    fflush(NULL);
+    pid_t child = process_pipe(report) ? fork() : -1;
     if (child == 0) {
-        become(setup);
-        cause = errno;
-        _exit(write(report[1], &cause, sizeof cause) > 0 ? 127 : 126);
+        become(setup, (char *const *)environment.items, parent);
+        _exit(write(report[1], &errno, sizeof errno) > 0 ? 127 : 126);
     }
+    int cause = child < 0 ? errno : 0;
     close(report[1]);
-    if (child > 0 && read(report[0], &cause, sizeof cause) > 0) {
-        waitpid(child, NULL, 0);
-        child = -1;
-    }
+    while (child > 0 && read(report[0], &cause, sizeof cause) < 0 && errno == EINTR)
+        continue;
     close(report[0]);
-    if (child < 0)
-        error_fail(error, "cannot start %s: %s", setup.words->items[0], strerror(cause));
-    return child;
+    words_free(&environment);
+    if (!cause)
+        return child;
+    if (child > 0)
+        process_kill(child);
+    error_fail(error, "cannot start %s: %s", setup.words[0], strerror(cause));
+    errno = cause;
+    return -1;
+}
+
+pid_t process_peek(pid_t process, int *status)
+{
+    siginfo_t end = {0};
+    if (waitid(process ? P_PID : P_ALL, (id_t)process, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
+        return -1;
+    *status = end.si_code == CLD_EXITED ? W_EXITCODE(end.si_status, 0) : end.si_status;
+    return end.si_pid;
 }
 
 bool process_wait(pid_t process, double seconds, int *status)
@@ -127,7 +203,8 @@ int process_kill(pid_t process)
 {
     int status = 0;
     kill(process, SIGKILL);
-    waitpid(process, &status, 0);
+    while (waitpid(process, &status, 0) < 0 && errno == EINTR)
+        continue;
     return status;
 }
 

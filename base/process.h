@@ -22,22 +22,38 @@ void words_add_quoted(struct words *words, const char *text);
 void words_split(struct words *words, const char *text);
 void words_free(struct words *words);
 
-/* Like fork, but the child gets `parting_signal` when this process dies. */
-pid_t process_fork(int parting_signal);
+/* Like fork, but the child is killed when this process dies. For base/child.h. */
+pid_t process_fork(void);
 
 struct process_setup {
-    const struct words *words;
+    const char *const *words;     /* followed by NULL */
     const struct words *defaults; /* NAME=VALUE, each unless the environment has it; or NULL */
     const struct words *settings; /* likewise, but whatever the environment has */
-    int output;                   /* the descriptor for both its output and its errors */
+    const char *const *hidden;    /* how the variables to leave out begin, then NULL; or NULL */
+    const char *folder;           /* to run in, or NULL */
+    int input, output, errors;    /* descriptors; 0 for /dev/null */
+
+    /* Both ends of a pipe that only this process keeps, or NULL. With one, the program is sealed
+     * off: `words` starts with its path, it inherits no other descriptor or ignored signal, and all
+     * that it starts is killed when the pipe closes. Without, it gets SIGTERM when this process
+     * dies. */
+    const int *lifeline;
 };
 
-/* Starts a program out of the terminal's reach, so that Ctrl-C comes only to this process. It gets
- * SIGTERM when this process dies. -1 on failure. */
+/* Starts a program that leads a group of its own, so that Ctrl-C comes only to this process. -1 on
+ * failure, with errno set. */
 pid_t process_start(struct process_setup setup, struct error *error);
 
-/* Waits up to `seconds`. True once it has ended, with its wait status unless that is NULL. */
+/* A pipe that is closed on exec, and whose ends are not among the standard three. */
+bool process_pipe(int ends[2]);
+
+/* Waits up to `seconds`, which may be INFINITY. True once it has ended, with its wait status unless
+ * that is NULL. */
 bool process_wait(pid_t process, double seconds, int *status);
+
+/* The id of `process`, or with 0 of any child, if it has ended; else 0, or -1 if there is no such
+ * child. It is not waited for, so its id stays its own. */
+pid_t process_peek(pid_t process, int *status);
 
 /* Kills it and waits for it. Returns its wait status. */
 int process_kill(pid_t process);

@@ -27,9 +27,8 @@ bool run_open(struct run *run, struct registry *registry, struct run_options opt
     *run = (struct run){.options = options, .registry = registry};
     run->deadline = options.seconds > 0 ? clock_now() + options.seconds : 0;
     run->bar = progress_bar_open(options.quiet ? NULL : stderr);
-    if (environment_has_started()) /* mpirun gives its ranks a terminal even where it writes to a
-                                    * log
-                                    */
+    /* mpirun gives its ranks a terminal even where it writes to a log. */
+    if (environment_has_started())
         setenv("NO_COLOR", "1", false);
     if (environment_task_count() == 1)
         return !options.hosts || hosts_read(&run->hosts, options.hosts, error);
@@ -189,7 +188,7 @@ static bool is_exported_on_a_stop(const struct experiment *experiment)
 static bool recover(struct run *run, const struct run_status *end, int fruitless,
                     struct error *error)
 {
-    const char *cause = end->error.message[0] ? end->error.message : "the job ended early";
+    const char *cause = end->error.message[0] ? end->error.message : "the launch ended early";
     if (fruitless >= FRUITLESS_LAUNCH_LIMIT)
         return error_fail(error,
                           "giving up after %d launches that finished no trial; in the last, %s",

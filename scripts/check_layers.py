@@ -21,6 +21,7 @@ LAYERS = {
 RESERVED = {
     "cli": r"^int main\(|(?<![\w.>])exit\(",
     "apps": r"#include <(civetweb\.h|xgboost/)",
+    "base/process.c": r"(?<![\w.>])(v?fork|posix_spawnp?|popen|system|waitpid|waitid)\(",
     "mpi/link": r"#include <mpi\.h>",
     "results/store": r"#include <hdf5\.h>",
     "tourney/config": r"#include <libconfig\.h>",
@@ -52,7 +53,7 @@ def faults(path: Path, tags: dict[str, Path]) -> Iterator[str]:
             yield f"{path}:{number}: {include[1]} is in a layer above this file"
         for owner, pattern in RESERVED.items():
             if not path.is_relative_to(owner) and re.search(pattern, line):
-                yield f"{path}:{number}: only {owner}/ may use this: {line.strip()}"
+                yield f"{path}:{number}: only {owner} may use this: {line.strip()}"
         tag = re.search(r"\b(?:struct|union|enum) (\w+) \{", line)
         if tag and path.suffix == ".h" and tags.setdefault(tag[1], path) != path:
             yield f"{path}:{number}: {tags[tag[1]]} defines the tag {tag[1]} too"

@@ -77,7 +77,9 @@ static void probe_start(struct probe *probe, const struct host *host,
     words_add(&words, "%s", host->name);
     words_add_quoted(&words, host->program);
     words_split(&words, "rank --answer");
-    probe->process = process_start((struct process_setup){.words = &words, .output = probe->output},
+    probe->process = process_start((struct process_setup){.words = words.items,
+                                                          .output = probe->output,
+                                                          .errors = probe->output},
                                    &probe->problem);
     words_free(&words);
 }

@@ -4,11 +4,10 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <spawn.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 EMBED_TEXT(job_script, "jobs/job.sbatch");
@@ -69,25 +68,19 @@ bool slurm_write_script(const struct slurm_job *job, struct bytes *script, struc
     return true;
 }
 
-/* Returns 0, or the cause as an errno. */
-static int run_with_input(const struct words *words, const struct bytes *input, int *status)
+static bool run_with_input(const struct words *words, const struct bytes *input, int *status,
+                           struct error *error)
 {
     int file = memfd_create("script", MFD_CLOEXEC);
-    if (file < 0)
-        return errno;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, file, STDIN_FILENO);
-    pid_t child = 0;
-    int cause = file_write_all(file, input->data, input->size) && lseek(file, 0, SEEK_SET) == 0
-                    ? posix_spawnp(&child, words->items[0], &actions, NULL,
-                                   (char *const *)words->items, environ)
-                    : errno;
-    if (child > 0 && !cause)
-        waitpid(child, status, 0);
-    posix_spawn_file_actions_destroy(&actions);
+    struct process_setup setup = {words->items, .input = file, .output = STDOUT_FILENO,
+                                  .errors = STDERR_FILENO};
+    pid_t child = -1;
+    if (file_write_all(file, input->data, input->size) && lseek(file, 0, SEEK_SET) == 0)
+        child = process_start(setup, error);
+    else
+        error_fail(error, "cannot start sbatch: %s", strerror(errno));
     close(file);
-    return cause;
+    return child > 0 && process_wait(child, INFINITY, status);
 }
 
 bool slurm_submit(const struct slurm_job *job, const struct bytes *script, struct error *error)
@@ -98,13 +91,11 @@ bool slurm_submit(const struct slurm_job *job, const struct bytes *script, struc
     for (int i = 0; i < job->options.count; i++)
         words_add(&words, "%s", job->options.items[i]);
     int status = 0;
-    int cause = run_with_input(&words, script, &status);
+    bool has_run = run_with_input(&words, script, &status, error);
     words_free(&words);
-    if (cause)
-        return error_fail(error,
-                          "cannot start sbatch: %s; submit on a cluster's login node, or print "
-                          "the script with --dry-run",
-                          strerror(cause));
+    if (!has_run)
+        return error_append(error, "; submit on a cluster's login node, or print the script with "
+                                   "--dry-run");
     if (status == 0)
         return true;
     char *ending = process_describe_end(status);

@@ -1,6 +1,7 @@
 #include "mpi/launch/supervise.h"
 
 #include "base/awake_clock.h"
+#include "base/child.h"
 #include "base/process.h"
 #include "base/signals.h"
 #include "mpi/launch/environment.h"
@@ -17,7 +18,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static const double seconds_to_stop = 4;  /* for the master to sync, after a request */
@@ -30,76 +30,76 @@ struct launch {
     pid_t mpirun;
     int output; /* mpirun's */
     struct output_filter output_filter;
-    pid_t lookout; /* asks the lost hosts; 0 between times */
-    double lookout_at;
+    struct child prober; /* asks the lost hosts, and speaks only if one has returned */
+    double probe_at;
     bool has_host_returned;
 };
 
-static void print_sifted(struct launch *launch, struct bytes *sifted)
+static void print_filtered(struct launch *launch, struct bytes *filtered)
 {
-    if (sifted->size > 0) {
+    if (filtered->size > 0) {
         progress_bar_clear(launch->play->bar);
-        fwrite(sifted->data, 1, sifted->size, stderr);
+        fwrite(filtered->data, 1, filtered->size, stderr);
     }
-    bytes_free(sifted);
+    bytes_free(filtered);
 }
 
 /* False if there was none. */
 static bool pass_output_on(struct launch *launch)
 {
     char buffer[1 << 16];
-    struct bytes sifted = {0};
+    struct bytes filtered = {0};
     ssize_t got = read(launch->output, buffer, sizeof buffer);
     if (got <= 0)
         return false;
     if (getenv("OMPI_MCA_orte_execute_quiet")) /* the user wants to hear Open MPI */
-        bytes_put(&sifted, buffer, (size_t)got);
+        bytes_put(&filtered, buffer, (size_t)got);
     else
-        output_filter_put(&launch->output_filter, buffer, (size_t)got, &sifted);
-    print_sifted(launch, &sifted);
+        output_filter_put(&launch->output_filter, buffer, (size_t)got, &filtered);
+    print_filtered(launch, &filtered);
     return true;
 }
 
 static void pass_last_output_on(struct launch *launch)
 {
-    struct bytes sifted = {0};
+    struct bytes filtered = {0};
     pass_output_on(launch);
-    output_filter_close(&launch->output_filter, &sifted);
-    print_sifted(launch, &sifted);
+    output_filter_close(&launch->output_filter, &filtered);
+    print_filtered(launch, &filtered);
+}
+
+static void probe_as_child(struct child *parent, void *context)
+{
+    const struct launch *launch = context;
+    close(launch->play->lock->descriptor);
+    if (hosts_have_returned(launch->hosts, launch->play->registry))
+        child_send(parent, "", 0);
 }
 
 /* A child does the asking, since a host that is down keeps it waiting. */
-static void look_out_for_hosts(struct launch *launch, double now)
+static void probe_lost_hosts(struct launch *launch, double now)
 {
-    int wait_status = 0;
-    if (launch->lookout > 0 && !process_wait(launch->lookout, 0, &wait_status))
+    if (!launch->prober.process) {
+        if (now >= launch->probe_at && hosts_are_awaited(launch->hosts))
+            child_start(&launch->prober, probe_as_child, launch);
         return;
-    if (launch->lookout != 0) {
-        launch->has_host_returned =
-            launch->has_host_returned || (launch->lookout > 0 && wait_status == 0);
-        launch->lookout = 0;
-        launch->lookout_at = now + 3 * launch->play->patience;
-    } else if (now >= launch->lookout_at && hosts_are_awaited(launch->hosts)) {
-        launch->lookout = process_fork(SIGKILL);
-        if (launch->lookout == 0) {
-            close(launch->play->lock->descriptor);
-            _exit(hosts_have_returned(launch->hosts, launch->play->registry) ? EXIT_SUCCESS
-                                                                             : EXIT_FAILURE);
-        }
     }
+    enum child_news news = child_receive(&launch->prober, 0, &(struct reader){0});
+    if (news == CHILD_SILENT)
+        return;
+    launch->has_host_returned |= news == CHILD_MESSAGE;
+    child_end(&launch->prober, 0);
+    launch->probe_at = now + 3 * launch->play->patience;
 }
 
 /* The orphans of outside engines become this process's children, and each would hold a process id
  * all night. */
 static void reap_orphans(const struct launch *launch)
 {
-    for (;;) {
-        siginfo_t ended = {0};
-        waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT);
-        if (ended.si_pid == 0 || ended.si_pid == launch->mpirun || ended.si_pid == launch->lookout)
-            return;
-        waitpid(ended.si_pid, NULL, 0);
-    }
+    int status = 0;
+    for (pid_t ended; (ended = process_peek(0, &status)) > 0 && ended != launch->mpirun &&
+                      ended != launch->prober.process;)
+        process_wait(ended, 0, NULL);
 }
 
 static double seconds_to_start(const struct play *play)
@@ -141,7 +141,7 @@ static bool watch_launch(struct launch *launch, int *wait_status)
             return true;
         heard_at = play->status.beats == beats ? heard_at : now;
         progress_bar_show(play->bar, &play->status);
-        look_out_for_hosts(launch, now);
+        probe_lost_hosts(launch, now);
         reap_orphans(launch);
         if (asked_at < 0 && (stop_is_due(play) || launch->has_host_returned)) {
             lock_request_stop(play->lock, true);
@@ -157,12 +157,12 @@ static void explain_break(struct run_status *status, bool has_ended, int wait_st
 {
     char *ending = process_describe_end(wait_status);
     if (status->beats <= 1)
-        error_fail(&status->error, "the job did not start (mpirun %s)",
+        error_fail(&status->error, "the launch did not start (mpirun %s)",
                    has_ended ? ending : "fell silent");
     else if (has_ended)
         error_fail(&status->error, "a rank was lost (mpirun %s)", ending);
     else
-        error_fail(&status->error, "the job broke off");
+        error_fail(&status->error, "the launch broke off");
     free(ending);
 }
 
@@ -233,7 +233,7 @@ static void test_hosts(struct launch *launch, const char *scratch)
 
 void launch_run(struct play *play, struct hosts *hosts, int workers)
 {
-    struct launch launch = {.play = play, .hosts = hosts, .lookout_at = 3 * play->patience};
+    struct launch launch = {.play = play, .hosts = hosts, .probe_at = 3 * play->patience};
     struct descendants descendants;
     lock_request_stop(play->lock, false);
     play_publish(play);
@@ -246,6 +246,7 @@ void launch_run(struct play *play, struct hosts *hosts, int workers)
         play_end(play, PHASE_FAILED);
     else if (play->status.phase == PHASE_BROKEN && play->status.beats <= 1)
         test_hosts(&launch, scratch);
+    child_end(&launch.prober, 0);
     descendants_close(&descendants);
     scratch_close(scratch);
 }

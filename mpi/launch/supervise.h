@@ -6,7 +6,7 @@
 #include "mpi/master/session.h"
 
 /* The workers are those of the hosts that are not lost or, if there are none, `workers` here or in
- * the Slurm launch. The play's snapshot is the master's last, and says how it ended. If the launch
+ * the Slurm job. The play's status is the master's last, and says how it ended. If the launch
  * does not start, the hosts that Open MPI cannot use are marked. */
 void launch_run(struct play *play, struct hosts *hosts, int workers);
 

@@ -21,7 +21,7 @@ void reply_put_crash(struct bytes *reply, struct crash crash);
 /* Reads the kind, and the crash if it is one. Results follow, each as a block. */
 enum reply_kind reply_begin(struct reader *reply, struct crash *crash);
 
-/* Where in an order a player is. */
+/* Where in an order a worker is. */
 struct order_position {
     volatile int64_t batch, trial;
 };

@@ -13,7 +13,7 @@ enum message_kind {
     MESSAGE_CALL,  /* asks for a hello */
     MESSAGE_SETUP, /* settings, inputs and plugins */
     MESSAGE_ORDER,
-    MESSAGE_HALT, /* cut the orders short, and reply them */
+    MESSAGE_HALT, /* cut the orders short, and answer them */
     MESSAGE_REST, /* this play is over; another may follow */
     MESSAGE_QUIT,
 
@@ -25,19 +25,21 @@ enum message_kind {
 
 enum { MASTER_RANK = 0, EVERY_WORKER = -1 };
 
-struct transport {
-    int rank, size;
-    struct parcel *sending;
-    struct bytes *pieces; /* by sender */
-    struct bytes received;
-};
-
 struct message {
     enum message_kind kind;
     int from;
     struct reader body; /* valid until the next one is received */
 };
 
+/* A rank's end. Tests fill one with a fake. */
+struct transport {
+    int rank, size;
+    void (*send)(struct transport *transport, int to, enum message_kind kind, struct reader body);
+    bool (*receive)(struct transport *transport, struct message *message);
+    void *state;
+};
+
+/* Joins MPI. */
 void transport_open(struct transport *transport, bool is_on_one_host);
 
 /* Sends what is left, and leaves MPI. A process that MPI keeps waiting is killed by an alarm. */
@@ -47,10 +49,16 @@ void transport_close(struct transport *transport);
 void transport_abort(int exit_code);
 
 /* `body` may be NULL. */
-void transport_send(struct transport *transport, int to, enum message_kind kind,
-                    const struct bytes *body);
+static inline void transport_send(struct transport *transport, int to, enum message_kind kind,
+                                  const struct bytes *body)
+{
+    transport->send(transport, to, kind, body ? reader_over(body) : (struct reader){0});
+}
 
 /* False if no whole message has come. */
-bool transport_receive(struct transport *transport, struct message *message);
+static inline bool transport_receive(struct transport *transport, struct message *message)
+{
+    return transport->receive(transport, message);
+}
 
 #endif

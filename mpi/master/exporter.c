@@ -1,16 +1,12 @@
 #include "mpi/master/exporter.h"
 
 #include "base/clock.h"
-#include "base/file.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "results/store/store.h"
 
-#include <fcntl.h>
 #include <math.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
 static const double usual_interval = 60;
 static const double share_of_time = 0.02;
@@ -25,12 +21,12 @@ struct exporter exporter_open(const char *path)
     return exporter;
 }
 
-static void export_as_child(const char *path, int pipe)
+static void export_as_child(struct child *parent, void *context)
 {
+    const struct exporter *exporter = context;
     struct error error;
-    if (!store_refresh(path, stderr, &error))
-        file_write_all(pipe, &error, sizeof error);
-    _exit(EXIT_SUCCESS);
+    if (!store_refresh(exporter->path, stderr, &error))
+        child_send(parent, &error, sizeof error);
 }
 
 static bool begin_export(struct exporter *exporter, struct journal *journal, struct error *error)
@@ -43,45 +39,32 @@ static bool begin_export(struct exporter *exporter, struct journal *journal, str
         if (!journal_rotate(journal, error))
             return false;
     }
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0)
-        return true; /* the journal keeps the work until a later export */
-    pid_t child = process_fork(SIGKILL);
-    if (child == 0)
-        export_as_child(exporter->path, ends[1]);
-    close(ends[1]);
-    if (child < 0)
-        close(ends[0]);
-    exporter->child = child > 0 ? child : 0;
-    exporter->pipe = ends[0];
+    /* If it does not start, the journal keeps the work until a later export. */
+    child_start(&exporter->child, export_as_child, exporter);
     return true;
-}
-
-static void forget_child(struct exporter *exporter)
-{
-    close(exporter->pipe);
-    exporter->child = 0;
-    store_remove_temporary(exporter->path);
 }
 
 bool exporter_tend(struct exporter *exporter, struct journal *journal, struct error *error)
 {
     double now = clock_now();
-    if (!exporter->child)
+    if (!exporter->child.process)
         return now < exporter->due_at || begin_export(exporter, journal, error);
-    if (!process_wait(exporter->child, 0, NULL))
+    struct reader failure;
+    enum child_news news = child_receive(&exporter->child, 0, &failure);
+    if (news == CHILD_SILENT)
         return true;
-    bool failed = read(exporter->pipe, error, sizeof *error) == sizeof *error;
-    forget_child(exporter);
+    if (news == CHILD_MESSAGE)
+        memcpy(error, failure.at, sizeof *error);
+    exporter_close(exporter);
     exporter->due_at = exporter->started_at +
                        fmax(exporter->interval, (now - exporter->started_at) / share_of_time);
-    return !failed;
+    return news == CHILD_GONE;
 }
 
 void exporter_close(struct exporter *exporter)
 {
-    if (!exporter->child)
+    if (!exporter->child.process)
         return;
-    process_kill(exporter->child);
-    forget_child(exporter);
+    child_end(&exporter->child, 0);
+    store_remove_temporary(exporter->path);
 }

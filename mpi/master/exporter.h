@@ -3,19 +3,17 @@
 #ifndef MARATHON_MPI_MASTER_EXPORTER_H
 #define MARATHON_MPI_MASTER_EXPORTER_H
 
+#include "base/child.h"
 #include "results/store/journal.h"
-
-#include <sys/types.h>
 
 struct exporter {
     const char *path;
     double interval;
     double due_at, started_at;
-    pid_t child; /* 0 if none is at work */
-    int pipe;    /* carries its error */
+    struct child child; /* its one message is its error */
 };
 
-/* The interval is a minute, unless MARATHON_EXPORTER gives another in seconds. */
+/* The interval is a minute, unless MARATHON_REFRESH gives another in seconds. */
 struct exporter exporter_open(const char *path);
 
 /* Begins an export when one is due, and sees to one that has ended. Fails if that failed. */

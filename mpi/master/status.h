@@ -30,7 +30,7 @@ struct run_status {
     char hosts[8192]; /* "NAME WORKERS" on each line, as far as they fit */
 };
 
-_Static_assert(sizeof(struct run_status) <= LOCK_MAX_STATE, "a snapshot fits in the lock file");
+_Static_assert(sizeof(struct run_status) <= LOCK_MAX_STATE, "the status fits in the lock file");
 
 /* On a terminal, one line that is redrawn. In a log, a line now and then, ever more rarely. */
 struct progress_bar {

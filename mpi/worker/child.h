@@ -1,12 +1,12 @@
 /* Plays orders in a child process. When an MPI launch dies, nothing says which trial killed it. So
- * once a launch has died, the next plays behind guards: a crash or an endless loop then takes only
+ * once a launch has died, the next plays in children: a crash or an endless loop then takes only
  * the child, and the trial is known. */
 #ifndef MARATHON_MPI_WORKER_CHILD_H
 #define MARATHON_MPI_WORKER_CHILD_H
 
 #include "mpi/link/order.h"
 
-/* `player` has played nothing, and each child gets a copy of it. A child that shows no sign of life
+/* `runner` has played nothing, and each child gets a copy of it. A child that shows no sign of life
  * for `patience` seconds is killed. */
 struct worker_child *worker_child_open(struct batch_runner *runner, double patience);
 void worker_child_close(struct worker_child *worker_child);

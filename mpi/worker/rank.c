@@ -11,27 +11,27 @@
 static const double listen_interval = 0.025; /* while playing */
 
 /* A message that waits until the order being played is over. */
-struct letter {
-    struct letter *next;
+struct queued {
+    struct queued *next;
     enum message_kind kind;
     struct bytes body;
 };
 
-struct worker {
+struct worker_rank {
     struct transport *transport;
     struct registry *registry;
     struct batch_runner *runner; /* NULL between plays */
     struct worker_child *worker_child;
     double patience;
-    struct letter *letters;
+    struct queued *queue;
     bool is_halted, is_orphaned;
     struct awake_clock watch;
     double heard_at, listen_at, beat_at;
 };
 
-static void file_letter(struct worker *worker, const struct message *message)
+static void enqueue(struct worker_rank *worker, const struct message *message)
 {
-    struct letter **end = &worker->letters;
+    struct queued **end = &worker->queue;
     while (*end)
         end = &(*end)->next;
     *end = memory_alloc(1, sizeof **end);
@@ -39,7 +39,7 @@ static void file_letter(struct worker *worker, const struct message *message)
     bytes_put(&(*end)->body, message->body.at, message->body.left);
 }
 
-static void listen_to_master(struct worker *worker)
+static void listen_to_master(struct worker_rank *worker)
 {
     double now = awake_clock_read(&worker->watch);
     struct message message;
@@ -48,7 +48,7 @@ static void listen_to_master(struct worker *worker)
         if (message.kind == MESSAGE_HALT)
             worker->is_halted = true;
         else if (message.kind != MESSAGE_BEAT)
-            file_letter(worker, &message);
+            enqueue(worker, &message);
         if (message.kind == MESSAGE_SETUP)
             worker->is_halted = false;
     }
@@ -56,8 +56,7 @@ static void listen_to_master(struct worker *worker)
     if (!worker->runner)
         return;
     /* Longer than the supervisor waits, so that on a link that works it is the one to end the
-     * launch.
-     */
+     * launch. */
     worker->is_orphaned = now - worker->heard_at > 2 * worker->patience;
     if (now >= worker->beat_at) {
         worker->beat_at = now + worker->patience / 5;
@@ -67,13 +66,13 @@ static void listen_to_master(struct worker *worker)
 
 static bool pulse(void *context)
 {
-    struct worker *worker = context;
+    struct worker_rank *worker = context;
     if (awake_clock_read(&worker->watch) >= worker->listen_at)
         listen_to_master(worker);
     return !worker->is_halted && !worker->is_orphaned;
 }
 
-static void say_hello(struct worker *worker, struct bytes *answer)
+static void say_hello(struct worker_rank *worker, struct bytes *answer)
 {
     char host[LOCK_HOST_SIZE] = "";
     char *build = build_describe(worker->registry);
@@ -84,7 +83,7 @@ static void say_hello(struct worker *worker, struct bytes *answer)
     free(build);
 }
 
-static void set_up(struct worker *worker, struct reader body, struct bytes *answer)
+static void set_up(struct worker_rank *worker, struct reader body, struct bytes *answer)
 {
     struct setup setup;
     struct error error;
@@ -99,7 +98,7 @@ static void set_up(struct worker *worker, struct reader body, struct bytes *answ
         setup.is_guarded ? worker_child_open(worker->runner, setup.patience) : NULL;
 }
 
-static void play(struct worker *worker, struct reader order, struct bytes *reply)
+static void play(struct worker_rank *worker, struct reader order, struct bytes *reply)
 {
     struct budget budget = {.pulse = pulse, .context = worker, .stopped = worker->is_halted};
     struct order_position position;
@@ -110,7 +109,7 @@ static void play(struct worker *worker, struct reader order, struct bytes *reply
     transport_send(worker->transport, MASTER_RANK, MESSAGE_REPLY, reply);
 }
 
-static void rest(struct worker *worker)
+static void rest(struct worker_rank *worker)
 {
     worker_child_close(worker->worker_child);
     if (worker->runner)
@@ -119,42 +118,64 @@ static void rest(struct worker *worker)
     worker->runner = NULL;
 }
 
-static enum message_kind obey(struct worker *worker)
+static enum message_kind obey(struct worker_rank *worker)
 {
-    struct letter *letter = worker->letters;
-    enum message_kind kind = letter->kind;
+    struct queued *message = worker->queue;
+    enum message_kind kind = message->kind;
     struct bytes answer = {0};
-    worker->letters = letter->next;
+    worker->queue = message->next;
     if (kind == MESSAGE_CALL)
         say_hello(worker, &answer);
     else if (kind == MESSAGE_SETUP)
-        set_up(worker, reader_over(&letter->body), &answer);
+        set_up(worker, reader_over(&message->body), &answer);
     else if (kind == MESSAGE_ORDER)
-        play(worker, reader_over(&letter->body), &answer);
+        play(worker, reader_over(&message->body), &answer);
     else
         rest(worker);
     bytes_free(&answer);
-    bytes_free(&letter->body);
-    free(letter);
+    bytes_free(&message->body);
+    free(message);
     return kind;
+}
+
+struct worker_rank *worker_rank_open(struct transport *transport, struct registry *registry)
+{
+    struct worker_rank *worker = memory_alloc(1, sizeof *worker);
+    *worker = (struct worker_rank){.transport = transport, .registry = registry};
+    return worker;
+}
+
+void worker_rank_close(struct worker_rank *worker)
+{
+    rest(worker);
+    free(worker);
+}
+
+enum rank_step worker_rank_step(struct worker_rank *worker)
+{
+    listen_to_master(worker);
+    if (worker->is_orphaned)
+        return RANK_ORPHANED;
+    if (!worker->queue)
+        return RANK_IDLE;
+    return obey(worker) == MESSAGE_QUIT ? RANK_DISMISSED : RANK_BUSY;
 }
 
 bool worker_serve(struct transport *transport, struct registry *registry)
 {
-    struct worker worker = {.transport = transport, .registry = registry};
+    struct worker_rank *worker = worker_rank_open(transport, registry);
     double pause = 0;
     double busy_at = 0;
+    enum rank_step step;
     signals_leave_to_master();
-    for (listen_to_master(&worker); !worker.is_orphaned; listen_to_master(&worker)) {
-        if (!worker.letters) {
-            back_off(&pause, worker.watch.elapsed - busy_at < 0.2 ? 0.001 : 0.01);
-            continue;
+    while ((step = worker_rank_step(worker)) < RANK_DISMISSED) {
+        if (step == RANK_IDLE) {
+            back_off(&pause, clock_now() - busy_at < 0.2 ? 0.001 : 0.01);
+        } else {
+            pause = 0;
+            busy_at = clock_now();
         }
-        if (obey(&worker) == MESSAGE_QUIT)
-            return true;
-        pause = 0;
-        busy_at = awake_clock_read(&worker.watch);
     }
-    rest(&worker);
-    return false;
+    worker_rank_close(worker);
+    return step == RANK_DISMISSED;
 }

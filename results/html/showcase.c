@@ -1,11 +1,14 @@
 /* Replays the picked trials in a child process with a timer on it. So no slow agent, referee or
  * rule file can hold up the page, and none that crashes can lose it. */
+#include "base/child.h"
 #include "results/html/figures.h"
 #include "results/html/picks.h"
 #include "results/replay/replay.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -84,61 +87,42 @@ static json_t *trial_to_json(struct html_source source, struct pick pick)
     return trial;
 }
 
-/* The child's whole life: a line of JSON for each pick, until a timer ends it. */
-static void send_trials(struct html_source source, const struct picks *picks, int pipe)
+struct showing {
+    struct html_source source;
+    const struct picks *picks;
+};
+
+/* The child's whole life: a message of JSON for each pick, until a timer ends it. */
+static void send_trials(struct child *parent, void *context)
 {
+    const struct showing *showing = context;
     signal(SIGVTALRM, SIG_DFL);
     signal(SIGALRM, SIG_DFL);
     struct itimerval timer = {.it_value.tv_sec = (time_t)PICKS_SECONDS};
     setitimer(ITIMER_VIRTUAL, &timer, NULL);
     alarm(WALL_SECONDS);
-    FILE *out = fdopen(pipe, "w");
-    for (int i = 0; out && i < picks->count; i++) {
-        json_t *trial = trial_to_json(source, picks->items[i]);
-        json_dumpf(trial, out, JSON_COMPACT | JSON_ENCODE_ANY);
+    for (int i = 0; i < showing->picks->count; i++) {
+        json_t *trial = trial_to_json(showing->source, showing->picks->items[i]);
+        char *text = json_dumps(trial, JSON_COMPACT | JSON_ENCODE_ANY);
+        child_send(parent, text, text ? strlen(text) : 0);
+        free(text);
         json_decref(trial);
-        fputc('\n', out);
-        fflush(out);
     }
-    _exit(0);
-}
-
-/* Closes the pipe. */
-static void receive_trials(int pipe, json_t *showcase)
-{
-    FILE *in = fdopen(pipe, "r");
-    if (!in) {
-        close(pipe);
-        return;
-    }
-    char *line = NULL;
-    size_t capacity = 0;
-    json_t *answer = NULL;
-    while (getline(&line, &capacity, in) > 0 && (answer = json_loads(line, JSON_DECODE_ANY, NULL)))
-        json_array_append_new(
-            json_object_get(showcase, json_is_string(answer) ? "refusals" : "trials"), answer);
-    free(line);
-    fclose(in);
 }
 
 /* Returns the signal that ended the child, 0 for none, or -1 if there was no child. */
 static int replay_apart(struct html_source source, const struct picks *picks, json_t *showcase)
 {
-    int ends[2];
-    if (pipe(ends) != 0)
+    struct child child = {0};
+    struct reader text;
+    if (!child_start(&child, send_trials, &(struct showing){source, picks}))
         return -1;
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        close(ends[0]);
-        send_trials(source, picks, ends[1]);
+    while (child_receive(&child, INFINITY, &text) == CHILD_MESSAGE) {
+        json_t *answer = json_loadb((const char *)text.at, text.left, JSON_DECODE_ANY, NULL);
+        json_array_append_new(
+            json_object_get(showcase, json_is_string(answer) ? "refusals" : "trials"), answer);
     }
-    close(ends[1]);
-    receive_trials(ends[0], showcase);
-    if (child < 0)
-        return -1;
-    int status = 0;
-    waitpid(child, &status, 0);
+    int status = child_end(&child, INFINITY);
     return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 

@@ -268,11 +268,17 @@ def test_a_limit_on_file_size_is_a_plain_failure():
     assert done.returncode == 1 and "File too large" in done.stderr
 
 
-def test_an_export_is_safe_to_kill():
-    with Run("run", write("a.cfg", RANDOM), "--workers", 0) as run:
+def kill_in_an_export():
+    """False if the export was over before the kill came."""
+    with Run("run", write("a.cfg", RANDOM), "--workers", 0, "--fresh") as run:
         while run.process.poll() is None and not (os.path.exists("a.h5.journal") and os.path.exists("a.h5.export")):
             time.sleep(0.001)
-        run.kill_all()
+        run.process.kill()
+    return {"a.h5.journal", "a.h5.export"} <= set(files())
+
+
+def test_an_export_is_safe_to_kill():
+    assert any(kill_in_an_export() for _ in range(5)), "no export was killed"
     assert "Playing" not in run_here(RANDOM).stderr
     assert table("a.h5", "matches").trials.tolist() == [2000000] and files() == ["a.h5"]
 

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from harness import ROOT, marathon
+from scipy import stats
 from tspin_support import (
     ANSWER,
     EXAMPLE,
@@ -147,7 +148,6 @@ def test_training_picks_what_each_player_is_predicted_to_enjoy():
 
 
 def test_progress_has_the_intervals_of_scipy():
-    stats = pytest.importorskip("scipy.stats")
     times = [3.0, 4.5, 8.0, 5.5, 6.0, 12.0, 7.5]
     base = {"version": 1, "player": "Tester", "kind": "attempt", "set": "a", "mode": "test"}
     records = [{**base, "result": "solved", "seconds": seconds} for seconds in times]

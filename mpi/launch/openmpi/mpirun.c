@@ -81,7 +81,9 @@ static pid_t start(struct mpirun_setup setup, struct words *words, bool uses_ssh
     pid_t mpirun = -1;
     if (!uses_ssh || use_remote_daemons(&settings, setup)) {
         mpirun =
-            process_start((struct process_setup){words, &defaults, &settings, setup.output}, error);
+            process_start((struct process_setup){words->items, &defaults, &settings,
+                                                 .output = setup.output, .errors = setup.output},
+                          error);
         if (mpirun < 0)
             error_append(error, "; install Open MPI, or play in one process with --workers 0");
     }

@@ -12,8 +12,7 @@ struct mpirun_setup {
     int output;          /* the descriptor for all that is printed */
 };
 
-/* Starts the master and the workers of launch_run. -1 on failure, which is in the play's snapshot.
- */
+/* Starts the master and the workers of launch_run. -1 on failure, which is in the play's status. */
 pid_t mpirun_start_ranks(struct mpirun_setup setup, int workers);
 
 /* Starts only a process that prints the host's answer, to see whether Open MPI gets through. */

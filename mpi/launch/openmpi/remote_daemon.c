@@ -11,10 +11,9 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#define REMOTE_DAEMON_VARIABLE "MARATHON_KEEPER"
+#define REMOTE_DAEMON_VARIABLE "MARATHON_REMOTE_DAEMON"
 
 enum { POLL_MILLISECONDS = 100 };
 
@@ -107,9 +106,11 @@ static pid_t start_daemon(const char *command, const char *scratch, struct error
     words_add(&words, "%.*s", (int)strcspn(command, "\n"), command);
     words_add(&settings, "TMPDIR=%s", scratch);
     words_add(&settings, INTERFACES_VARIABLE "=%s", bytes_text(&interfaces));
-    pid_t daemon = process_start(
-        (struct process_setup){.words = &words, .settings = &settings, .output = STDERR_FILENO},
-        error);
+    pid_t daemon = process_start((struct process_setup){.words = words.items,
+                                                        .settings = &settings,
+                                                        .output = STDERR_FILENO,
+                                                        .errors = STDERR_FILENO},
+                                 error);
     bytes_free(&interfaces);
     words_free(&settings);
     words_free(&words);
@@ -117,11 +118,13 @@ static pid_t start_daemon(const char *command, const char *scratch, struct error
 }
 
 /* The daemon may detach itself, so this waits for all descendants. False if the command failed. */
-static bool keep(struct lifeline *line, pid_t command)
+static bool await_daemon(struct lifeline *line, pid_t command)
 {
     while (lifeline_holds(line)) {
         int status = 0;
-        pid_t ended = waitpid(-1, &status, WNOHANG);
+        pid_t ended = process_peek(0, &status);
+        if (ended > 0)
+            process_wait(ended, 0, NULL);
         if (ended < 0 || (ended == command && status != 0))
             return ended < 0;
         line->heard.size = 0;
@@ -140,7 +143,7 @@ bool remote_daemon_serve(double patience, struct error *error)
     descendants_open(&descendants);
     char *scratch = is_called ? scratch_open(NULL, error) : NULL;
     pid_t command = scratch ? start_daemon(bytes_text(&line.heard), scratch, error) : -1;
-    bool served = !is_called || (command > 0 && keep(&line, command));
+    bool served = !is_called || (command > 0 && await_daemon(&line, command));
     if (command > 0 && !served) {
         char host[HOST_NAME_MAX + 1] = "";
         gethostname(host, sizeof host - 1);
