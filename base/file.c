@@ -13,29 +13,32 @@
 
 enum { READ_STEP = 1 << 16, LARGEST_FILE = 1 << 30 };
 
-static bool read_all(int descriptor, struct bytes *out)
+/* NULL, or the cause of failure. */
+static const char *read_all(int descriptor, struct bytes *out)
 {
-    while (out->size <= LARGEST_FILE) {
+    struct stat status = {0};
+    fstat(descriptor, &status);
+    bool is_device = (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode)) && !isatty(descriptor);
+    while (out->size <= LARGEST_FILE && status.st_size <= LARGEST_FILE) {
         ssize_t got = read(descriptor, bytes_extend(out, READ_STEP), READ_STEP);
         out->size -= READ_STEP - (got > 0 ? (size_t)got : 0);
         if (got == 0)
-            return true;
+            return NULL;
         if (got < 0 && errno != EINTR)
-            return false;
+            return strerror(errno);
+        if (is_device)
+            return "it is a device that may never end, not a file";
     }
-    errno = EFBIG;
-    return false;
+    return "it holds more than 1 GiB, which is the limit";
 }
 
 bool file_read(const char *path, struct bytes *out, struct error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    bool done = descriptor >= 0 && read_all(descriptor, out);
-    if (!done)
-        error_set(error, "cannot read %s: %s", path, strerror(errno));
+    const char *cause = descriptor < 0 ? strerror(errno) : read_all(descriptor, out);
     if (descriptor >= 0)
         close(descriptor);
-    return done;
+    return !cause || error_set(error, "cannot read %s: %s", path, cause);
 }
 
 bool file_write_all(int descriptor, const void *data, size_t size)

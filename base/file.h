@@ -4,7 +4,8 @@
 
 #include "base/bytes.h"
 
-/* Appends the file's content to `out`. A file that cannot be read is bad input. */
+/* Appends the file's content to `out`. A file that cannot be read is bad input, and so are one of
+ * over 1 GiB and a device such as /dev/zero. A pipe or a terminal is read to its end. */
 bool file_read(const char *path, struct bytes *out, struct error *error);
 
 /* Writes all of `data` to a descriptor, through interruptions. Sets errno on failure. */

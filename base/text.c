@@ -125,6 +125,10 @@ size_t text_valid_prefix(const char *text, size_t size)
 {
     size_t at = 0;
     while (at < size) {
+        if ((uint8_t)text[at] < 0x80) {
+            at++;
+            continue;
+        }
         utf8proc_int32_t point = 0;
         utf8proc_ssize_t length =
             utf8proc_iterate((const uint8_t *)text + at, (utf8proc_ssize_t)(size - at), &point);
@@ -133,11 +137,6 @@ size_t text_valid_prefix(const char *text, size_t size)
         at += (size_t)length;
     }
     return at;
-}
-
-size_t text_mark_size(const char *text)
-{
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
 int text_width(const char *text)

@@ -32,9 +32,6 @@ const char *text_from_count(int64_t count, char out[NUMBER_TEXT_SIZE]);
 /* How many of the first `size` bytes are valid UTF-8. */
 size_t text_valid_prefix(const char *text, size_t size);
 
-/* The bytes of the UTF-8 byte-order mark that the text starts with, or 0. */
-size_t text_mark_size(const char *text);
-
 /* The terminal columns that UTF-8 text takes. */
 int text_width(const char *text);
 

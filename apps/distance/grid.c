@@ -1,57 +1,10 @@
 #include "apps/distance/grid.h"
 
-#include "base/file.h"
-#include "base/text.h"
+#include "base/lines.h"
 
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-static bool starts_with(const struct bytes *content, const char *start)
-{
-    return content->size >= strlen(start) && memcmp(content->data, start, strlen(start)) == 0;
-}
-
-/* NULL if the content is not in that encoding. */
-static char *convert(const struct bytes *content, const char *encoding, struct pool *pool)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return NULL;
-    char *in = (char *)content->data;
-    size_t left = content->size;
-    size_t room = 3 * left;
-    char *text = pool_alloc(pool, room + 1, 1);
-    char *out = text;
-    bool whole = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    return whole && text + strlen(text) == out ? text : NULL;
-}
-
-static char *decode(struct bytes *content, struct pool *pool, struct error *error)
-{
-    if (starts_with(content, "PK\3\4") || starts_with(content, "\xd0\xcf\x11\xe0")) {
-        error_set(error, "this is a workbook or an archive; save the table as CSV");
-        return NULL;
-    }
-    const char *plain = bytes_text(content);
-    char *text = NULL;
-    if (starts_with(content, "\xff\xfe") || starts_with(content, "\xfe\xff"))
-        text = convert(content, "UTF-16", pool);
-    else if (text_valid_prefix(plain, content->size) < content->size)
-        text = convert(content, "WINDOWS-1252", pool);
-    else if (strlen(plain) == content->size)
-        text = pool_text(pool, plain);
-    if (!text) {
-        error_set(error, "this is neither a results file nor text; save a table as CSV in UTF-8");
-        return NULL;
-    }
-    char *end_mark = strchr(text, '\x1a'); /* of DOS */
-    if (end_mark && !end_mark[1])
-        *end_mark = '\0';
-    return text + text_mark_size(text);
-}
 
 static int lines_with(const char *text, char separator)
 {
@@ -61,7 +14,7 @@ static int lines_with(const char *text, char separator)
     for (; *text; text++) {
         quoted ^= *text == '"';
         count += !quoted && !seen && *text == separator;
-        seen = *text != '\n' && *text != '\r' && (seen || (!quoted && *text == separator));
+        seen = *text != '\n' && (seen || (!quoted && *text == separator));
     }
     return count;
 }
@@ -87,17 +40,15 @@ struct cursor {
 
 static bool is_blank(char letter)
 {
-    return letter == ' ' || letter == '\t' || letter == '\n' || letter == '\r';
+    return letter == ' ' || letter == '\t' || letter == '\n';
 }
 
 static const char *trim(char *start, char *end)
 {
-    static const char hard_space[] = "\xc2\xa0";
-    while (start < end && (is_blank(*start) || strncmp(start, hard_space, 2) == 0))
-        start += is_blank(*start) ? 1 : 2;
-    while (start < end &&
-           (is_blank(end[-1]) || (end - start >= 2 && strncmp(end - 2, hard_space, 2) == 0)))
-        end -= is_blank(end[-1]) ? 1 : 2;
+    while (start < end && is_blank(*start))
+        start++;
+    while (start < end && is_blank(end[-1]))
+        end--;
     *end = '\0';
     return start;
 }
@@ -123,13 +74,11 @@ static const char *take_cell(struct cursor *cursor, bool *last)
     char *end = *start == '"' ? take_quoted(cursor, start) : start;
     if (!end)
         return NULL;
-    while (*cursor->at && *cursor->at != cursor->separator && *cursor->at != '\n' &&
-           *cursor->at != '\r')
+    while (*cursor->at && *cursor->at != cursor->separator && *cursor->at != '\n')
         *end++ = *cursor->at++;
     *last = *cursor->at != cursor->separator;
     cursor->line += *last;
-    if (*cursor->at)
-        cursor->at += cursor->at[0] == '\r' && cursor->at[1] == '\n' ? 2 : 1;
+    cursor->at += *cursor->at != '\0';
     return trim(start, end);
 }
 
@@ -175,14 +124,19 @@ static bool split(struct cell_grid *grid, char *text, struct error *error)
     return read;
 }
 
-bool grid_read(struct cell_grid *grid, const char *path, struct error *error)
+bool grid_read(struct cell_grid *grid, const char *path, const char *encoding, FILE *notices,
+               struct error *error)
 {
     *grid = (struct cell_grid){path};
-    struct bytes content = {0};
-    bool read = file_read(path, &content, error);
-    char *text = read ? decode(&content, &grid->pool, error) : NULL;
-    bytes_free(&content);
-    return read && (text ? split(grid, text, error) : error_locate(error, path, 0));
+    struct text_kind kind = {encoding, "Windows-1252", "--encoding NAME", notices};
+    struct lines lines;
+    bool read = lines_from_file(&lines, path, kind, error);
+    /* A quoted cell may span lines. */
+    char *text = pool_alloc(&grid->pool, lines.text.size + 2, 1);
+    for (char *end = text, *line; read && (line = lines_next(&lines));)
+        end = stpcpy(stpcpy(end, line), "\n");
+    lines_free(&lines);
+    return read && split(grid, text, error);
 }
 
 void grid_close(struct cell_grid *grid)

@@ -1,10 +1,11 @@
-/* The cells of a CSV file, however a spreadsheet saved it: UTF-8, UTF-16 or Windows-1252; commas,
- * semicolons, tabs or bars; any line ends. */
+/* The cells of a CSV file, however a spreadsheet saved it: commas, semicolons, tabs or bars. */
 #ifndef MARATHON_APPS_DISTANCE_GRID_H
 #define MARATHON_APPS_DISTANCE_GRID_H
 
 #include "base/bytes.h"
 #include "base/memory.h"
+
+#include <stdio.h>
 
 struct grid_row {
     int line;
@@ -21,8 +22,10 @@ struct cell_grid {
     struct pool pool; /* holds the cells, which have no space at either end */
 };
 
-/* Close the grid even after a failure. */
-bool grid_read(struct cell_grid *grid, const char *path, struct error *error);
+/* A file that is not Unicode is read in `encoding` or, with a notice if that is NULL, in
+ * Windows-1252. Close the grid even after a failure. */
+bool grid_read(struct cell_grid *grid, const char *path, const char *encoding, FILE *notices,
+               struct error *error);
 void grid_close(struct cell_grid *grid);
 
 static inline const char *grid_cell(const struct grid_row *row, int column)

@@ -47,7 +47,7 @@ static bool read_word(const char *cell, double *out)
 /* The length of the sign at `at` that parts thousands, or 0. */
 static size_t grouping_at(const char *at, char mark)
 {
-    const char *const signs[] = {mark == '.' ? "," : ".", " ", "'", "\u00a0", "\u202f", "\u2019"};
+    const char *const signs[] = {mark == '.' ? "," : ".", " ", "'", "\u2019"};
     for (int i = 0; i < COUNT_OF(signs); i++) {
         size_t length = strlen(signs[i]);
         if (strncmp(at, signs[i], length) == 0 && strspn(at + length, DIGITS) == 3)
@@ -86,7 +86,7 @@ static bool read_number(const char *cell, char mark, double *out)
     length -= bracketed ? 2 : percent;
     char bare[LONGEST + 1] = {0};
     memcpy(bare, cell + bracketed, length);
-    while (percent && length > 0 && strchr(" \u00a0\u202f", bare[length - 1]))
+    while (percent && length > 0 && bare[length - 1] == ' ')
         bare[--length] = '\0';
     char plain[LONGEST + 1];
     spell_plainly(bare, mark, plain);

@@ -70,7 +70,7 @@ static bool add_results(struct gathering *gathering, const char *path, struct er
 static bool add_table(struct gathering *gathering, struct cell_grid *grid, const char *path,
                       struct error *error)
 {
-    if (!grid_read(grid, path, error))
+    if (!grid_read(grid, path, gathering->request.encoding, gathering->notices, error))
         return false;
     return grid_lists_ids(grid) || corpus_of_grid(&gathering->parts[gathering->part_count++], grid,
                                                   gathering->notices, error);
@@ -93,7 +93,8 @@ static bool read_files(struct gathering *gathering, struct error *error)
     if (gathering->request.conditions.count > 0 && !gathering->has_results)
         return error_set(error, "--where chooses among matches, so it needs a results file");
     return !gathering->request.ids ||
-           grid_read(&gathering->grids[paths.count], gathering->request.ids, error);
+           grid_read(&gathering->grids[paths.count], gathering->request.ids,
+                     gathering->request.encoding, gathering->notices, error);
 }
 
 static bool apply_ids(struct gathering *gathering, struct error *error)

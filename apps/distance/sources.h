@@ -9,6 +9,7 @@ struct source_request {
     const char *ids;             /* the path of such a list, or NULL */
     struct text_list conditions; /* on the matches of results files, as for selection_filter */
     struct text_list left_out;   /* categories or concepts, with commas between several */
+    const char *encoding;        /* of the tables that are not Unicode, or NULL */
 };
 
 /* Says on `notices` which variants it leaves out. Close the corpus even after a failure. */

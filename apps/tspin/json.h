@@ -3,7 +3,7 @@
 #define MARATHON_APPS_TSPIN_JSON_H
 
 #include "apps/tspin/features.h"
-#include "apps/tspin/lines.h"
+#include "apps/tspin/json_lines.h"
 
 /* {"piece": "L", "facing": "2", "x": 2, "y": 1, "cells": [[2, 1], ...]} */
 json_t *placement_to_json(struct placement placement);

@@ -10,9 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-bool log_read(const char *path, struct lines *out, struct error *error)
+bool log_read(const char *path, struct json_lines *out, struct error *error)
 {
-    if (!lines_read(path, out, error))
+    if (!json_lines_read(path, out, error))
         return false;
     for (size_t i = 0; i < json_array_size(out->objects); i++) {
         double version =
@@ -23,7 +23,7 @@ bool log_read(const char *path, struct lines *out, struct error *error)
                       "use a newer Marathon",
                       version, LOG_VERSION);
             error_locate(error, path, out->numbers[i]);
-            lines_free(out);
+            json_lines_free(out);
             return false;
         }
     }
@@ -35,8 +35,11 @@ static bool fail_to_write(const struct log *log, struct error *error)
     return error_fail(error, "cannot write %s: %s", log->path, strerror(errno));
 }
 
-static bool check_kinds(const struct log *log, const struct lines *lines, struct error *error)
+static bool check_kinds(const struct log *log, const struct json_lines *lines, struct error *error)
 {
+    if (lines->encoding)
+        return error_set(error, "the log %s is in %s; save it as UTF-8", log->path,
+                         lines->encoding);
     for (size_t i = 0; i < json_array_size(lines->objects); i++) {
         if (!member_text(json_array_get(lines->objects, i), "kind")) {
             error_set(error, "this is no record of the trainer; name another file with --log");
@@ -47,7 +50,7 @@ static bool check_kinds(const struct log *log, const struct lines *lines, struct
 }
 
 /* Leaves the file empty or ending in a newline, so that the next record starts a line. */
-static bool mend(const struct log *log, const struct lines *lines, struct error *error)
+static bool mend(const struct log *log, const struct json_lines *lines, struct error *error)
 {
     off_t size = (off_t)lines->whole_size;
     char last = '\n';
@@ -66,12 +69,12 @@ static bool load(struct log *log, struct error *error)
     if (flock(log->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return error_set(error, "another trainer is writing %s; use its page, or another --log",
                          log->path);
-    struct lines lines;
+    struct json_lines lines;
     if (!log_read(log->path, &lines, error))
         return false;
     bool loaded = check_kinds(log, &lines, error) && mend(log, &lines, error);
     log->records = json_incref(lines.objects);
-    lines_free(&lines);
+    json_lines_free(&lines);
     return loaded;
 }
 
@@ -98,7 +101,7 @@ bool log_append(struct log *log, const char *kind, const char *player, json_t *d
                                now, "player", player);
     json_object_update_new(record, details);
     struct bytes line = {0};
-    lines_put(&line, record);
+    json_lines_put(&line, record);
     off_t end = lseek(log->descriptor, 0, SEEK_END);
     bool saved = (file_write_all(log->descriptor, line.data, line.size) &&
                   fdatasync(log->descriptor) == 0) ||

@@ -4,7 +4,7 @@
 #ifndef MARATHON_APPS_TSPIN_LOG_H
 #define MARATHON_APPS_TSPIN_LOG_H
 
-#include "apps/tspin/lines.h"
+#include "apps/tspin/json_lines.h"
 
 enum { LOG_VERSION = 1 };
 
@@ -14,8 +14,8 @@ struct log {
     json_t *records; /* an array: those that were there, and those added since */
 };
 
-/* Like lines_read, but refuses a record of a later version. */
-bool log_read(const char *path, struct lines *out, struct error *error);
+/* Like json_lines_read, but refuses a record of a later version. */
+bool log_read(const char *path, struct json_lines *out, struct error *error);
 
 /* Creates the file if need be, locks it against other trainers, and cuts off a torn last line. */
 bool log_open(struct log *log, const char *path, struct error *error);

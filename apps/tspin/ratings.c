@@ -53,12 +53,12 @@ bool ratings_add(struct problem_ratings *ratings, const json_t *record, struct e
 bool ratings_read(struct problem_ratings *ratings, const char *path, const char *player,
                   struct error *error)
 {
-    struct lines lines;
+    struct json_lines lines;
     bool done = log_read(path, &lines, error);
     /* A crash may cut a log short. In a file that a person wrote, that is a slip. */
     const json_t *first = json_array_get(lines.objects, 0);
     if (done && first && !member_text(first, "kind"))
-        done = lines_check_whole(&lines, path, error);
+        done = json_lines_check_whole(&lines, path, error);
     for (size_t i = 0; done && i < json_array_size(lines.objects); i++) {
         const json_t *record = json_array_get(lines.objects, i);
         bool is_rating = !member_text(record, "kind") || member_is(record, "kind", "rating");
@@ -66,7 +66,7 @@ bool ratings_read(struct problem_ratings *ratings, const char *path, const char 
             done =
                 ratings_add(ratings, record, error) || error_locate(error, path, lines.numbers[i]);
     }
-    lines_free(&lines);
+    json_lines_free(&lines);
     return done;
 }
 

@@ -14,6 +14,7 @@ static const struct flag flags[] = {
     {"--weights", "rarity|category", "favour rare concepts, or even out categories; or give both"},
     {"--without", "NAME", "leave out this category or concept; may be repeated"},
     {"--ids", "FILE", "the list that names a table's concept ids"},
+    {"--encoding", "NAME", "of tables that are not Unicode; Windows-1252 by default"},
     {"--where", "KEY=VALUE", "only these matches of the results files; may be repeated"},
     {"--near", "NAME", "list only this game's neighbours; may be repeated"},
     {"--neighbours", "N", "for each game; 3 by default"},
@@ -54,7 +55,8 @@ static bool measure(struct call *call, struct study *study)
     struct source_request request = {{call->operand_count, (const char *const *)call->operands},
                                      call_text(call, "--ids"),
                                      call_list(call, "--where"),
-                                     call_list(call, "--without")};
+                                     call_list(call, "--without"),
+                                     call_text(call, "--encoding")};
     if (!corpus_gather(&study->corpus, request, stderr, &call->error))
         return false;
     struct space_options options = {metric_named(call_text(call, "--metric")),

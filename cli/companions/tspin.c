@@ -147,8 +147,8 @@ static bool print_ranked(struct call *call, const struct tspin_model *model, enu
                          int64_t top)
 {
     const char *path = call->operands[1];
-    struct lines lines;
-    bool done = lines_read_whole(path, &lines, &call->error);
+    struct json_lines lines;
+    bool done = json_lines_read_whole(path, &lines, &call->error);
     size_t count = json_array_size(lines.objects);
     struct features *features = pool_alloc(&call->registry->pool, count, sizeof *features);
     struct ranked *problems = pool_alloc(&call->registry->pool, count, sizeof *problems);
@@ -163,7 +163,7 @@ static bool print_ranked(struct call *call, const struct tspin_model *model, enu
     done = done && rank(model, by, features, problems, (int)count, &call->error);
     for (size_t i = 0; done && i < count && i < (size_t)top; i++)
         done = tspin_print_line(problems[i].object, &call->error);
-    lines_free(&lines);
+    json_lines_free(&lines);
     return done;
 }
 

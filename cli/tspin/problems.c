@@ -11,7 +11,7 @@
 bool tspin_print_line(const json_t *object, struct error *error)
 {
     struct bytes line = {0};
-    lines_put(&line, object);
+    json_lines_put(&line, object);
     bool printed = fwrite(line.data, 1, line.size, stdout) == line.size ||
                    error_fail(error, "cannot write the output: %s", strerror(errno));
     bytes_free(&line);
@@ -98,12 +98,12 @@ static bool describe_operand(const char *operand, struct problem given, json_t *
         json_decref(object);
         return done;
     }
-    struct lines lines;
-    bool done = lines_read_whole(operand, &lines, error);
+    struct json_lines lines;
+    bool done = json_lines_read_whole(operand, &lines, error);
     for (size_t i = 0; done && i < json_array_size(lines.objects); i++)
         done = describe(json_array_get(lines.objects, i), given, described, error) ||
                error_locate(error, operand, lines.numbers[i]);
-    lines_free(&lines);
+    json_lines_free(&lines);
     return done;
 }
 

@@ -2,7 +2,7 @@
 #ifndef MARATHON_CLI_TSPIN_TSPIN_H
 #define MARATHON_CLI_TSPIN_TSPIN_H
 
-#include "apps/tspin/lines.h"
+#include "apps/tspin/json_lines.h"
 #include "cli/command.h"
 
 #define TSPIN_DEFAULT_LOG "tspin-log.jsonl"

@@ -6,9 +6,13 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool refuse_library(const char *path, struct error *error)
 {
+    struct stat status;
+    if (stat(path, &status) == 0 && status.st_size == 0)
+        return error_set(error, "the file is empty");
     const char *cause = dlerror();
     size_t length = strlen(path);
     cause = cause ? cause : "";

@@ -1,6 +1,6 @@
 #include "engines/check/rule_check.h"
 
-#include "base/text.h"
+#include "base/lines.h"
 #include "engines/check/conformance.h"
 #include "engines/rules/parse/reader.h"
 #include "engines/rules/steps.h"
@@ -12,21 +12,20 @@ extern const struct game rules_game;
 
 bool rules_recognise(const char *text, size_t size)
 {
-    const char *end = text + size;
-    text += text_mark_size(text);
-    while (text < end) {
-        const char *start = text;
-        while (text < end && *text != '\n' && *text != '\r')
-            text++;
-        const char *stop = text++;
+    struct lines lines;
+    struct error unused;
+    bool found = false;
+    lines_from_bytes(&lines, "", text, size, (struct text_kind){.unchecked = true}, &unused);
+    for (const char *start; !found && (start = lines_next(&lines));) {
+        const char *stop = start + strlen(start);
         while (start < stop && (unsigned char)*start <= ' ')
             start++;
         while (start < stop && (unsigned char)stop[-1] <= ' ')
             stop--;
-        if (reader_section_of(start, stop - start) >= 0)
-            return true;
+        found = reader_section_of(start, stop - start) >= 0;
     }
-    return false;
+    lines_free(&lines);
+    return found;
 }
 
 static bool check_input(const struct input *input, FILE *warnings, struct error *error)

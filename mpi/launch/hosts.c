@@ -1,6 +1,7 @@
 #include "mpi/launch/hosts.h"
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "base/text.h"
 
 #include <sched.h>
@@ -92,39 +93,25 @@ static bool read_line(struct hosts *hosts, char *line, struct host host, struct 
     return add_host(hosts, host, error);
 }
 
-static bool read_lines(struct hosts *hosts, char *text, struct error *error)
-{
-    char *program = path_of_program();
-    struct host host = {
-        .program = pool_text(&hosts->pool, program), .own_name = "", .our_address = "", .line = 1};
-    free(program);
-    text += text_mark_size(text);
-    for (; *text; host.line++) {
-        char *line = text;
-        char *end = line + strcspn(line, "\r\n");
-        text = end + (end[0] != '\0') + (end[0] == '\r' && end[1] == '\n');
-        *end = '\0';
-        if (!read_line(hosts, line, host, error))
-            return error_locate(error, hosts->path, host.line);
-    }
-    if (hosts->count > 0)
-        return true;
-    error_set(error, "no host is named; write one on each line, as in: lab1 slots=8");
-    return error_locate(error, hosts->path, 1);
-}
-
 bool hosts_read(struct hosts *hosts, const char *path, struct error *error)
 {
-    struct bytes content = {0};
     *hosts = (struct hosts){.path = path};
-    bool read = file_read(path, &content, error);
-    if (read && strlen(bytes_text(&content)) != content.size) {
-        error_set(error, "this is not plain text; if it is UTF-16, save it as UTF-8");
-        read = error_locate(error, path, 1);
+    char *program = path_of_program();
+    struct host host = {
+        .program = pool_text(&hosts->pool, program), .own_name = "", .our_address = ""};
+    free(program);
+    struct lines lines;
+    bool read = lines_from_file(&lines, path, (struct text_kind){.unchecked = true}, error);
+    for (const char *line; read && (line = lines_next(&lines));) {
+        host.line = lines.number;
+        read = read_line(hosts, pool_text(&hosts->pool, line), host, error) ||
+               error_locate(error, path, host.line);
     }
-    read = read && read_lines(hosts, pool_text(&hosts->pool, bytes_text(&content)), error);
-    bytes_free(&content);
-    return read;
+    lines_free(&lines);
+    if (!read || hosts->count > 0)
+        return read;
+    error_set(error, "no host is named; write one on each line, as in: lab1 slots=8");
+    return error_locate(error, path, 1);
 }
 
 void hosts_free(struct hosts *hosts)

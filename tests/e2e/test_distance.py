@@ -257,9 +257,10 @@ def test_a_spreadsheets_table_reads_as_a_clean_one(content):
 @pytest.mark.parametrize(
     "content, message",
     [
-        ("", "t.csv: this is no table of games"),
-        ("PK\3\4", "save the table as CSV"),
-        ("a\0b", "neither a results file nor text"),
+        ("", "t.csv: the file is empty"),
+        ("games", "t.csv: this is no table of games"),
+        ("PK\3\4", "or a table as CSV"),
+        ("a\0b", "t.csv:1: this is not plain text"),
         ("game,p,q\nA,1,x\nB,1,2\n", 't.csv:2: under "q": "x" is not a number'),
         ("game;p;q\nA;1,234;1\nB;1;2\n", 't.csv:2: under "p": "1,234" may have decimals or thousands'),
         ("game;p;q\nA;1,5;1\nB;1.5;2\n", 't.csv:3: under "p": "1.5" does not have the decimal comma'),

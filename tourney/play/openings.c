@@ -1,5 +1,6 @@
 #include "tourney/play/openings.h"
 
+#include "base/lines.h"
 #include "base/text.h"
 #include "engines/api/playout.h"
 
@@ -13,10 +14,10 @@ static bool is_blank(char letter)
     return letter == ' ' || letter == '\t';
 }
 
-static void add_line(struct openings *openings, const char *text, size_t length, int number)
+static void add_line(struct openings *openings, const char *text, int number)
 {
     size_t end = 0;
-    for (size_t i = 0; i < length && !(text[i] == '#' && (i == 0 || is_blank(text[i - 1]))); i++)
+    for (size_t i = 0; text[i] && !(text[i] == '#' && (i == 0 || is_blank(text[i - 1]))); i++)
         if (!is_blank(text[i]))
             end = i + 1;
     if (end == 0)
@@ -29,22 +30,14 @@ static void add_line(struct openings *openings, const char *text, size_t length,
 bool openings_read(struct openings *openings, const struct input *file, struct error *error)
 {
     openings->file = pool_text(&openings->pool, file->name);
-    if (strlen(file->content) < file->size) {
-        error_set(error, "this is not plain text; if it is UTF-16, save it as UTF-8");
-        return error_locate(error, file->name, 1);
-    }
-    int number = 1;
-    for (const char *at = file->content; *at; number++) {
-        /* On any line, since joining files leaves marks in the middle. */
-        at += text_mark_size(at);
-        size_t length = strcspn(at, "\r\n");
-        add_line(openings, at, length, number);
-        at += length;
-        at += *at == '\r';
-        at += *at == '\n';
-    }
-    if (openings->count > 0)
-        return true;
+    struct lines lines;
+    bool read = lines_from_bytes(&lines, file->name, file->content, file->size,
+                                 (struct text_kind){.unchecked = true}, error);
+    for (const char *line; read && (line = lines_next(&lines));)
+        add_line(openings, line, lines.number);
+    lines_free(&lines);
+    if (!read || openings->count > 0)
+        return read;
     error_set(error, "it holds no opening; write one on each line, as moves with spaces between");
     return error_locate(error, file->name, 1);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/input.h"
+#include "base/lines.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -161,7 +162,7 @@ bool model_save(const struct tspin_model *model, const char *path, struct error 
                             json_pack("{s:s, s:o}", "sha256", sha256, "xgboost", trees));
     }
     struct bytes text = {0};
-    lines_put(&text, file);
+    json_lines_put(&text, file);
     done = done && file_replace(path, text.data, text.size, error);
     bytes_free(&text);
     json_decref(file);
@@ -212,14 +213,14 @@ static bool load(struct tspin_model *model, const json_t *file, struct error *er
 
 bool model_load(struct tspin_model *model, const char *path, struct error *error)
 {
-    struct bytes text = {0};
+    struct lines lines;
     *model = (struct tspin_model){0};
-    bool done = file_read(path, &text, error);
-    const char *start = strchr(bytes_text(&text), '{'); /* past any byte order mark */
+    bool done = lines_from_file(&lines, path, (struct text_kind){.unchecked = true}, error);
+    const char *start = strchr(bytes_text(&lines.text), '{');
     json_t *file = start ? json_loads(start, 0, NULL) : NULL;
     done = done && (load(model, file, error) || error_locate(error, path, 0));
     json_decref(file);
-    bytes_free(&text);
+    lines_free(&lines);
     return done;
 }
 

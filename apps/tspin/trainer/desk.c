@@ -26,12 +26,12 @@ static bool add_problem(struct desk *desk, const json_t *object, struct error *e
 
 static bool load_problems(struct desk *desk, const char *path, struct error *error)
 {
-    struct lines lines;
-    bool done = lines_read_whole(path, &lines, error);
+    struct json_lines lines;
+    bool done = json_lines_read_whole(path, &lines, error);
     for (size_t i = 0; done && i < json_array_size(lines.objects); i++)
         done = add_problem(desk, json_array_get(lines.objects, i), error) ||
                error_locate(error, path, lines.numbers[i]);
-    lines_free(&lines);
+    json_lines_free(&lines);
     return done;
 }
 

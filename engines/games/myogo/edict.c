@@ -3,6 +3,7 @@
 #include "engines/games/myogo/edict.h"
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "engines/games/myogo/kana.h"
 #include "engines/games/myogo/word_list.h"
 
@@ -54,10 +55,10 @@ static int kanji_level(const char *line)
     return LEVEL_HARDEST;
 }
 
-static void read_kanji_levels(char *kanjidic, uint8_t levels[EUC_CODES])
+static void read_kanji_levels(struct lines *kanjidic, uint8_t levels[EUC_CODES])
 {
     memset(levels, LEVEL_HARDEST, EUC_CODES);
-    for (char *line; (line = strsep(&kanjidic, "\n"));) {
+    for (char *line; (line = lines_next_exact(kanjidic));) {
         line[strcspn(line, "{")] = '\0'; /* the meanings, whose words could pass for fields */
         if ((uint8_t)line[0] >= EUC_FIRST_KANJI_ROW)
             levels[euc_code(line)] = (uint8_t)kanji_level(line);
@@ -97,13 +98,6 @@ static struct word entry_word(const char *entry, const uint8_t levels[EUC_CODES]
     return word;
 }
 
-static void read_common_words(char *edict, const uint8_t levels[EUC_CODES], struct word_list *list)
-{
-    for (char *line; (line = strsep(&edict, "\n"));)
-        if (strstr(line, "/(P)/"))
-            word_list_add(list, entry_word(line, levels));
-}
-
 /* By reading, and the easiest first. */
 static int compare_words(const void *first, const void *second)
 {
@@ -131,29 +125,28 @@ static const struct input *add_list(struct inputs *inputs, struct word_list *lis
     return input;
 }
 
-/* Returns the file's text, in `content`. */
-static char *read_dictionary(const char *name, struct bytes *content, struct error *error)
+static bool read_dictionary(struct lines *lines, const char *name, struct error *error)
 {
     const char *folder = getenv("MARATHON_EDICT");
     char *path = path_join(folder && *folder ? folder : "/usr/share/edict", name);
-    content->size = 0;
-    bool done = file_read(path, content, error);
+    bool done = lines_from_file(lines, path, (struct text_kind){.unchecked = true}, error);
     free(path);
-    return done ? (char *)bytes_text(content) : NULL;
+    return done;
 }
 
-static bool read_dictionaries(struct word_list *list, struct bytes *content, struct error *error)
+static bool read_dictionaries(struct word_list *list, struct error *error)
 {
     uint8_t levels[EUC_CODES];
-    char *kanjidic = read_dictionary("kanjidic", content, error);
-    if (!kanjidic)
-        return false;
-    read_kanji_levels(kanjidic, levels);
-    char *edict = read_dictionary("edict", content, error);
-    if (!edict)
-        return false;
-    read_common_words(edict, levels, list);
-    if (!list->words)
+    struct lines lines;
+    bool done = read_dictionary(&lines, "kanjidic", error);
+    read_kanji_levels(&lines, levels);
+    lines_free(&lines);
+    done = done && read_dictionary(&lines, "edict", error);
+    for (char *line; done && (line = lines_next_exact(&lines));)
+        if (strstr(line, "/(P)/"))
+            word_list_add(list, entry_word(line, levels));
+    lines_free(&lines);
+    if (done && !list->words)
         error_set(error, "edict has no common words in EUC-JP");
     return list->words != NULL;
 }
@@ -165,16 +158,14 @@ const struct input *edict_word_list(struct inputs *inputs, struct error *error)
             strncmp(inputs->items[i]->content, LIST_CREDIT, strlen(LIST_CREDIT)) == 0)
             return inputs->items[i];
     struct word_list list = {0};
-    struct bytes content = {0};
     const struct input *input = NULL;
-    if (read_dictionaries(&list, &content, error)) {
+    if (read_dictionaries(&list, error)) {
         input = add_list(inputs, &list);
     } else {
         error_prefix(error, "myogo needs a word list, and the default one cannot be built: ");
         error_append(error, "; install it with \"sudo apt install edict kanjidic\", or give "
                             "words=FILE with a reading, a tab and a JLPT level on each line");
     }
-    bytes_free(&content);
     word_list_free(&list);
     return input;
 }

@@ -119,7 +119,7 @@ static const struct lexicon *read_lexicon(const struct myogo_options *options, s
     const struct input *input = options->words ? options->words : options->default_words;
     struct word_list list = {0};
     const struct lexicon *lexicon = NULL;
-    if (word_list_read(&list, input, error))
+    if (word_list_read(&list, input, "", NULL, error))
         lexicon =
             lexicon_build(pool, &list, (struct length_range){options->min_len, options->size});
     word_list_free(&list);

@@ -1,16 +1,14 @@
 #include "engines/games/myogo/word_list.h"
 
-#include "base/bytes.h"
+#include "base/lines.h"
 #include "base/text.h"
 #include "engines/games/myogo/kana.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
-enum { UNPLAYABLE_LENGTH = WORD_LONGEST + 1, KANA_SIZE = 3, MOST_UTF8_PER_BYTE = 3 };
+enum { UNPLAYABLE_LENGTH = WORD_LONGEST + 1, KANA_SIZE = 3 };
 
 void word_append(struct word *word, int kana)
 {
@@ -40,43 +38,6 @@ static bool is_plain_kana(const char *text)
     const uint8_t *bytes = (const uint8_t *)text;
     return bytes[0] == 0xe3 && (bytes[1] == 0x81 || (bytes[1] == 0x83 && bytes[2] != 0xbf) ||
                                 (bytes[1] == 0x82 && (bytes[2] < 0x97 || bytes[2] > 0x9f)));
-}
-
-/* NULL for UTF-8, which a file with a damaged byte after its first kana still is. */
-static const char *encoding_of(const struct input *input, size_t valid_size)
-{
-    if (strncmp(input->content, "\xff\xfe", 2) == 0 || strncmp(input->content, "\xfe\xff", 2) == 0)
-        return "UTF-16";
-    for (size_t i = 0; i < valid_size; i++)
-        if (is_plain_kana(input->content + i))
-            return NULL;
-    return valid_size == input->size ? NULL : "CP932";
-}
-
-/* Puts the content into `text` as UTF-8, as far as it can be read, and says if that was all. */
-static bool decode(const struct input *input, struct bytes *text, bool *whole, struct error *error)
-{
-    size_t valid_size = text_valid_prefix(input->content, input->size);
-    const char *encoding = encoding_of(input, valid_size);
-    if (!encoding) {
-        bytes_put(text, input->content, valid_size);
-        *whole = valid_size == input->size;
-        return true;
-    }
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return error_set(error,
-                         "%s is not UTF-8, and %s cannot be converted here (%s); save it "
-                         "as UTF-8",
-                         input->name, encoding, strerror(errno));
-    char *from = (char *)input->content;
-    size_t left = input->size;
-    size_t room = MOST_UTF8_PER_BYTE * left;
-    char *to = (char *)bytes_extend(text, room);
-    *whole = iconv(converter, &from, &left, &to, &room) != (size_t)-1;
-    text->size -= room;
-    iconv_close(converter);
-    return true;
 }
 
 static bool needs_normalising(const char *line)
@@ -169,8 +130,6 @@ static bool read_row(struct reading *reading, char *line, struct error *error)
 
 static bool read_line(struct reading *reading, char *line, struct error *error)
 {
-    /* Files that were joined have a mark at the start of each. */
-    line += text_mark_size(line);
     if (!needs_normalising(line))
         return read_row(reading, line, error);
     char *composed = (char *)utf8proc_NFKC((const uint8_t *)line);
@@ -181,35 +140,15 @@ static bool read_line(struct reading *reading, char *line, struct error *error)
     return done;
 }
 
-/* Unless the text is `whole`, its last line is the one that could not be decoded. */
-static bool read_lines(struct word_list *list, struct bytes *text, bool whole, const char *name,
-                       struct error *error)
+bool word_list_read(struct word_list *list, const struct input *input, const char *encoding,
+                    FILE *notices, struct error *error)
 {
+    struct text_kind kind = {*encoding ? encoding : NULL, "CP932", "encoding=NAME", notices};
     struct reading reading = {.list = list};
-    char *line = (char *)bytes_text(text);
-    whole &= strlen(line) == text->size;
-    for (int number = 1;; number++) {
-        char *end = line + strcspn(line, "\r\n");
-        char *next = *end ? end + 1 + (end[0] == '\r' && end[1] == '\n') : NULL;
-        *end = '\0';
-        if (!next && !whole) {
-            error_set(error, "this line is not UTF-8, UTF-16 or Shift-JIS; save the list as UTF-8");
-            return error_locate(error, name, number);
-        }
-        if (!read_line(&reading, line, error))
-            return error_locate(error, name, number);
-        if (!next)
-            return true;
-        line = next;
-    }
-}
-
-bool word_list_read(struct word_list *list, const struct input *input, struct error *error)
-{
-    struct bytes text = {0};
-    bool whole = false;
-    bool done =
-        decode(input, &text, &whole, error) && read_lines(list, &text, whole, input->name, error);
-    bytes_free(&text);
+    struct lines lines;
+    bool done = lines_from_bytes(&lines, input->name, input->content, input->size, kind, error);
+    for (char *line; done && (line = lines_next(&lines));)
+        done = read_line(&reading, line, error) || error_locate(error, input->name, lines.number);
+    lines_free(&lines);
     return done;
 }

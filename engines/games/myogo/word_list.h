@@ -6,6 +6,7 @@
 #include "base/input.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 enum { WORD_SHORTEST = 2, WORD_LONGEST = 5, LEVEL_HARDEST = 1, LEVEL_EASIEST = 5 };
 
@@ -27,8 +28,11 @@ void word_append(struct word *word, int kana);
 /* Leaves out a word that no board can hold. */
 void word_list_add(struct word_list *list, struct word word);
 
-/* Adds the words of `input`. The error names the first line that cannot be used. */
-bool word_list_read(struct word_list *list, const struct input *input, struct error *error);
+/* Adds the words of `input`. A list that is not Unicode is read in `encoding` or, if that is "", in
+ * Shift-JIS, which is then said on `notices`. The error names the first line that cannot be used.
+ */
+bool word_list_read(struct word_list *list, const struct input *input, const char *encoding,
+                    FILE *notices, struct error *error);
 
 void word_list_free(struct word_list *list);
 

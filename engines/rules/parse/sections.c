@@ -1,4 +1,5 @@
 /* Splits a rule file into sections, entries and records. */
+#include "base/lines.h"
 #include "base/text.h"
 #include "engines/rules/parse/reader.h"
 
@@ -160,18 +161,15 @@ static bool add_line(struct rule_reader *reader, int *section, struct rule_entry
 
 bool reader_split(struct rule_reader *reader)
 {
-    const char *text = reader->input->content;
-    if (strlen(text) != reader->input->size)
-        return reader_fail(reader, (struct place){1, 1},
-                           "this is not plain text; save it as UTF-8, not UTF-16");
-    text += text_mark_size(text);
+    const struct input *input = reader->input;
+    struct lines lines;
+    bool done = lines_from_bytes(&lines, input->name, input->content, input->size,
+                                 (struct text_kind){.unchecked = true}, reader->error);
     int section = SECTION_BOARD;
-    for (int number = 1; *text; number++) {
-        const char *end = text + strcspn(text, "\r\n");
-        struct rule_entry line = {.key = "", .value = text, .place = {number, 1}};
-        if (!add_line(reader, &section, reader_slice(reader, &line, text, end)))
-            return false;
-        text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
+    for (const char *text; done && (text = lines_next(&lines));) {
+        struct rule_entry line = {.key = "", .value = text, .place = {lines.number, 1}};
+        done = add_line(reader, &section, reader_slice(reader, &line, text, text + strlen(text)));
     }
-    return true;
+    lines_free(&lines);
+    return done;
 }

@@ -64,7 +64,7 @@ TEST(each_trap_is_named_with_its_line)
         {"name = \"C:\\new\\table\";", "backslash"},
         {"name = \"x\\x00y\";", "backslash"},
         {"name = \"x\ty\";", "control character"},
-        {"name = \"x\xff\";", "not valid UTF-8"},
+        {"name = \"x\xff\";", "not UTF-8"},
         {"same = [\"x\" \"y\"];", "comma is missing"},
         {"name = \"x\" \"y\";", "name has a second value"},
         {"name = 'x';", "straight double quotes"},
@@ -131,7 +131,7 @@ TEST(a_value_has_its_own_line_even_last_in_a_list)
 
 TEST(a_file_that_is_no_config_is_told_apart)
 {
-    planned_refusal("", 1, "has no games");
+    planned_refusal("# to do", 1, "has no games");
     planned_refusal("games = \"toy\";", 1, "has no agents");
     planned_refusal("\xff\xfeg", 1, "UTF-16");
     planned_refusal("\x89HDF\r\n", 1, "HDF5");
@@ -141,7 +141,7 @@ TEST(a_file_that_is_no_config_is_told_apart)
     const char *path = testing_scratch_path("nul.cfg");
     require_ok(file_replace(path, "a = 1;\n\0b = 2;", 14, &error), error);
     assert_false(document_read(&document, &pool, path, &error));
-    assert_contains(error.message, "nul.cfg:2: this line holds a NUL byte");
+    assert_contains(error.message, "nul.cfg:2: this is not plain text");
     assert_false(document_read(&document, &pool, "tests", &error));
     assert_contains(error.message, "cannot read tests");
     pool_free(&pool);

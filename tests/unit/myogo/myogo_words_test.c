@@ -34,7 +34,7 @@ static const char *read_words(struct input input)
     struct word_list list = {0};
     struct error error;
     const char *text = "";
-    bool done = word_list_read(&list, &input, &error);
+    bool done = word_list_read(&list, &input, "", NULL, &error);
     for (int i = 0; i < list.count; i++) {
         for (int k = 0; k < list.words[i].length; k++)
             text = pool_format(&registry.pool, "%s%s", text, kana_text(list.words[i].kana[k]));
@@ -78,7 +78,7 @@ TEST(a_line_that_cannot_be_used_is_named)
         {"ぱん\t5\nほん\t2.5\n", "list.tsv:2: \"2.5\" is not a level"},
         {"ぱん\t5\nよみ\tlevel\n", "list.tsv:2: \"level\" is not a level"},
         {"ぱん\t5\nほ\xff\t5\n", "list.tsv:2: this line is not UTF-8"},
-        {"\x82\xcf\x82\xf1\t5\n\x82\t5\n", "list.tsv:2: this line is not UTF-8"},
+        {"\x82\xcf\x82\xf1\t5\n\x82\t5\n", "list.tsv:2: this line is not CP932"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++)
         assert_contains(read_words(plain(cases[i][0])), cases[i][1]);
@@ -112,7 +112,7 @@ TEST(the_jlpt_list_has_the_known_number_of_words_of_each_length)
     const struct input *input =
         inputs_load(&registry.inputs, NULL, testing_data_path("jlpt/jlpt-words.tsv"), &error);
     struct word_list list = {0};
-    require_ok(input && word_list_read(&list, input, &error), error);
+    require_ok(input && word_list_read(&list, input, "", NULL, &error), error);
     for (int length = WORD_SHORTEST; length <= WORD_LONGEST; length++)
         assert_int_equal(
             lexicon_build(&registry.pool, &list, (struct length_range){length, length})->word_count,

@@ -57,7 +57,7 @@ TEST(errors_give_line_column_and_cause)
         {GAME "[PARAMETERS]\nT=1\n", ":32:6: a pattern would set this parameter"},
         {GAME "[EXPRESSIONS]\n$A = 1\n", ":34:1: expected a function's header"},
         {RULE_FILE_ROW, ":1:1: there are no rules"},
-        {"", ":1:1: there are no players"},
+        {"// to do", ":1:1: there are no players"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         char *messages = check(cases[i][0]);

@@ -32,11 +32,8 @@ TEST(a_bad_opening_is_refused_with_its_line)
     assert_refused(BOOK("# x\ra1 a2 b1 b2 c1"), 0, "book:2: this opening ends the game");
     assert_refused(BOOK("a1 a2 b1 b2 c1 c2"), 0, "comes after the end");
     assert_refused(BOOK("# nothing\n \n"), 0, "book:1: it holds no opening");
-    assert_refused(BOOK(""), 0, "holds no opening");
-    assert_refused(BOOK("\xff\xfe"
-                        "a\0"
-                        "1\0"),
-                   0, "UTF-16");
+    assert_refused(BOOK(""), 0, "book: the file is empty");
+    assert_refused(BOOK("a1\n\0"), 0, "book:2: this is not plain text");
     assert_refused(BOOK("a1\nb\xe9\n"), 0, "book:2: this line is not UTF-8");
     assert_refused(BOOK("a1\na1 a2 b1\n"), 6, "book:2: 6 random moves ended mnk");
     assert_refused((struct input){0}, 9, "lower opening_plies");

@@ -182,10 +182,10 @@ TEST(a_log_cut_at_any_byte_keeps_its_whole_records_and_goes_on)
         fclose(file);
         size_t kept = reopen_and_append(path);
         assert_int_equal(kept, is_whole ? 2 : 1);
-        struct lines lines;
-        require_ok(lines_read_whole(path, &lines, &error), error);
+        struct json_lines lines;
+        require_ok(json_lines_read_whole(path, &lines, &error), error);
         assert_int_equal(json_array_size(lines.objects), kept + 1);
-        lines_free(&lines);
+        json_lines_free(&lines);
     }
     bytes_free(&whole);
 }
