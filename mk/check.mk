@@ -9,7 +9,7 @@ SUPPORT := $(BUILD)/libsupport.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(call only,$(filter %_test.c,$(call sources_in,tests/unit))))
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call sources_in,tests/bench))
 INCLUDES += $(call package_flags,cmocka)
-TEST_LIBRARIES := $(call package_libraries,cmocka)
+TEST_LIBRARIES := $(call package_libraries,cmocka) -pthread
 
 $(SUPPORT): $(call objects_of,$(call sources_in,tests/support))
 	@rm -f $@

@@ -47,18 +47,18 @@ static bool take_colour(struct gtp_service *gtp, int *out)
 /* Some runners never send a pass, and just name the other colour. */
 static bool give_turn_to(struct service *service, int player)
 {
-    struct game_table *position = &service->position;
+    struct trial *position = &service->position;
     if (position->player >= 0 && position->player != player &&
-        notation_must_pass(service->variant, position->state, position->moves,
-                           game_table_legal(position)))
-        service_apply(service, position->moves[0]);
+        notation_must_pass(service->variant, position->state, position->legal,
+                           trial_legal(position)))
+        trial_apply(&service->position, position->legal[0]);
     return position->player == player;
 }
 
 static bool do_play(struct gtp_service *gtp)
 {
     struct service *service = gtp->service;
-    size_t count = service_move_count(service);
+    int count = service->position.moves.count;
     int player = 0;
     move_t move = 0;
     struct error unused;
@@ -70,7 +70,7 @@ static bool do_play(struct gtp_service *gtp)
         service_rewind(service, count);
         return refuse(gtp, "illegal move");
     }
-    service_apply(service, move);
+    trial_apply(&service->position, move);
     return true;
 }
 
@@ -78,7 +78,7 @@ static bool generate(struct gtp_service *gtp, bool is_played)
 {
     struct service *service = gtp->service;
     const struct variant *variant = service->variant;
-    size_t count = service_move_count(service);
+    int count = service->position.moves.count;
     int player = 0;
     if (!take_colour(gtp, &player))
         return false;
@@ -94,7 +94,7 @@ static bool generate(struct gtp_service *gtp, bool is_played)
     char text[MOVE_TEXT_SIZE];
     variant->steps.move_text(variant->rules, service->position.state, choice.move, text);
     if (is_played)
-        service_apply(service, choice.move);
+        trial_apply(&service->position, choice.move);
     else
         service_rewind(service, count);
     return say(gtp, text);
@@ -118,7 +118,7 @@ static bool do_clear_board(struct gtp_service *gtp)
 
 static bool do_undo(struct gtp_service *gtp)
 {
-    size_t count = service_move_count(gtp->service);
+    int count = gtp->service->position.moves.count;
     if (count == 0)
         return refuse(gtp, "cannot undo");
     service_rewind(gtp->service, count - 1);
@@ -213,7 +213,7 @@ static bool do_showboard(struct gtp_service *gtp)
 static bool do_final_score(struct gtp_service *gtp)
 {
     const struct variant *variant = gtp->service->variant;
-    const struct game_table *position = &gtp->service->position;
+    const struct trial *position = &gtp->service->position;
     if (position->player != PLAYER_NONE)
         return refuse(gtp, "cannot score");
     int outcome = variant->steps.outcome(variant->rules, position->state);

@@ -59,8 +59,8 @@ bool service_open(struct service *service, struct registry *registry, struct ser
                                 .out = terms.out};
     if (!service->variant)
         return false;
-    game_table_open(&service->position, service->variant, &service->pool);
-    game_table_open(&service->play, service->variant, &service->pool);
+    trial_open(&service->position, service->variant);
+    trial_open(&service->play, service->variant);
     return open_agent(service, (struct move_limits){0}, error);
 }
 
@@ -70,8 +70,8 @@ void service_close(struct service *service)
     agent_close(service->agent);
     variant_close(service->variant);
     bytes_free(&service->requests.buffer);
-    bytes_free(&service->moves);
-    pool_free(&service->pool);
+    trial_close(&service->position);
+    trial_close(&service->play);
 }
 
 char *service_next_request(struct service *service)
@@ -83,31 +83,11 @@ char *service_next_request(struct service *service)
     return line;
 }
 
-size_t service_move_count(const struct service *service)
+void service_rewind(struct service *service, int count)
 {
-    return service->moves.size / sizeof(move_t);
-}
-
-static move_t move_at(const struct service *service, size_t index)
-{
-    move_t move = 0;
-    memcpy(&move, service->moves.data + index * sizeof move, sizeof move);
-    return move;
-}
-
-void service_rewind(struct service *service, size_t count)
-{
-    service->moves.size = count * sizeof(move_t);
     service->must_replay = true;
-    game_table_start(&service->position, NULL, NULL);
-    for (size_t i = 0; i < count; i++)
-        game_table_apply(&service->position, move_at(service, i));
-}
-
-void service_apply(struct service *service, move_t move)
-{
-    bytes_put(&service->moves, &move, sizeof move);
-    game_table_apply(&service->position, move);
+    trial_start_with(&service->position, NULL, 0);
+    trial_apply_all(&service->position, service->position.moves.items, count);
 }
 
 static bool is_not_told_to_stop(void *context)
@@ -131,17 +111,15 @@ static bool is_not_told_to_stop(void *context)
 
 static void seat_agent(struct service *service)
 {
-    int player = service->position.player;
-    size_t count = service_move_count(service);
-    if (service->must_replay || service->play.trap.failed || !service->play.seats[player] ||
-        service->told == count) {
-        game_table_start(&service->play, player == 0 ? service->agent : NULL,
-                         player == 1 ? service->agent : NULL);
-        service->told = 0;
+    const struct trial *position = &service->position;
+    struct trial *play = &service->play;
+    if (service->must_replay || play->trap.failed || !play->terms.agents[position->player] ||
+        play->moves.count == position->moves.count) {
+        trial_start_with(play, service->agent, position->player);
         service->must_replay = false;
     }
-    while (service->told < count)
-        game_table_apply(&service->play, move_at(service, service->told++));
+    while (play->moves.count < position->moves.count)
+        trial_apply(play, position->moves.items[play->moves.count]);
 }
 
 bool service_choose(struct service *service, struct move_limits limits, struct choice *choice,
@@ -157,7 +135,7 @@ bool service_choose(struct service *service, struct move_limits limits, struct c
         return false;
     seat_agent(service);
     struct budget budget = {.pulse = is_not_told_to_stop, .context = service};
-    *choice = game_table_ask(&service->play, &service->rng, &budget);
+    *choice = trial_ask(&service->play, &service->rng, &budget);
     return failure_trap_is_clear(&service->play.trap, error) &&
            (choice->end <= END_RESIGNED ||
             error_fail(error, "%s", choice->reason ? choice->reason : "the agent forfeits"));

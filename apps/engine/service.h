@@ -4,7 +4,7 @@
 
 #include "engines/catalog/recipe.h"
 #include "engines/external/lines.h"
-#include "engines/play/table.h"
+#include "engines/play/trial.h"
 
 /* A runner's limits on a move, each 0 for none. They replace the budgets in the agent's spec. */
 struct move_limits {
@@ -16,19 +16,16 @@ struct service {
     struct variant *variant;
     const char *agent_text;
     struct rng rng;
-    struct pool pool;
 
     int input;
     struct line_reader requests;
     FILE *out;
 
-    struct game_table position; /* its seats are empty */
-    struct bytes moves;         /* move_t: those that lead to it */
+    struct trial position; /* its seats are empty */
 
     struct agent *agent;
     struct move_limits limits; /* that it was opened with */
-    struct game_table play;    /* where it sits, some moves behind the position */
-    size_t told;               /* how many of the moves it has heard */
+    struct trial play;         /* where it sits, some moves behind the position */
     bool must_replay;          /* it has heard moves that were taken back */
 };
 
@@ -51,13 +48,8 @@ void service_speak_gtp(struct service *service);
 /* The next line, or NULL at the end. What has been written is sent before any wait. */
 char *service_next_request(struct service *service);
 
-size_t service_move_count(const struct service *service);
-
 /* Goes back to the position after the first `count` moves. */
-void service_rewind(struct service *service, size_t count);
-
-/* Makes a legal move. */
-void service_apply(struct service *service, move_t move);
+void service_rewind(struct service *service, int count);
 
 /* The agent's choice in the position, which stays as it is. A request of "stop" ends the search.
  * The line of the current request is no longer valid afterwards. */

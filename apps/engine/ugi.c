@@ -42,7 +42,7 @@ static bool set_position(struct ugi_service *ugi, char *rest, struct error *erro
         move_t move = 0;
         if (!notation_read_move(service->variant, service->position.state, word, &move, error))
             return false;
-        service_apply(service, move);
+        trial_apply(&service->position, move);
     }
     return true;
 }

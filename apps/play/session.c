@@ -9,7 +9,7 @@
 enum stream { STREAM_CHANCE, STREAM_OPPONENT, STREAM_ADVISER, STREAM_REFEREE };
 
 /* The referee has more playouts than in a tournament, which steadies the curve. */
-enum { REFEREE_PLAYOUTS = 1024, LONGEST_CHANCE_RUN = 1 << 16 };
+enum { REFEREE_PLAYOUTS = 1024 };
 
 static uint64_t seed_of(const struct session *session, enum stream stream)
 {
@@ -18,20 +18,15 @@ static uint64_t seed_of(const struct session *session, enum stream stream)
 
 enum session_turn session_turn(const struct session *session)
 {
-    if (session->table.player < 0 || session->end != END_RULES || session->table.trap.failed)
+    if (session->trial.player < 0 || session->trial.end != END_RULES || session->trial.trap.failed)
         return SESSION_OVER;
-    return session->table.player == session->seat ? SESSION_PERSON : SESSION_OPPONENT;
+    return session->trial.player == session->seat ? SESSION_PERSON : SESSION_OPPONENT;
 }
 
 static bool is_sound(const struct session *session, struct error *error)
 {
-    if (!failure_trap_is_clear(&session->table.trap, error))
-        return false;
-    if (session->table.player != PLAYER_FAILED)
-        return !session->budget.stopped || error_fail(error, "the game was stopped");
-    variant_failure(session->variant, session->table.state, error);
-    error->bad_input = false;
-    return false;
+    return failure_trap_is_clear(&session->trial.trap, error) &&
+           (!session->budget.stopped || error_fail(error, "the game was stopped"));
 }
 
 /* Brings `seen` up to date. False if the person may not look now. */
@@ -39,11 +34,11 @@ static bool look(struct session *session)
 {
     const struct variant *variant = session->variant;
     enum session_turn turn = session_turn(session);
-    if (session->table.player == PLAYER_FAILED || (variant->steps.view && turn == SESSION_OPPONENT))
+    if (session->trial.player == PLAYER_FAILED || (variant->steps.view && turn == SESSION_OPPONENT))
         return false;
-    memcpy(session->seen, session->table.state, variant->state_size);
-    if (variant->steps.view && turn == SESSION_PERSON)
-        variant->steps.view(variant->rules, session->seen, session->seat);
+    memcpy(session->seen,
+           turn == SESSION_PERSON ? trial_view(&session->trial) : session->trial.state,
+           variant->state_size);
     return true;
 }
 
@@ -52,69 +47,66 @@ static void judge(struct session *session)
 {
     struct referee referee = settings_default().referee;
     referee.playouts = REFEREE_PLAYOUTS;
-    struct referee_case position = {session->variant, session->seen,
+    struct referee_case position = {session->trial.trap.variant, session->seen,
                                     seed_of(session, STREAM_REFEREE)};
     budget_start(&session->budget, 0);
-    failure_trap_begin(&session->table.trap, &session->budget);
+    failure_trap_begin(&session->trial.trap, NULL, &session->budget);
     double value = referee_value(&referee, position, &session->budget);
-    failure_trap_end(&session->table.trap);
+    failure_trap_end(&session->trial.trap);
     if (session->move_count)
         session->moves[session->move_count - 1].value = value;
     else
         session->start_value = value;
 }
 
-static void record(struct session *session, move_t move)
+static void seed_chance(struct session *session)
 {
+    session->trial.chance = rng_seeded(seed_of(session, STREAM_CHANCE));
+}
+
+/* The trial's witness. */
+static void record(void *context, move_t move)
+{
+    struct session *session = context;
     const struct variant *variant = session->variant;
-    struct game_table *table = &session->table;
+    struct trial *trial = &session->trial;
     int count = session->move_count++;
     session->moves = memory_resize(session->moves, (size_t)count + 1, sizeof *session->moves);
     struct session_move *made = &session->moves[count];
     *made = (struct session_move){
         .move = move,
-        .player = table->player,
+        .player = trial->player,
         .facts = {.from = SITE_NONE, .to = SITE_NONE},
         .value = NAN,
     };
-    variant->steps.move_text(variant->rules, table->state, move, made->text);
-    if (variant->steps.move_facts && table->player != PLAYER_CHANCE)
-        made->facts = variant->steps.move_facts(variant->rules, table->state, move);
-    game_table_apply(table, move);
+    variant->steps.move_text(variant->rules, trial->state, move, made->text);
+    if (variant->steps.move_facts && trial->player != PLAYER_CHANCE)
+        made->facts = variant->steps.move_facts(variant->rules, trial->state, move);
+    seed_chance(session);
 }
 
 /* Lets chance move, and judges the position. */
 static bool settle(struct session *session, struct error *error)
 {
-    struct game_table *table = &session->table;
-    for (int run = 0; table->player == PLAYER_CHANCE; run++) {
-        if (run == LONGEST_CHANCE_RUN)
-            return error_fail(error, "chance moved %d times in a row, and no player's turn came",
-                              run);
-        struct rng rng = rng_seeded(seed_of(session, STREAM_CHANCE));
-        record(session, game_table_draw(table, &rng));
+    if (trial_advance(&session->trial, &session->budget, error) == TRIAL_FAILED) {
+        error->bad_input = false;
+        return false;
     }
-    if (table->player >= 0 && table->plies >= settings_default().max_plies)
-        session->end = END_CAPPED;
     if (look(session) && session->opponent)
         judge(session);
     return is_sound(session, error);
 }
 
 /* Agents cannot take a move back, so they are told the game from its start. */
-static void replay(const struct session *session, struct game_table *table, struct agent *agent,
-                   int seat)
-{
-    game_table_start(table, seat == 0 ? agent : NULL, seat == 1 ? agent : NULL);
-    for (int i = 0; i < session->move_count; i++)
-        game_table_apply(table, session->moves[i].move);
-}
-
 static void rewind_to(struct session *session, int move_count)
 {
+    struct trial *trial = &session->trial;
     session->move_count = move_count;
-    session->end = END_RULES;
-    replay(session, &session->table, session->opponent, 1 - session->seat);
+    trial_start_with(trial, session->opponent, 1 - session->seat);
+    trial_apply_all(trial, trial->moves.items, move_count);
+    trial->terms.max_plies = settings_default().max_plies;
+    trial->terms.witness = (struct witness){record, session};
+    seed_chance(session);
 }
 
 static bool begin(struct session *session, struct error *error)
@@ -132,8 +124,8 @@ static bool probe(struct session *session, struct agent *agent, struct error *er
 
 bool session_open(struct session *session, struct error *error)
 {
-    game_table_open(&session->table, session->variant, &session->pool);
-    game_table_open(&session->hint_table, session->variant, &session->pool);
+    trial_open(&session->trial, session->variant);
+    trial_open(&session->hint_trial, session->variant);
     session->seen = variant_new_state(session->variant, &session->pool);
     return probe(session, session->opponent, error) && probe(session, session->adviser, error) &&
            begin(session, error);
@@ -141,6 +133,8 @@ bool session_open(struct session *session, struct error *error)
 
 void session_close(struct session *session)
 {
+    trial_close(&session->trial);
+    trial_close(&session->hint_trial);
     free(session->moves);
     pool_free(&session->pool);
 }
@@ -168,7 +162,7 @@ bool session_play(struct session *session, const char *text, struct error *error
     if (!is_persons_turn(session, error) ||
         !variant_parse_move(session->variant, session->seen, text, &move, error))
         return false;
-    record(session, move);
+    trial_apply(&session->trial, move);
     return settle(session, error);
 }
 
@@ -177,16 +171,12 @@ bool session_reply(struct session *session, struct error *error)
     if (session_turn(session) != SESSION_OPPONENT)
         return error_set(error, "it is not the opponent's turn");
     struct rng rng = rng_seeded(seed_of(session, STREAM_OPPONENT));
-    struct choice choice = game_table_ask(&session->table, &rng, &session->budget);
+    struct choice choice = trial_ask(&session->trial, &rng, &session->budget);
     if (!is_sound(session, error))
         return false;
-    if (choice.end == END_RULES) {
-        record(session, choice.move);
+    trial_answer(&session->trial, &choice);
+    if (choice.end == END_RULES)
         return settle(session, error);
-    }
-    session->end = choice.end;
-    snprintf(session->reason, sizeof session->reason, "%s",
-             choice.reason ? choice.reason : "it gave no reason");
     look(session);
     return true;
 }
@@ -219,9 +209,10 @@ bool session_hint(struct session *session, struct choice *hint, struct error *er
     if (!is_persons_turn(session, error))
         return false;
     struct rng rng = rng_seeded(seed_of(session, STREAM_ADVISER));
-    replay(session, &session->hint_table, session->adviser, session->seat);
-    *hint = game_table_ask(&session->hint_table, &rng, &session->budget);
-    return failure_trap_is_clear(&session->hint_table.trap, error) && is_sound(session, error) &&
+    trial_start_with(&session->hint_trial, session->adviser, session->seat);
+    trial_apply_all(&session->hint_trial, session->trial.moves.items, session->move_count);
+    *hint = trial_ask(&session->hint_trial, &rng, &session->budget);
+    return failure_trap_is_clear(&session->hint_trial.trap, error) && is_sound(session, error) &&
            (hint->end == END_RULES ||
             error_set(error, "%s gave no hint: %s", session->adviser->spec,
                       hint->reason ? hint->reason : "it would resign"));

@@ -6,7 +6,7 @@
 #ifndef MARATHON_APPS_PLAY_SESSION_H
 #define MARATHON_APPS_PLAY_SESSION_H
 
-#include "engines/play/table.h"
+#include "engines/play/trial.h"
 
 struct session_move {
     move_t move;
@@ -25,16 +25,14 @@ struct session {
     int64_t seed;
     struct budget budget;
 
-    struct game_table table;
+    struct trial trial;
     struct session_move *moves;
     int move_count;
     double start_value;
-    void *
-        seen; /* all that the person may be shown: in a game that hides anything, their last view */
-    enum trial_end end;
-    char reason[512]; /* for the opponent's forfeit */
+    /* All that the person may be shown: in a game that hides anything, their last view. */
+    void *seen;
 
-    struct game_table hint_table;
+    struct trial hint_trial;
     struct pool pool;
 };
 

@@ -34,11 +34,11 @@ static int print_word(const char *word, int column)
 static void print_legal(struct session *session, int most)
 {
     const struct variant *variant = session->variant;
-    int count = game_table_legal(&session->table);
+    int count = trial_legal(&session->trial);
     int column = printf("Legal moves:");
     char text[MOVE_TEXT_SIZE];
     for (int i = 0; i < count && i < most; i++) {
-        variant->steps.move_text(variant->rules, session->seen, session->table.moves[i], text);
+        variant->steps.move_text(variant->rules, session->seen, session->trial.legal[i], text);
         column = print_word(text, column);
     }
     if (count > most) {

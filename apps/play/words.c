@@ -33,7 +33,7 @@ static void describe_outcome(const struct session *session, char out[WORDS_SIZE]
 {
     const struct variant *variant = session->variant;
     double outcome = for_person(session, variant->steps.outcome(variant->rules, session->seen));
-    int plies = session->table.plies;
+    int plies = session->trial.plies;
     if (!session->opponent)
         snprintf(out, WORDS_SIZE, "%s %d move%s.", outcome > 0 ? "Solved in" : "Unsolved after",
                  plies, plies == 1 ? "" : "s");
@@ -45,14 +45,15 @@ static void describe_outcome(const struct session *session, char out[WORDS_SIZE]
 
 const char *words_for_result(const struct session *session, char out[WORDS_SIZE])
 {
-    if (session->end == END_RULES)
+    if (session->trial.end == END_RULES)
         describe_outcome(session, out);
-    else if (session->end == END_CAPPED)
-        snprintf(out, WORDS_SIZE, "The game ends undecided after %d moves.", session->table.plies);
-    else if (session->end == END_RESIGNED)
+    else if (session->trial.end == END_CAPPED)
+        snprintf(out, WORDS_SIZE, "The game ends undecided after %d moves.", session->trial.plies);
+    else if (session->trial.end == END_RESIGNED)
         snprintf(out, WORDS_SIZE, "You win: %s resigns.", words_for_opponent(session));
     else
-        snprintf(out, WORDS_SIZE, "You win by forfeit: %s", session->reason);
+        snprintf(out, WORDS_SIZE, "You win by forfeit: %s",
+                 session->trial.reason ? session->trial.reason : "it gave no reason");
     return out;
 }
 

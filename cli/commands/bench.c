@@ -81,14 +81,14 @@ static bool bench_playouts(struct call *call, const struct variant *variant, dou
 
 static bool bench_agent(struct call *call, const struct variant *variant, double seconds)
 {
-    struct agent *seats[2] = {NULL, NULL};
+    struct agent *seats[MAX_SEATS] = {NULL};
     struct agent_speed speed;
     bool done = true;
     for (int seat = 0; seat < variant->players && done; seat++) {
         seats[seat] = agent_open(call->registry, call_text(call, "--agent"), variant, &call->error);
         done = seats[seat] != NULL;
     }
-    done = seats[0] && done && speed_of_agents(seats, seconds, &speed, &call->error);
+    done = seats[0] && done && speed_of_agents(variant, seats, seconds, &speed, &call->error);
     if (done) {
         struct findings findings = {
             .agent = seats[0]->spec,
@@ -97,8 +97,8 @@ static bool bench_agent(struct call *call, const struct variant *variant, double
                       {"moves_per_second", "moves", speed.moves}}};
         print_findings(call, variant, &findings);
     }
-    agent_close(seats[0]);
-    agent_close(seats[1]);
+    for (int seat = 0; seat < variant->players; seat++)
+        agent_close(seats[seat]);
     return done;
 }
 

@@ -1,7 +1,7 @@
 /* marathon solve: the value and best move of a position, or the solution of a puzzle. */
 #include "cli/command.h"
 #include "engines/catalog/recipe.h"
-#include "engines/play/table.h"
+#include "engines/play/trial.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -40,7 +40,9 @@ static struct agent *open_solver(struct call *call, struct variant *variant)
     struct spec spec;
     if (!spec_parse(&spec, &variant->pool, text, &call->error))
         return NULL;
-    for (int i = 0; i < COUNT_OF(proving_settings); i++)
+    const struct registry_entry *entry =
+        registry_find(call->registry, ENGINE_ALGORITHM, spec.name, &call->error);
+    for (int i = 0; entry && !entry->origin && i < COUNT_OF(proving_settings); i++)
         if (strcmp(spec.name, proving_settings[i].algorithm) == 0 &&
             !spec_get(&spec, proving_settings[i].key) &&
             !spec_set(&spec, proving_settings[i].key, proving_settings[i].value, &call->error))
@@ -48,65 +50,64 @@ static struct agent *open_solver(struct call *call, struct variant *variant)
     return agent_open(call->registry, spec_text(&spec), variant, &call->error);
 }
 
-static bool is_sound(const struct game_table *table, struct error *error)
+static bool is_sound(const struct trial *trial, struct error *error)
 {
-    return table->player != PLAYER_FAILED || variant_failure(table->variant, table->state, error);
+    return trial->player != PLAYER_FAILED || variant_failure(trial->variant, trial->state, error);
 }
 
-/* The moves go through the table, since an outside engine has to be told them. */
-static bool play_given_moves(struct call *call, struct game_table *table, struct pool *pool)
+/* The moves go through the trial, since an outside engine has to be told them. */
+static bool play_given_moves(struct call *call, struct trial *trial, struct pool *pool)
 {
     const char *moves = call_text(call, "--moves");
     char *rest = pool_text(pool, moves ? moves : "");
     for (const char *word; (word = strtok_r(rest, " \t\n", &rest));) {
         move_t move = 0;
-        if (!variant_parse_move(table->variant, table->state, word, &move, &call->error))
+        if (!variant_parse_move(trial->variant, trial->state, word, &move, &call->error))
             return error_prefix(&call->error, "--moves: ");
-        game_table_apply(table, move);
-        if (!is_sound(table, &call->error))
+        trial_apply(trial, move);
+        if (!is_sound(trial, &call->error))
             return false;
     }
     return true;
 }
 
-/* Brings a table with the agent in `seat` to the position that is asked about. */
-static bool set_up(struct call *call, struct game_table *table, struct agent *agent, int seat,
+/* Brings a trial with the agent in `seat` to the position that is asked about. */
+static bool set_up(struct call *call, struct trial *trial, struct agent *agent, int seat,
                    struct rng rng)
 {
-    game_table_start(table, seat == 0 ? agent : NULL, seat == 1 ? agent : NULL);
-    if (!play_given_moves(call, table, &agent->pool))
+    trial_start_with(trial, seat >= 0 ? agent : NULL, seat);
+    trial->chance = rng;
+    if (!play_given_moves(call, trial, &agent->pool))
         return false;
-    if (table->player == PLAYER_CHANCE && !call_text(call, "--seed"))
+    if (trial->player == PLAYER_CHANCE && !call_text(call, "--seed"))
         return error_set(&call->error, "chance is to move; add its moves to --moves, or give "
                                        "--seed to draw them");
-    while (table->player == PLAYER_CHANCE)
-        game_table_apply(table, game_table_draw(table, &rng));
-    return is_sound(table, &call->error);
+    return trial_advance(trial, &(struct budget){0}, &call->error) != TRIAL_FAILED;
 }
 
 /* One move; in a puzzle, as long as they are proven to win, all of them. */
-static bool find_answer(struct game_table *table, struct rng *rng, struct answer *answer,
+static bool find_answer(struct trial *trial, struct rng *rng, struct answer *answer,
                         struct error *error)
 {
-    const struct variant *variant = table->variant;
+    const struct variant *variant = trial->variant;
     struct budget budget = {0};
     do {
-        struct choice choice = game_table_ask(table, rng, &budget);
+        struct choice choice = trial_ask(trial, rng, &budget);
         if (choice.end != END_RULES)
             return error_fail(error, "the agent gave no move: %s",
                               choice.reason ? choice.reason : "it resigned");
         /* A forced move needs no search, and the first move's proof covers it. */
-        bool covered = answer->proven && isnan(choice.value) && game_table_legal(table) == 1;
+        bool covered = answer->proven && isnan(choice.value) && trial_legal(trial) == 1;
         answer->proven = choice.proven || covered;
         answer->value = covered ? answer->value : choice.value;
         answer->nodes += choice.nodes ? choice.nodes : choice.playouts;
         char text[MOVE_TEXT_SIZE];
-        variant->steps.move_text(variant->rules, table->state, choice.move, text);
+        variant->steps.move_text(variant->rules, trial->state, choice.move, text);
         if (variant->players == 2 || !answer->proven || answer->value == 1)
             json_array_append_new(answer->moves, json_string(text));
-        game_table_apply(table, choice.move);
-    } while (variant->players == 1 && table->player == 0 && answer->proven && answer->value == 1);
-    return is_sound(table, error);
+        trial_apply(trial, choice.move);
+    } while (variant->players == 1 && trial->player == 0 && answer->proven && answer->value == 1);
+    return is_sound(trial, error);
 }
 
 static void print_json(const struct answer *answer)
@@ -143,30 +144,29 @@ static void print_text(const struct answer *answer, bool puzzle)
     printf("nodes   %" PRId64 "\n", answer->nodes);
 }
 
-static bool solve(struct call *call, struct agent *agent, struct answer *answer)
+static bool solve(struct call *call, struct trial *trial, struct agent *agent,
+                  struct answer *answer)
 {
-    const struct variant *variant = agent->variant;
+    const struct variant *variant = trial->variant;
     const char *format = call_text(call, "--format");
     bool json = format && strcmp(format, "json") == 0;
     int64_t seed = 1;
     if (!call_integer(call, "--seed", 0, INT64_MAX, &seed))
         return false;
     struct rng rng = rng_seeded((uint64_t)seed);
-    struct game_table table;
-    game_table_open(&table, variant, &agent->pool);
     /* The first pass, with empty seats, finds out who is to move. */
-    if (!set_up(call, &table, agent, PLAYER_NONE, rng) ||
-        !set_up(call, &table, agent, table.player, rng))
+    if (!set_up(call, trial, agent, PLAYER_NONE, rng) ||
+        !set_up(call, trial, agent, trial->player, rng))
         return false;
-    if (table.player == PLAYER_NONE && variant->players == 2)
+    if (trial->player == PLAYER_NONE && variant->players == 2)
         return error_set(&call->error, "the game is over in this position; take back a move");
     if (!json)
-        variant->steps.print(variant->rules, table.state, stdout);
+        variant->steps.print(variant->rules, trial->state, stdout);
     fflush(stdout);
-    if (table.player == PLAYER_NONE) {
-        answer->value = variant->steps.outcome(variant->rules, table.state);
+    if (trial->player == PLAYER_NONE) {
+        answer->value = trial->payoffs[0];
         answer->proven = true;
-    } else if (!find_answer(&table, &rng, answer, &call->error)) {
+    } else if (!find_answer(trial, &rng, answer, &call->error)) {
         return false;
     }
     if (json)
@@ -186,7 +186,11 @@ static int solve_run(struct call *call)
     struct variant *variant = variant_open(call->registry, call->operands[0], &call->error);
     struct agent *agent = variant ? open_solver(call, variant) : NULL;
     struct answer answer = {.moves = json_array()};
-    bool solved = agent && solve(call, agent, &answer);
+    struct trial trial = {0};
+    if (agent)
+        trial_open(&trial, variant);
+    bool solved = agent && solve(call, &trial, agent, &answer);
+    trial_close(&trial);
     json_decref(answer.moves);
     agent_close(agent);
     variant_close(variant);

@@ -1,6 +1,7 @@
 #include "engines/catalog/recipe.h"
 
 #include "base/text.h"
+#include "engines/play/failure_trap.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -287,7 +288,9 @@ struct agent *agent_open_pinned(const struct registry *registry, const char *pin
                                 const struct variant *variant, struct error *error)
 {
     struct agent *agent = memory_alloc(1, sizeof *agent);
-    *agent = (struct agent){.variant = variant, .cores = 1};
+    *agent = (struct agent){.cores = 1};
+    agent->own_variant = failure_trap_copy(variant, &agent->pool);
+    agent->variant = agent->own_variant ? agent->own_variant : variant;
     struct binding binding;
     if (bind_pinned(&binding, &agent->pool, registry, ENGINE_ALGORITHM, pinned, error)) {
         agent->algorithm = (const struct algorithm *)binding.entry->about;

@@ -3,7 +3,7 @@
 #include "engines/catalog/plugin_loader.h"
 #include "engines/catalog/recipe.h"
 #include "engines/check/conformance.h"
-#include "engines/play/table.h"
+#include "engines/play/trial.h"
 
 #include <string.h>
 
@@ -20,25 +20,22 @@ static bool check_game(struct registry *registry, const char *name, FILE *out, s
 }
 
 /* The agent moves first, against random moves. */
-static bool play_game(struct agent *agent, struct error *error)
+static bool play_game(const struct variant *variant, struct agent *agent, struct error *error)
 {
-    struct game_table table;
-    struct rng rng = rng_seeded(CHECK_SEED);
+    struct trial trial;
     struct budget budget = {0};
-    game_table_open(&table, agent->variant, &agent->pool);
-    game_table_start(&table, agent, NULL);
-    while (table.player >= PLAYER_CHANCE && table.plies < CHECKED_PLIES) {
-        struct choice choice = table.player == 0
-                                   ? game_table_ask(&table, &rng, &budget)
-                                   : (struct choice){.move = game_table_draw(&table, &rng)};
-        if (choice.end == END_RESIGNED)
-            break;
-        if (choice.end != END_RULES)
-            return error_set(error, "%s forfeits move %d of %s: %s", agent->spec, table.plies + 1,
-                             agent->variant->spec, choice.reason ? choice.reason : "no reason");
-        game_table_apply(&table, choice.move);
-    }
-    return true;
+    enum trial_status status;
+    trial_open(&trial, variant);
+    trial_start(&trial, &(struct trial_terms){.agents = {agent}, .max_plies = CHECKED_PLIES}, 0);
+    while ((status = trial_play(&trial, &budget, error)) == TRIAL_CHOOSING)
+        trial_apply(&trial, trial_draw(&trial, &trial.rngs[trial.player]));
+    bool played = status == TRIAL_FINISHED &&
+                  (trial.end <= END_RESIGNED ||
+                   error_set(error, "%s forfeits move %d of %s: %s", agent->spec, trial.plies + 1,
+                             variant->spec, trial.reason ? trial.reason : "no reason"));
+    error->bad_input = true;
+    trial_close(&trial);
+    return played;
 }
 
 /* Plays the first game that it accepts, going from the newest, so its own plugin's come first. */
@@ -50,7 +47,7 @@ static bool check_algorithm(struct registry *registry, const char *name, FILE *o
         struct variant *variant = variant_open(registry, game, error);
         struct agent *agent = variant ? agent_open(registry, name, variant, error) : NULL;
         bool accepted = agent != NULL;
-        bool passed = accepted && play_game(agent, error);
+        bool passed = accepted && play_game(variant, agent, error);
         agent_close(agent);
         variant_close(variant);
         if (passed)

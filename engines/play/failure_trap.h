@@ -1,6 +1,7 @@
 /* Catches a step of a user's game that fails in a search or a playout, where it would pass for a
- * draw. While a trap is posted, the variant's steps report to it, whoever calls them. A game
- * without a `failure` step, as every built-in one is, is left alone. One is posted at a time. */
+ * draw. Whoever searches does so in a private copy of the variant, whose steps report to the trap
+ * while it is set, so that threads may share the variant itself. A game without a `failure` step,
+ * as every built-in one is, needs no copy and is left alone. */
 #ifndef MARATHON_ENGINES_PLAY_FAILURE_TRAP_H
 #define MARATHON_ENGINES_PLAY_FAILURE_TRAP_H
 
@@ -8,20 +9,25 @@
 #include "engines/api/game.h"
 
 struct failure_trap {
-    struct variant *variant;
+    const struct variant *variant; /* for the caller's own searches */
     bool failed;
     void *state; /* the first that failed */
 
-    struct game_steps own; /* the game's, while the variant holds the trap's */
+    const struct variant *shared;
+    struct variant *own_copy, *watched;
     struct budget *budget;
     bool suspicious; /* the game's own playout loop has met a failure */
 };
 
+/* A copy in `pool` that a trap can watch, or NULL if the variant cannot fail. */
+struct variant *failure_trap_copy(const struct variant *variant, struct pool *pool);
+
 /* Its memory is in `pool`. */
 void failure_trap_open(struct failure_trap *trap, const struct variant *variant, struct pool *pool);
 
-/* A failure makes `budget` expire, so that the search ends at once. */
-void failure_trap_begin(struct failure_trap *trap, struct budget *budget);
+/* Watches an agent's `copy` or, if that is NULL, the trap's own `variant`. A failure makes `budget`
+ * expire, so that the search ends at once. A thread sets one trap at a time. */
+void failure_trap_begin(struct failure_trap *trap, struct variant *copy, struct budget *budget);
 void failure_trap_end(struct failure_trap *trap);
 
 /* False, with the game's message, if a step failed since failure_trap_begin. */

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "engines/api/playout.h"
-#include "engines/play/table.h"
+#include "engines/play/trial.h"
 
 /* Reading the CPU clock is a system call, so the work between two readings grows until it takes a
  * few hundredths of the time. */
@@ -63,9 +63,9 @@ bool speed_of_playouts(const struct variant *variant, double seconds, struct pla
     struct failure_trap trap;
     const void *start = variant_new_state(variant, &pool);
     failure_trap_open(&trap, variant, &pool);
-    failure_trap_begin(&trap, &budget);
-    speed->single = single_rate(variant, start, seconds);
-    speed->batch = trap.failed ? 0 : batch_rate(variant, start, seconds);
+    failure_trap_begin(&trap, NULL, &budget);
+    speed->single = single_rate(trap.variant, start, seconds);
+    speed->batch = trap.failed ? 0 : batch_rate(trap.variant, start, seconds);
     failure_trap_end(&trap);
     bool is_sound = failure_trap_is_clear(&trap, error);
     pool_free(&pool);
@@ -73,50 +73,44 @@ bool speed_of_playouts(const struct variant *variant, double seconds, struct pla
 }
 
 struct self_play {
-    struct game_table table;
-    struct rng rng;
+    struct trial trial;
+    struct trial_terms terms;
+    int64_t trials;
     struct budget budget;
     struct agent_speed totals;
     double outside_cpu_seconds;
 };
 
-static bool play_game(struct self_play *play, struct agent *seats[2], struct error *error)
+static bool play_trial(struct self_play *play, struct error *error)
 {
-    struct game_table *table = &play->table;
-    game_table_start(table, seats[0], seats[1]);
-    while (table->player >= PLAYER_CHANCE && table->plies < PLAYOUT_PLY_CAP) {
-        if (table->player == PLAYER_CHANCE) {
-            game_table_apply(table, game_table_draw(table, &play->rng));
-            continue;
-        }
-        struct choice choice = game_table_ask(table, &play->rng, &play->budget);
-        play->totals.simulations += (double)choice.playouts;
-        play->totals.nodes += (double)choice.nodes;
-        play->totals.moves++;
-        play->outside_cpu_seconds += choice.outside_cpu_seconds;
-        if (choice.end == END_RESIGNED)
-            return true;
-        if (choice.end != END_RULES)
-            return error_fail(error, "%s forfeited: %s", seats[table->player]->spec,
-                              choice.reason ? choice.reason : "it gave no reason");
-        game_table_apply(table, choice.move);
+    struct trial *trial = &play->trial;
+    trial_start(trial, &play->terms, play->trials++);
+    if (trial_play(trial, &play->budget, error) != TRIAL_FINISHED)
+        return false;
+    for (int seat = 0; seat < trial->seating.seats; seat++) {
+        play->totals.simulations += (double)trial->efforts[seat].playouts;
+        play->totals.nodes += (double)trial->efforts[seat].nodes;
+        play->totals.moves += (double)trial->efforts[seat].choices;
+        play->outside_cpu_seconds += trial->efforts[seat].outside_cpu_seconds;
     }
-    return table->player != PLAYER_FAILED || variant_failure(table->variant, table->state, error);
+    return trial->end <= END_RESIGNED ||
+           error_fail(error, "%s forfeited: %s", play->terms.agents[0]->spec,
+                      trial->reason ? trial->reason : "it gave no reason");
 }
 
-bool speed_of_agents(struct agent *seats[2], double seconds, struct agent_speed *speed,
-                     struct error *error)
+bool speed_of_agents(const struct variant *variant, struct agent *const agents[MAX_SEATS],
+                     double seconds, struct agent_speed *speed, struct error *error)
 {
-    struct pool pool = {0};
-    struct self_play play = {.rng = rng_seeded(1)};
-    game_table_open(&play.table, seats[0]->variant, &pool);
+    struct self_play play = {.terms.max_plies = PLAYOUT_PLY_CAP};
+    memcpy(play.terms.agents, agents, sizeof play.terms.agents);
+    trial_open(&play.trial, variant);
     struct stopwatch watch = stopwatch_start(seconds);
     bool played = true;
     do {
         for (int64_t i = 0; i < watch.stride && played; i++)
-            played = play_game(&play, seats, error);
+            played = play_trial(&play, error);
     } while (stopwatch_has_time(&watch, play.outside_cpu_seconds) && played);
-    pool_free(&pool);
+    trial_close(&play.trial);
     *speed = play.totals;
     speed->simulations /= watch.elapsed;
     speed->nodes /= watch.elapsed;

@@ -20,9 +20,9 @@ struct agent_speed {
     double simulations, nodes, moves;
 };
 
-/* Plays whole games between `seats` until `seconds` have passed. A one-player game has no second
- * seat. Fails if an agent forfeits, or a step of the game fails. */
-bool speed_of_agents(struct agent *seats[2], double seconds, struct agent_speed *speed,
-                     struct error *error);
+/* Plays whole trials, with an instance of one agent in each seat, until `seconds` have passed.
+ * Fails if one forfeits, or a step of the game fails. */
+bool speed_of_agents(const struct variant *variant, struct agent *const agents[MAX_SEATS],
+                     double seconds, struct agent_speed *speed, struct error *error);
 
 #endif

@@ -193,13 +193,13 @@ static void add_leads(struct replay *replay, struct retrieval *work)
     struct referee referee = work->experiment->settings.referee;
     referee.clarity = false;
     struct trace trace;
-    trace_open(&trace, replay->variant, referee);
+    trace_open(&trace, work->trial.trap.variant, referee);
     struct traced_trial traced = {&work->trial.moves, replay->end, replay->outcome,
-                                  trial_referee_seed(work->batch.stream, work->request.trial)};
-    struct failure_trap *trap = &work->trial.table.trap;
+                                  seating_referee_seed(work->trial.seating, work->batch.stream)};
+    struct failure_trap *trap = &work->trial.trap;
     struct budget budget = {0};
     struct error fault;
-    failure_trap_begin(trap, &budget);
+    failure_trap_begin(trap, NULL, &budget);
     trace_take(&trace, traced, &budget);
     failure_trap_end(trap);
     if (failure_trap_is_clear(trap, &fault))
@@ -215,7 +215,7 @@ static bool retrieve_finished(struct replay *replay, struct retrieval *work)
     if (!check_trial_number(work) || !find_row(work, &row) ||
         !trial_follow(&work->trial, work->request.trial, &row, work->error))
         return false;
-    replay->outcome = work->trial.outcome;
+    replay->outcome = (int)work->trial.payoffs[0];
     replay->end = row.end;
     replay->reason = row.reason ? pool_text(&replay->pool, row.reason) : NULL;
     replay->length = row.length;
@@ -250,7 +250,8 @@ static bool retrieve(struct replay *replay, struct retrieval *work)
     if (!replay->variant)
         return false;
     trial_open(&work->trial, replay->variant);
-    replay->first = trial_first_side(replay->variant, work->request.trial) ^ work->match->side_a;
+    replay->first =
+        seating_of_trial(replay->variant->players, work->request.trial).first ^ work->match->side_a;
     const struct progress *progress = &work->match->progress;
     bool failed = progress->failure && work->request.trial == progress->failed_trial;
     return failed ? retrieve_failed(replay, work) : retrieve_finished(replay, work);

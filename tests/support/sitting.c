@@ -14,11 +14,12 @@ void sitting_open(struct sitting *sitting, const char *format, ...)
     *sitting = (struct sitting){.rng = rng_seeded(hash_text(1, spec))};
     thicket_registry_open(&sitting->registry);
     sitting->variant = testing_variant(&sitting->registry, spec);
-    game_table_open(&sitting->table, sitting->variant, &sitting->variant->pool);
+    trial_open(&sitting->trial, sitting->variant);
 }
 
 void sitting_close(struct sitting *sitting)
 {
+    trial_close(&sitting->trial);
     variant_close(sitting->variant);
     registry_close(&sitting->registry);
 }
@@ -27,19 +28,19 @@ void sitting_play(struct sitting *sitting, const char *moves)
 {
     const struct variant *variant = sitting->variant;
     struct error error;
-    require_ok(variant_apply_text(variant, sitting->table.state, moves, &error), error);
-    sitting->table.player = variant->steps.player(variant->rules, sitting->table.state);
+    require_ok(variant_apply_text(variant, sitting->trial.state, moves, &error), error);
+    sitting->trial.player = variant->steps.player(variant->rules, sitting->trial.state);
 }
 
 struct choice sitting_ask_agent(struct sitting *sitting, struct agent *agent)
 {
-    struct game_table *table = &sitting->table;
-    require(table->player >= 0, "no player is to move");
+    struct trial *trial = &sitting->trial;
+    require(trial->player >= 0, "no player is to move");
     if (agent->algorithm->reset)
-        agent->algorithm->reset(agent, table->player);
-    table->seats[table->player] = agent;
-    struct choice choice = game_table_ask(table, &sitting->rng, &sitting->budget);
-    table->seats[table->player] = NULL;
+        agent->algorithm->reset(agent, trial->player);
+    trial->terms.agents[trial->player] = agent;
+    struct choice choice = trial_ask(trial, &sitting->rng, &sitting->budget);
+    trial->terms.agents[trial->player] = NULL;
     require(choice.end == END_RULES, "%s on %s: %s", agent->spec, sitting->variant->spec,
             choice.reason);
     return choice;

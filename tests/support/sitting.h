@@ -1,14 +1,14 @@
-/* An agent at a table, for tests that ask it for moves. */
+/* An agent in a trial, for tests that ask it for moves. */
 #ifndef MARATHON_TESTS_SUPPORT_SITTING_H
 #define MARATHON_TESTS_SUPPORT_SITTING_H
 
-#include "engines/play/table.h"
+#include "engines/play/trial.h"
 #include "tests/support/testing.h"
 
 struct sitting {
     struct registry registry; /* with the game `thicket` */
     struct variant *variant;
-    struct game_table table;
+    struct trial trial;
     struct rng rng;
     struct budget budget;
 };
@@ -20,7 +20,7 @@ void sitting_close(struct sitting *sitting);
 /* Plays moves with spaces between them. */
 void sitting_play(struct sitting *sitting, const char *moves);
 
-/* Opens an agent, asks it for a move in the table's position, and closes it. */
+/* Opens an agent, asks it for a move in the trial's position, and closes it. */
 struct choice sitting_ask(struct sitting *sitting, const char *format, ...) PRINTF_LIKE(2);
 
 /* The same of an agent that is open, which is reset first. */

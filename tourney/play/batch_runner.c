@@ -1,7 +1,6 @@
 #include "tourney/play/batch_runner.h"
 
 #include "base/clock.h"
-#include "tourney/model/measures.h"
 #include "tourney/play/batch_sums.h"
 #include "tourney/play/engine_cache.h"
 
@@ -10,9 +9,6 @@
 
 /* Of the moves in the message of a failure, in bytes. */
 enum { LONGEST_MOVES_TEXT = 4000 };
-
-/* Sprints grow to about this length, so that the budget is still polled often. */
-static const double sprint_seconds = 1e-3;
 
 struct batch_runner {
     struct settings settings;
@@ -30,9 +26,7 @@ struct batch_play {
     struct trial_terms terms;
     struct trial *trial;
     struct trace *trace;
-    struct sprint *sprint;
-    int sprint_size;     /* of the next one, or 0 for no more */
-    int64_t sprinted_to; /* the trial after the last one's */
+    struct budget *budget;
     struct reader stored_rows;
     double seconds[2], outside_cpu_seconds[2]; /* by side */
     struct error *error;
@@ -79,7 +73,7 @@ static bool read_openings(struct batch_runner *runner, struct error *error)
 static const char *moves_text(struct batch_runner *runner, struct trial *trial)
 {
     runner->text.size = 0;
-    move_list_print(&trial->moves, trial->table.variant, trial->scratch, &runner->text);
+    move_list_print(&trial->moves, trial->variant, trial->scratch, &runner->text);
     return bytes_text(&runner->text);
 }
 
@@ -97,18 +91,18 @@ static char *describe_failure(struct batch_play *play)
 
 static struct trial_row row_of(const struct trial *trial)
 {
-    const struct variant *variant = trial->table.variant;
-    struct trial_row row = {.result = trial->first ? -trial->outcome : trial->outcome,
+    const struct variant *variant = trial->variant;
+    struct trial_row row = {.result = (int)trial->payoffs[seating_seat(trial->seating, 0)],
                             .end = trial->end,
-                            .length = trial->table.plies,
+                            .length = trial->plies,
                             .swings = -1,
                             .points = {NAN, NAN},
                             .reason = trial->reason};
     if (variant->steps.score) {
         double points[2] = {0, 0};
-        variant->steps.score(variant->rules, trial->table.state, points);
-        for (int runner = 0; runner < variant->players; runner++)
-            row.points[runner ^ trial->first] = points[runner];
+        variant->steps.score(variant->rules, trial->state, points);
+        for (int seat = 0; seat < variant->players; seat++)
+            row.points[seating_side(trial->seating, seat)] = points[seat];
     }
     return row;
 }
@@ -120,18 +114,18 @@ static enum trial_status follow_stored(struct batch_play *play, int64_t number)
     if (!trial_follow(play->trial, number, &stored, play->error))
         return TRIAL_FAILED;
     play->trial->now = clock_now();
-    return budget_spend(play->terms.budget, 1) ? TRIAL_FINISHED : TRIAL_STOPPED;
+    return budget_spend(play->budget, 1) ? TRIAL_FINISHED : TRIAL_STOPPED;
 }
 
 static enum trial_status measure(struct batch_play *play, struct trial_row *row)
 {
     struct trial *trial = play->trial;
-    struct traced_trial traced = {&trial->moves, trial->end, trial->outcome,
-                                  trial_referee_seed(play->terms.stream, trial->number)};
-    failure_trap_begin(&trial->table.trap, play->terms.budget);
-    bool taken = trace_take(play->trace, traced, play->terms.budget);
-    failure_trap_end(&trial->table.trap);
-    if (!failure_trap_is_clear(&trial->table.trap, play->error))
+    struct traced_trial traced = {&trial->moves, trial->end, (int)trial->payoffs[0],
+                                  seating_referee_seed(trial->seating, play->terms.stream)};
+    failure_trap_begin(&trial->trap, NULL, play->budget);
+    bool taken = trace_take(play->trace, traced, play->budget);
+    failure_trap_end(&trial->trap);
+    if (!failure_trap_is_clear(&trial->trap, play->error))
         return TRIAL_FAILED;
     if (!taken)
         return TRIAL_STOPPED;
@@ -144,7 +138,7 @@ static enum trial_status measure(struct batch_play *play, struct trial_row *row)
 static void count_trial(struct batch_play *play, const struct trial_row *row)
 {
     const struct trial *trial = play->trial;
-    struct trial_outcome outcome = {trial->number, trial->table.variant->players, row->result,
+    struct trial_outcome outcome = {trial->seating.trial, trial->variant->players, row->result,
                                     row->end};
     outcomes_add(&play->result->outcomes, outcome);
     batch_sums_add_played(play->runner->batch_sums, trial, row);
@@ -152,47 +146,22 @@ static void count_trial(struct batch_play *play, const struct trial_row *row)
 
 static void note_efforts(struct batch_play *play)
 {
-    for (int side = 0; side < 2; side++) {
-        const struct effort *effort = &play->trial->efforts[side ^ play->trial->first];
+    for (int side = 0; side < play->trial->seating.seats; side++) {
+        const struct effort *effort =
+            &play->trial->efforts[seating_seat(play->trial->seating, side)];
         play->seconds[side] += effort->seconds;
         play->outside_cpu_seconds[side] += effort->outside_cpu_seconds;
     }
-}
-
-/* Plays the trials from `number` ahead of their turn, if none of them needs its moves. */
-static void sprint_ahead(struct batch_play *play, int64_t number)
-{
-    int64_t left = play->batch->first + play->batch->count - number;
-    if (number < FINGERPRINTED_TRIALS || left < SPRINT_LANES)
-        return;
-    if (!play->sprint->variant)
-        sprint_open(play->sprint, play->trial->table.variant);
-    int count = left < play->sprint_size ? (int)left : play->sprint_size;
-    double began = clock_now();
-    sprint_play(play->sprint, &play->terms, number, count);
-    play->sprinted_to = number + count;
-    trial_look_at_clock(play->trial, play->terms.budget);
-    double seconds = play->trial->now - began;
-    if (seconds < sprint_seconds / 2 && play->sprint_size < SPRINT_TRIALS)
-        play->sprint_size *= 2;
-    else if (seconds > 2 * sprint_seconds && play->sprint_size > SPRINT_LANES)
-        play->sprint_size /= 2;
 }
 
 static enum trial_status obtain_trial(struct batch_play *play, int64_t number)
 {
     if (play->batch->stored_rows.left)
         return follow_stored(play, number);
-    if (play->sprint_size && number >= play->sprinted_to)
-        sprint_ahead(play, number);
-    if (play->terms.budget->stopped)
-        return TRIAL_STOPPED;
-    if (number < play->sprinted_to) {
-        if (sprint_take(play->sprint, number, play->trial))
-            return TRIAL_FINISHED;
-        play->sprint_size = 0;
-    }
-    return trial_play(play->trial, &play->terms, number, play->error);
+    trial_start(play->trial, &play->terms, number);
+    if (!trial_play_opening(play->trial, &play->runner->openings, play->error))
+        return TRIAL_FAILED;
+    return trial_play(play->trial, play->budget, play->error);
 }
 
 static enum trial_status play_next(struct batch_play *play, int64_t number)
@@ -251,18 +220,6 @@ static void share_cpu(const struct batch_play *play, double cpu_seconds, double 
         play->result->cpu[side] = share * inside[side] + play->outside_cpu_seconds[side];
 }
 
-/* A plugin's game is left out: if it crashes, the trial that it crashed in must be known. */
-static bool can_sprint(const struct batch_play *play, const struct variant *variant)
-{
-    const struct batch *batch = play->batch;
-    if (batch->measured || batch->keep == KEEP_MOVES || batch->stored_rows.left ||
-        batch->count < SPRINT_LANES || !sprint_suits(variant, &play->terms))
-        return false;
-    const struct registry_entry *entry = registry_find(play->runner->cache.registry, ENGINE_GAME,
-                                                       variant->game->about.name, play->error);
-    return entry && !entry->origin;
-}
-
 static bool prepare(struct batch_play *play)
 {
     struct batch_runner *runner = play->runner;
@@ -273,11 +230,9 @@ static bool prepare(struct batch_play *play)
     play->trial = &lineup.open->trial;
     play->trace = &lineup.open->trace;
     if (play->batch->measured && !play->trace->variant)
-        trace_open(play->trace, lineup.open->variant, runner->settings.referee);
+        trace_open(play->trace, play->trial->trap.variant, runner->settings.referee);
     play->terms.agents[0] = lineup.agents[0];
     play->terms.agents[1] = lineup.agents[1];
-    play->sprint = &lineup.open->sprint;
-    play->sprint_size = can_sprint(play, lineup.open->variant) ? SPRINT_LANES : 0;
     batch_sums_begin(runner->batch_sums, lineup.open->variant, lineup.agents);
     return true;
 }
@@ -295,10 +250,9 @@ void batch_runner_play(struct batch_runner *runner, const struct batch *batch, s
         .result = result,
         .terms = {.stream = batch->stream,
                   .chance_stream = batch->chance_stream,
-                  .openings = &runner->openings,
                   .max_plies = runner->settings.max_plies,
-                  .budget = shift.budget ? shift.budget : &unlimited,
                   .witness = shift.witness},
+        .budget = shift.budget ? shift.budget : &unlimited,
         .stored_rows = batch->stored_rows,
         .error = &error,
     };
@@ -306,7 +260,7 @@ void batch_runner_play(struct batch_runner *runner, const struct batch *batch, s
     if (shift.current_trial)
         *shift.current_trial = batch->first;
     if (prepare(&play)) {
-        budget_start(play.terms.budget, 0);
+        budget_start(play.budget, 0);
         play.trial->now = began;
         play_trials(&play, shift);
         batch_sums_settle(runner->batch_sums, result);

@@ -3,7 +3,7 @@
 #define MARATHON_TOURNEY_PLAY_BATCH_RUNNER_H
 
 #include "tourney/model/batch_result.h"
-#include "tourney/play/trial.h"
+#include "tourney/play/match_trial.h"
 
 /* What ends a batch early, and where its progress shows. */
 struct shift {

@@ -111,11 +111,11 @@ static void add_game_measures(struct batch_sums *batch_sums, const struct trial 
     double values[MAX_OWN_MEASURES][2];
     for (int i = 0; i < about->measure_count; i++)
         values[i][0] = values[i][1] = NAN;
-    variant->steps.measure(variant->rules, trial->table.state, values);
+    variant->steps.measure(variant->rules, trial->state, values);
     for (int i = 0; i < about->measure_count; i++) {
         bool per_seat = about->measures[i].per_seat;
         for (int player = 0; player < (per_seat ? variant->players : 1); player++)
-            sums_add(&batch_sums->played.of_game[i][per_seat ? player ^ trial->first : 0],
+            sums_add(&batch_sums->played.of_game[i][per_seat ? player ^ trial->seating.first : 0],
                      values[i][player]);
     }
 }
@@ -138,7 +138,7 @@ void batch_sums_add_played(struct batch_sums *batch_sums, const struct trial *tr
     played->trials++;
     histogram_add(&batch_sums->lengths, row->length);
     for (int side = 0; side < variant->players; side++) {
-        const struct effort *effort = &trial->efforts[side ^ trial->first];
+        const struct effort *effort = &trial->efforts[side ^ trial->seating.first];
         whole_sums_add(&played->choices[side], effort->choices);
         whole_sums_add(&played->nodes[side], effort->nodes);
         whole_sums_add(&played->playouts[side], effort->playouts);
@@ -151,7 +151,7 @@ void batch_sums_add_played(struct batch_sums *batch_sums, const struct trial *tr
         sums_add_integer(&played->solved_length, row->length, 1);
     if (variant->steps.measure)
         add_game_measures(batch_sums, trial);
-    if (trial->number < FINGERPRINTED_TRIALS)
+    if (trial->seating.trial < FINGERPRINTED_TRIALS)
         add_fingerprint(batch_sums, &trial->moves);
 }
 

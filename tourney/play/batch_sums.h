@@ -2,9 +2,10 @@
 #ifndef MARATHON_TOURNEY_PLAY_BATCH_SUMS_H
 #define MARATHON_TOURNEY_PLAY_BATCH_SUMS_H
 
+#include "engines/play/trial.h"
 #include "tourney/concepts/trace.h"
 #include "tourney/model/batch_result.h"
-#include "tourney/play/trial.h"
+#include "tourney/model/row.h"
 
 struct batch_sums *batch_sums_open(void);
 void batch_sums_close(struct batch_sums *batch_sums);

@@ -14,11 +14,10 @@ static void close_variant(struct engine_cache *cache, struct open_variant *open)
 {
     for (struct open_agent *agent = cache->agents; agent < cache->agents + ENGINE_CACHE_AGENTS;
          agent++)
-        if (agent->agent && agent->agent->variant == open->variant)
+        if (agent->agent && agent->variant == open->variant)
             close_agent(agent);
     trial_close(&open->trial);
     trace_close(&open->trace);
-    sprint_close(&open->sprint);
     variant_close(open->variant);
     free(open->pinned);
     *open = (struct open_variant){0};
@@ -69,7 +68,7 @@ static struct agent *find_agent(struct engine_cache *cache, const struct variant
 {
     for (struct open_agent *open = cache->agents; open < cache->agents + ENGINE_CACHE_AGENTS;
          open++) {
-        if (open->agent && open->agent->variant == variant && open->used_at < cache->clock &&
+        if (open->agent && open->variant == variant && open->used_at < cache->clock &&
             strcmp(open->pinned, pinned) == 0) {
             open->used_at = cache->clock;
             return open->agent;
@@ -87,7 +86,7 @@ static struct agent *add_agent(struct engine_cache *cache, const struct variant 
     close_agent(oldest);
     struct agent *agent = agent_open_pinned(cache->registry, pinned, variant, error);
     if (agent)
-        *oldest = (struct open_agent){memory_text(pinned), cache->clock, agent};
+        *oldest = (struct open_agent){memory_text(pinned), cache->clock, agent, variant};
     return agent;
 }
 

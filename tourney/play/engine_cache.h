@@ -3,9 +3,9 @@
 #ifndef MARATHON_TOURNEY_PLAY_ENGINE_CACHE_H
 #define MARATHON_TOURNEY_PLAY_ENGINE_CACHE_H
 
+#include "engines/play/trial.h"
 #include "tourney/concepts/trace.h"
 #include "tourney/model/batch.h"
-#include "tourney/play/sprint.h"
 
 /* Few, because an agent keeps the search memory that it has touched. */
 enum { ENGINE_CACHE_VARIANTS = 8, ENGINE_CACHE_AGENTS = 6 };
@@ -16,14 +16,14 @@ struct open_variant {
     uint64_t used_at;
     struct variant *variant;
     struct trial trial;
-    struct trace trace; /* this and the next are zeroed until they are needed */
-    struct sprint sprint;
+    struct trace trace; /* zeroed until it is needed */
 };
 
 struct open_agent {
     char *pinned;
     uint64_t used_at;
     struct agent *agent;
+    const struct variant *variant;
 };
 
 /* Start with {.registry = registry}. */

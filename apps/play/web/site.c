@@ -50,10 +50,10 @@ static json_t *history_to_json(const struct session *session)
 static json_t *legal_to_json(struct session *session)
 {
     json_t *legal = json_array();
-    int count = session_turn(session) == SESSION_PERSON ? game_table_legal(&session->table) : 0;
+    int count = session_turn(session) == SESSION_PERSON ? trial_legal(&session->trial) : 0;
     for (int i = 0; i < count; i++)
         json_array_append_new(
-            legal, move_to_json(session->variant, session->seen, session->table.moves[i]));
+            legal, move_to_json(session->variant, session->seen, session->trial.legal[i]));
     return legal;
 }
 

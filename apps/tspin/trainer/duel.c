@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "engines/catalog/recipe.h"
 #include "engines/games/tetris/versus.h"
-#include "engines/play/table.h"
+#include "engines/play/trial.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,8 +17,9 @@ struct duel {
     int level;
     struct variant *variant;
     struct agent *agent;
-    struct game_table table;
-    struct rng chance, choices;
+    struct trial trial;
+    struct rng choices;
+    json_t *round; /* the one that is being played, or NULL */
     int games, wins[2];
     bool is_running;
     double started;
@@ -54,7 +55,7 @@ struct duel *duel_open(struct desk *desk, const struct visit *visit, const json_
         duel_close(duel);
         return NULL;
     }
-    game_table_open(&duel->table, duel->variant, &duel->variant->pool);
+    trial_open(&duel->trial, duel->variant);
     return duel;
 }
 
@@ -63,6 +64,7 @@ void duel_close(struct duel *duel)
     if (!duel)
         return;
     agent_close(duel->agent);
+    trial_close(&duel->trial);
     variant_close(duel->variant);
     free(duel);
 }
@@ -76,7 +78,7 @@ static bool is_decided(const struct duel *duel)
 static json_t *side_to_json(const struct duel *duel, int player)
 {
     const struct versus_rules *rules = duel->variant->rules;
-    const struct versus *versus = duel->table.state;
+    const struct versus *versus = duel->trial.state;
     const struct side *side = &versus->sides[player];
     return json_pack("{s:o, s:o, s:o, s:i, s:i, s:i, s:i}", "field", field_to_json(&side->field),
                      "queue", queue_to_json(versus->queue + side->next, rules->previews + 1),
@@ -88,9 +90,9 @@ static json_t *side_to_json(const struct duel *duel, int player)
 static json_t *choices_to_json(struct duel *duel)
 {
     json_t *choices = json_array();
-    int count = duel->is_running ? game_table_legal(&duel->table) : 0;
+    int count = duel->is_running ? trial_legal(&duel->trial) : 0;
     for (int i = 0; i < count; i++)
-        json_array_append_new(choices, placement_to_json(versus_placement(duel->table.moves[i])));
+        json_array_append_new(choices, placement_to_json(versus_placement(duel->trial.legal[i])));
     return choices;
 }
 
@@ -101,18 +103,23 @@ static json_t *duel_to_json(struct duel *duel)
                      side_to_json(duel, COMPUTER), "choices", choices_to_json(duel));
 }
 
-/* Adds the holes of the garbage that enters to each side's entry of `round`, unless that is NULL.
+/* The trial's witness: adds the holes of the garbage that enters to each side's entry of the round.
  */
+static void note_hole(void *context, move_t move)
+{
+    const struct duel *duel = context;
+    const struct versus *versus = duel->trial.state;
+    json_t *side = json_array_get(duel->round, versus->sides[HUMAN].rising ? HUMAN : COMPUTER);
+    if (duel->trial.player == PLAYER_CHANCE && move >= VERSUS_HOLE)
+        json_array_append_new(json_object_get(side, "holes"), json_integer(move - VERSUS_HOLE));
+}
+
+/* Tetris cannot fail. */
 static void play_chance(struct duel *duel, json_t *round)
 {
-    const struct versus *versus = duel->table.state;
-    while (duel->table.player == PLAYER_CHANCE) {
-        move_t move = game_table_chance(&duel->table, &duel->chance);
-        json_t *side = json_array_get(round, versus->sides[HUMAN].rising ? HUMAN : COMPUTER);
-        if (move >= VERSUS_HOLE)
-            json_array_append_new(json_object_get(side, "holes"), json_integer(move - VERSUS_HOLE));
-        game_table_apply(&duel->table, move);
-    }
+    duel->round = round;
+    trial_advance(&duel->trial, &(struct budget){0}, &(struct error){0});
+    duel->round = NULL;
 }
 
 json_t *duel_next(struct duel *duel, const json_t *request, struct error *error)
@@ -122,8 +129,9 @@ json_t *duel_next(struct duel *duel, const json_t *request, struct error *error)
         error_set(error, duel->is_running ? "finish this game first" : "the match is over");
         return NULL;
     }
-    game_table_start(&duel->table, NULL, duel->agent);
-    duel->chance = rng_seeded(hash_join(duel->visit.seed, (uint64_t)duel->games));
+    struct trial_terms terms = {.agents[COMPUTER] = duel->agent, .witness = {note_hole, duel}};
+    trial_start(&duel->trial, &terms, 0);
+    duel->trial.chance = rng_seeded(hash_join(duel->visit.seed, (uint64_t)duel->games));
     play_chance(duel, NULL);
     duel->games++;
     duel->is_running = true;
@@ -138,7 +146,7 @@ static const char *result_name(int lead)
 
 static json_t *end_game(struct duel *duel, int outcome, bool resigned, struct error *error)
 {
-    const struct side *side = &((const struct versus *)duel->table.state)->sides[HUMAN];
+    const struct side *side = &((const struct versus *)duel->trial.state)->sides[HUMAN];
     double seconds = seconds_since(duel->started);
     double rate = seconds > 0 ? 60 * side->tspins / seconds : 0;
     duel->is_running = false;
@@ -161,10 +169,10 @@ static json_t *end_game(struct duel *duel, int outcome, bool resigned, struct er
 /* Makes a move, and says what it will do when the round is resolved. */
 static json_t *commit(struct duel *duel, move_t move)
 {
-    struct side side = ((const struct versus *)duel->table.state)->sides[duel->table.player];
+    struct side side = ((const struct versus *)duel->trial.state)->sides[duel->trial.player];
     struct placement placement = versus_placement(move);
     struct clear clear = streak_lock(&side.streak, &side.field, placement);
-    game_table_apply(&duel->table, move);
+    trial_apply(&duel->trial, move);
     return json_pack("{s:o, s:i, s:i, s:i, s:b, s:b, s:[]}", "placement",
                      placement_to_json(placement), "spin", (int)placement.spin, "rows", clear.rows,
                      "attack", clear.attack, "back_to_back", clear.is_back_to_back, "perfect",
@@ -175,7 +183,7 @@ static json_t *commit(struct duel *duel, move_t move)
 static bool read_move(const struct duel *duel, const json_t *request, move_t *out,
                       struct error *error)
 {
-    const struct versus *versus = duel->table.state;
+    const struct versus *versus = duel->trial.state;
     const struct side *side = &versus->sides[HUMAN];
     struct placement placement;
     if (!placement_from_json(json_object_get(request, "placement"), &placement, error))
@@ -201,11 +209,11 @@ json_t *duel_place(struct duel *duel, const json_t *request, struct error *error
         return NULL;
     json_t *round = json_array();
     json_array_append_new(round, commit(duel, move));
-    struct choice answer = game_table_ask(&duel->table, &duel->choices, &(struct budget){0});
+    struct choice answer = trial_ask(&duel->trial, &duel->choices, &(struct budget){0});
     json_array_append_new(round, commit(duel, answer.move));
     play_chance(duel, round);
-    json_t *reply = duel->table.player == PLAYER_NONE
-                        ? end_game(duel, versus_outcome(NULL, duel->table.state), false, error)
+    json_t *reply = duel->trial.player == PLAYER_NONE
+                        ? end_game(duel, (int)duel->trial.payoffs[HUMAN], false, error)
                         : duel_to_json(duel);
     json_object_set_new(reply, "round", round);
     return reply;

@@ -102,24 +102,24 @@ static void check_all(const char *const *specs, int count, const char *settings,
 /* Plays the agent against random moves, and returns a hash of all that it answered. */
 static uint64_t play_trial(struct sitting *sitting, struct agent *agent, uint64_t seed)
 {
-    struct game_table *table = &sitting->table;
+    struct trial *trial = &sitting->trial;
     bool second = sitting->variant->players == 2 && seed % 2;
     struct rng rng = rng_seeded(seed);
     uint64_t hash = 0;
     int most_plies = sitting->variant->simultaneous ? 4 : MOST_PLIES;
-    game_table_start(table, second ? NULL : agent, second ? agent : NULL);
-    while (table->player >= PLAYER_CHANCE && table->plies < most_plies) {
-        if (table->player != second) {
-            game_table_apply(table, game_table_draw(table, &rng));
+    trial_start_with(trial, agent, second);
+    while (trial->player >= PLAYER_CHANCE && trial->plies < most_plies) {
+        if (trial->player != second) {
+            trial_apply(trial, trial_draw(trial, &rng));
             continue;
         }
-        struct choice choice = game_table_ask(table, &rng, &sitting->budget);
+        struct choice choice = trial_ask(trial, &rng, &sitting->budget);
         require(choice.end == END_RULES, "%s on %s: %s", agent->spec, sitting->variant->spec,
                 choice.reason);
         assert_false(fabs(choice.value) > 1);
         assert_true(!choice.proven || choice.value == round(choice.value));
         hash = hash_join(hash_join(hash, choice.move), (uint64_t)(choice.nodes + choice.playouts));
-        game_table_apply(table, choice.move);
+        trial_apply(trial, choice.move);
     }
     return hash;
 }

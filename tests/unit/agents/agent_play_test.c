@@ -44,7 +44,7 @@ static void open_diagram(struct sitting *sitting, const char *game, int width, c
     for (const char *cell = diagram; *cell; cell++)
         stones += *cell != '.';
     sitting_open(sitting, "%s:width=%d,height=%d", game, width, (int)strlen(diagram) / width);
-    require(place_stones(sitting->variant, sitting->table.state, diagram, width, stones),
+    require(place_stones(sitting->variant, sitting->trial.state, diagram, width, stones),
             "no game leads to this diagram");
     sitting_play(sitting, "");
 }
@@ -53,7 +53,7 @@ static void assert_plays(struct sitting *sitting, const char *agent, const char 
 {
     for (int i = 0; i < 3; i++) {
         char move[MOVE_TEXT_SIZE];
-        sitting->variant->steps.move_text(sitting->variant->rules, sitting->table.state,
+        sitting->variant->steps.move_text(sitting->variant->rules, sitting->trial.state,
                                           sitting_ask(sitting, "%s", agent).move, move);
         require(strstr(good_moves, move), "%s played %s, not %s", agent, move, good_moves);
     }
@@ -194,16 +194,16 @@ static double win_share(const char *game, const char *first, const char *second,
 {
     struct sitting sitting;
     sitting_open(&sitting, "%s", game);
-    struct game_table *table = &sitting.table;
+    struct trial *trial = &sitting.trial;
     struct agent *agents[] = {testing_agent(&sitting.registry, first, sitting.variant),
                               testing_agent(&sitting.registry, second, sitting.variant)};
     int wins = 0;
-    for (int trial = 0; trial < trials; trial++) {
-        game_table_start(table, agents[trial % 2], agents[1 - trial % 2]);
-        while (table->player >= 0)
-            game_table_apply(table, game_table_ask(table, &sitting.rng, &sitting.budget).move);
-        int outcome = sitting.variant->steps.outcome(sitting.variant->rules, table->state);
-        wins += outcome == (trial % 2 ? -1 : 1);
+    for (int number = 0; number < trials; number++) {
+        trial_start(trial, &(struct trial_terms){.agents = {agents[0], agents[1]}}, number);
+        while (trial->player >= 0)
+            trial_apply(trial, trial_ask(trial, &sitting.rng, &sitting.budget).move);
+        int outcome = sitting.variant->steps.outcome(sitting.variant->rules, trial->state);
+        wins += outcome == (number % 2 ? -1 : 1);
     }
     agent_close(agents[0]);
     agent_close(agents[1]);
@@ -245,15 +245,15 @@ static int64_t nodes_of_second_search(const char *spec, bool same_trial)
 {
     struct sitting sitting;
     sitting_open(&sitting, "mnk");
-    struct game_table *table = &sitting.table;
+    struct trial *trial = &sitting.trial;
     struct agent *agent = testing_agent(&sitting.registry, spec, sitting.variant);
-    game_table_start(table, agent, NULL);
+    trial_start_with(trial, agent, 0);
     sitting_play(&sitting, "b2 a1 a2 c2");
-    game_table_apply(table, game_table_ask(table, &sitting.rng, &sitting.budget).move);
-    game_table_apply(table, game_table_draw(table, &sitting.rng));
+    trial_apply(trial, trial_ask(trial, &sitting.rng, &sitting.budget).move);
+    trial_apply(trial, trial_draw(trial, &sitting.rng));
     if (!same_trial)
         agent->algorithm->reset(agent, 0);
-    int64_t nodes = game_table_ask(table, &sitting.rng, &sitting.budget).nodes;
+    int64_t nodes = trial_ask(trial, &sitting.rng, &sitting.budget).nodes;
     agent_close(agent);
     sitting_close(&sitting);
     return nodes;

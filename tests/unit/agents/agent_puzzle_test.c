@@ -7,27 +7,29 @@ static const char *const shortest_finders[] = {"bfs", "astar", "idastar"};
 
 enum { PLACES = 60, UNSOLVED = -1 };
 
-/* The length of the agent's solution from the table's position. It may search only once. */
+/* The length of the agent's solution from the trial's position. It may search only once. */
 static int solve(struct sitting *sitting, const char *spec)
 {
-    struct game_table table;
+    struct trial trial;
     struct agent *agent = testing_agent(&sitting->registry, spec, sitting->variant);
-    game_table_open(&table, sitting->variant, &agent->pool);
-    game_table_start(&table, agent, NULL);
-    memcpy(table.state, sitting->table.state, sitting->variant->state_size);
-    table.player = 0;
+    trial_open(&trial, sitting->variant);
+    trial_start_with(&trial, agent, 0);
+    memcpy(trial.state, sitting->trial.state, sitting->variant->state_size);
+    trial.player = 0;
     bool solvable = true;
-    while (table.player == 0 && (solvable || table.plies < 3)) {
-        struct choice choice = game_table_ask(&table, &sitting->rng, &sitting->budget);
+    while (trial.player == 0 && (solvable || trial.plies < 3)) {
+        struct choice choice = trial_ask(&trial, &sitting->rng, &sitting->budget);
         assert_true(choice.proven);
-        assert_int_equal(choice.nodes > 0, table.plies == 0);
+        assert_int_equal(choice.nodes > 0, trial.plies == 0);
         solvable = choice.value == 1;
-        game_table_apply(&table, choice.move);
+        trial_apply(&trial, choice.move);
     }
     if (solvable)
-        assert_int_equal(sitting->variant->steps.outcome(sitting->variant->rules, table.state), 1);
+        assert_int_equal(sitting->variant->steps.outcome(sitting->variant->rules, trial.state), 1);
     agent_close(agent);
-    return solvable ? table.plies : UNSOLVED;
+    int length = solvable ? trial.plies : UNSOLVED;
+    trial_close(&trial);
+    return length;
 }
 
 /* Spreads over all the places of a thicket's looping layer, one move at a time. */
@@ -76,9 +78,9 @@ TEST(a_distance_changes_no_length)
     struct sitting sitting;
     sitting_open(&sitting, "slide:width=4,height=2,scramble=30");
     for (int trial = 0; trial < 12; trial++) {
-        game_table_start(&sitting.table, NULL, NULL);
-        while (sitting.table.player == PLAYER_CHANCE)
-            game_table_apply(&sitting.table, game_table_draw(&sitting.table, &sitting.rng));
+        trial_start_with(&sitting.trial, NULL, 0);
+        while (sitting.trial.player == PLAYER_CHANCE)
+            trial_apply(&sitting.trial, trial_draw(&sitting.trial, &sitting.rng));
         int length = solve(&sitting, "bfs");
         assert_int_equal(solve(&sitting, "astar"), length);
         assert_int_equal(solve(&sitting, "idastar"), length);
@@ -106,9 +108,9 @@ TEST(idastar_stays_exact_when_its_memory_is_full)
     sitting_open(&sitting, "slide:width=4,height=4,scramble=44");
     int64_t roomy = 0;
     while (roomy < 100000) {
-        game_table_start(&sitting.table, NULL, NULL);
-        while (sitting.table.player == PLAYER_CHANCE)
-            game_table_apply(&sitting.table, game_table_draw(&sitting.table, &sitting.rng));
+        trial_start_with(&sitting.trial, NULL, 0);
+        while (sitting.trial.player == PLAYER_CHANCE)
+            trial_apply(&sitting.trial, trial_draw(&sitting.trial, &sitting.rng));
         roomy = sitting_ask(&sitting, "idastar:nodes=0").nodes;
     }
     assert_true(sitting_ask(&sitting, "idastar:nodes=0,memory=1").nodes > roomy);
@@ -120,14 +122,14 @@ TEST(a_plan_is_dropped_when_the_game_leaves_it)
 {
     struct sitting sitting;
     sitting_open(&sitting, "slide:tiles=1 2 5 3 4 0 6 7 8");
-    struct game_table *table = &sitting.table;
+    struct trial *trial = &sitting.trial;
     struct agent *agent = testing_agent(&sitting.registry, "astar", sitting.variant);
-    game_table_start(table, agent, NULL);
-    game_table_ask(table, &sitting.rng, &sitting.budget);
+    trial_start_with(trial, agent, 0);
+    trial_ask(trial, &sitting.rng, &sitting.budget);
     sitting_play(&sitting, "down");
-    while (table->player == 0 && table->plies < 10)
-        game_table_apply(table, game_table_ask(table, &sitting.rng, &sitting.budget).move);
-    assert_int_equal(table->plies, 4);
+    while (trial->player == 0 && trial->plies < 10)
+        trial_apply(trial, trial_ask(trial, &sitting.rng, &sitting.budget).move);
+    assert_int_equal(trial->plies, 4);
     agent_close(agent);
     sitting_close(&sitting);
 }

@@ -223,7 +223,7 @@ static double compare(const char *spec, struct naive naive)
     struct gaps gaps = {0};
     for (int i = 0; i < DECISIONS; i++) {
         struct choice ours = sitting_ask_agent(&sitting, agent);
-        gaps_add(&gaps, ours, choose_naively(&search, sitting.table.state));
+        gaps_add(&gaps, ours, choose_naively(&search, sitting.trial.state));
     }
     double largest = 0;
     for (int i = 0; i <= MOST_MOVES; i++)

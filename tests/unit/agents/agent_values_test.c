@@ -44,10 +44,10 @@ static double value_after(const struct variant *variant, const void *state, move
 static void assert_best(const struct sitting *sitting, struct choice choice, int depth,
                         double tolerance)
 {
-    int sign = sitting->table.player == 0 ? 1 : -1;
-    double value = naive_value(sitting->variant, sitting->table.state, depth);
+    int sign = sitting->trial.player == 0 ? 1 : -1;
+    double value = naive_value(sitting->variant, sitting->trial.state, depth);
     assert_near(sign * choice.value, value, tolerance);
-    assert_near(value_after(sitting->variant, sitting->table.state, choice.move, depth - 1), value,
+    assert_near(value_after(sitting->variant, sitting->trial.state, choice.move, depth - 1), value,
                 2 * tolerance);
 }
 
@@ -62,7 +62,7 @@ static const char *const provers[] = {
 
 static void assert_all_prove(struct sitting *sitting)
 {
-    bool forced = game_table_legal(&sitting->table) == 1;
+    bool forced = trial_legal(&sitting->trial) == 1;
     for (int i = forced ? 2 : 0; i < COUNT_OF(provers); i++) {
         struct choice choice = sitting_ask(sitting, "%s", provers[i]);
         require(choice.proven, "%s proved nothing on %s", provers[i], sitting->variant->spec);
@@ -93,12 +93,12 @@ TEST(proofs_agree_with_plain_minimax_on_real_games)
     for (int game = 0; game < COUNT_OF(games); game++) {
         struct sitting sitting;
         sitting_open(&sitting, "%s", games[game].spec);
-        struct game_table *table = &sitting.table;
-        for (int trial = 0; trial < 3; trial++) {
-            for (game_table_start(table, NULL, NULL); table->player >= 0;) {
-                if (table->plies >= games[game].plies)
+        struct trial *trial = &sitting.trial;
+        for (int number = 0; number < 3; number++) {
+            for (trial_start_with(trial, NULL, 0); trial->player >= 0;) {
+                if (trial->plies >= games[game].plies)
                     assert_all_prove(&sitting);
-                game_table_apply(table, game_table_draw(table, &sitting.rng));
+                trial_apply(trial, trial_draw(trial, &sitting.rng));
             }
         }
         sitting_close(&sitting);
@@ -174,7 +174,7 @@ TEST(alphabeta_solves_the_othello_endgames)
         sitting_open(&sitting, "reversi:position=%.66s", line);
         struct choice choice = sitting_ask(&sitting, "alphabeta:prove=true,memory=1");
         char move[MOVE_TEXT_SIZE];
-        sitting.variant->steps.move_text(sitting.variant->rules, sitting.table.state, choice.move,
+        sitting.variant->steps.move_text(sitting.variant->rules, sitting.trial.state, choice.move,
                                          move);
         assert_true(choice.proven);
         assert_int_equal((int)choice.value, sign_of_move(line + 68, ""));

@@ -1,5 +1,5 @@
 #include "engines/games/tetris/versus.h"
-#include "engines/play/table.h"
+#include "engines/play/trial.h"
 #include "tests/support/testing.h"
 #include "tests/support/tetris_fields.h"
 
@@ -153,24 +153,25 @@ static struct versus duel(const char *game, const char *first, const char *secon
     struct variant *played = testing_variant(&registry, game);
     struct agent *agents[] = {testing_agent(&registry, first, played),
                               testing_agent(&registry, second, played)};
-    struct game_table table;
-    game_table_open(&table, played, &played->pool);
-    game_table_start(&table, agents[0], agents[1]);
+    struct trial trial;
+    trial_open(&trial, played);
+    trial_start(&trial, &(struct trial_terms){.agents = {agents[0], agents[1]}}, 0);
     struct rng rng = rng_seeded(seed);
-    for (unsigned drawn = 0; table.player != PLAYER_NONE;) {
+    for (unsigned drawn = 0; trial.player != PLAYER_NONE;) {
         struct choice choice = {0};
-        if (table.player == PLAYER_CHANCE)
-            choice.move = game_table_draw(&table, &rng);
+        if (trial.player == PLAYER_CHANCE)
+            choice.move = trial_draw(&trial, &rng);
         else
-            choice = game_table_ask(&table, &rng, &(struct budget){0});
+            choice = trial_ask(&trial, &rng, &(struct budget){0});
         assert_int_equal(choice.end, END_RULES);
         if (choice.move < MINO_COUNT) {
             assert_false(drawn >> choice.move & 1);
             drawn = (drawn | 1U << choice.move) % 127;
         }
-        game_table_apply(&table, choice.move);
+        trial_apply(&trial, choice.move);
     }
-    struct versus end = *(struct versus *)table.state;
+    struct versus end = *(struct versus *)trial.state;
+    trial_close(&trial);
     agent_close(agents[0]);
     agent_close(agents[1]);
     variant_close(played);

@@ -1,0 +1,279 @@
+#include "engines/play/trial.h"
+
+#include "base/clock.h"
+#include "engines/api/playout.h"
+
+#include <limits.h>
+#include <math.h>
+
+extern const struct algorithm random_algorithm;
+
+enum { MOVES_PER_LOOK = 256, LONGEST_CHANCE_RUN = 1 << 20 };
+
+static const double poll_interval = 1e-3;
+
+void trial_open(struct trial *trial, const struct variant *variant)
+{
+    *trial = (struct trial){.variant = variant};
+    trial->state = variant_new_state(variant, &trial->pool);
+    trial->scratch = variant_new_state(variant, &trial->pool);
+    trial->legal = variant_new_moves(variant, &trial->pool);
+    failure_trap_open(&trial->trap, variant, &trial->pool);
+    trial_start_with(trial, NULL, 0);
+}
+
+void trial_close(struct trial *trial)
+{
+    move_list_free(&trial->moves);
+    pool_free(&trial->pool);
+    *trial = (struct trial){0};
+}
+
+static struct agent *agent_in(const struct trial *trial, int seat)
+{
+    return trial->terms.agents[seating_side(trial->seating, seat)];
+}
+
+void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t number)
+{
+    const struct variant *variant = trial->variant;
+    struct seating seating = seating_of_trial(variant->players, number);
+    trial->terms = *terms;
+    trial->terms.max_plies = terms->max_plies ? terms->max_plies : INT_MAX;
+    trial->seating = seating;
+    variant->steps.start(variant->rules, trial->state);
+    trial->player = variant->steps.player(variant->rules, trial->state);
+    trial->plies = trial->moves.count = 0;
+    trial->end = END_RULES;
+    trial->reason = NULL;
+    trial->trap.failed = false;
+    trial->unseen_work++;
+    trial->chance =
+        rng_seeded(seating_rotation_seed(seating, terms->chance_stream, ROTATION_CHANCE));
+    for (int seat = 0; seat < seating.seats; seat++) {
+        trial->rngs[seat] = rng_seeded(seating_seat_seed(seating, terms->stream, seat));
+        trial->efforts[seat] = (struct effort){0};
+        trial->payoffs[seat] = 0;
+        struct agent *agent = agent_in(trial, seat);
+        if (agent && agent->algorithm->reset)
+            agent->algorithm->reset(agent, seat);
+    }
+}
+
+void trial_start_with(struct trial *trial, struct agent *agent, int seat)
+{
+    struct trial_terms terms = {.is_alone = true};
+    if (agent)
+        terms.agents[seat] = agent;
+    trial_start(trial, &terms, 0);
+}
+
+int trial_legal(struct trial *trial)
+{
+    return trial->variant->steps.legal(trial->variant->rules, trial->state, trial->legal);
+}
+
+const void *trial_view(struct trial *trial)
+{
+    const struct variant *variant = trial->variant;
+    if (!variant->steps.view)
+        return trial->state;
+    memcpy(trial->scratch, trial->state, variant->state_size);
+    variant->steps.view(variant->rules, trial->scratch, trial->player);
+    return trial->scratch;
+}
+
+move_t trial_draw(struct trial *trial, struct rng *rng)
+{
+    const struct variant *variant = trial->variant;
+    int count = trial_legal(trial);
+    return playout_draw(trial->player == PLAYER_CHANCE ? variant->steps.weight : NULL,
+                        variant->rules, trial->state, trial->legal, count, rng);
+}
+
+/* A numbered draw does not advance chance's stream. */
+static move_t draw_for_chance(struct trial *trial)
+{
+    const struct variant *variant = trial->variant;
+    if (!variant->draw_number || trial->terms.is_alone)
+        return trial_draw(trial, &trial->chance);
+    uint64_t number = variant->draw_number(variant->rules, trial->state);
+    struct rng own = rng_seeded(hash_join(trial->chance.words[0], number));
+    return trial_draw(trial, &own);
+}
+
+struct choice trial_ask(struct trial *trial, struct rng *rng, struct budget *budget)
+{
+    int count = trial_legal(trial);
+    struct turn turn = {trial_view(trial), trial->player, trial->legal, count, rng, budget};
+    struct agent *agent = agent_in(trial, trial->player);
+    struct choice choice = {.value = NAN};
+    budget_start(budget, 0);
+    failure_trap_begin(&trial->trap, agent->own_variant, budget);
+    agent->algorithm->choose(agent, &turn, &choice);
+    failure_trap_end(&trial->trap);
+    budget_start(budget, 0); /* its clock must not end the caller's own work */
+    if (trial->trap.failed)
+        return (struct choice){.move = turn.moves[0], .value = NAN};
+    if (choice.end != END_RULES)
+        return choice;
+    for (int i = 0; i < count; i++)
+        if (turn.moves[i] == choice.move)
+            return choice;
+    choice.end = END_ILLEGAL_MOVE;
+    choice.reason = "it chose a move that is not legal";
+    return choice;
+}
+
+void trial_apply(struct trial *trial, move_t move)
+{
+    const struct variant *variant = trial->variant;
+    if (trial->trap.failed) {
+        memcpy(trial->state, trial->trap.state, variant->state_size);
+        trial->player = PLAYER_FAILED;
+        return;
+    }
+    if (trial->terms.witness.hear)
+        trial->terms.witness.hear(trial->terms.witness.context, move);
+    move_list_add(&trial->moves, move);
+    for (int seat = 0; seat < variant->players && !variant->steps.view; seat++) {
+        struct agent *agent = agent_in(trial, seat);
+        if (agent && agent->algorithm->tell)
+            agent->algorithm->tell(agent, trial->state, trial->player, move);
+    }
+    trial->plies += trial->player != PLAYER_CHANCE;
+    trial->unseen_work++;
+    trial->player = variant->steps.apply(variant->rules, trial->state, move);
+}
+
+void trial_apply_all(struct trial *trial, const move_t *moves, int count)
+{
+    for (int i = 0; i < count; i++)
+        trial_apply(trial, moves[i]);
+}
+
+void trial_answer(struct trial *trial, const struct choice *choice)
+{
+    struct effort *effort = &trial->efforts[trial->player];
+    effort->nodes += choice->nodes;
+    effort->playouts += choice->playouts;
+    effort->outside_cpu_seconds += choice->outside_cpu_seconds;
+    if (choice->end == END_RULES) {
+        effort->choices++;
+        trial_apply(trial, choice->move);
+        return;
+    }
+    trial->end = choice->end;
+    trial->reason = choice->end == END_RESIGNED ? NULL : choice->reason;
+    for (int seat = 0; seat < trial->seating.seats; seat++)
+        trial->payoffs[seat] = seat == trial->player ? -1 : 1;
+}
+
+static void look_at_clock(struct trial *trial, struct budget *budget)
+{
+    trial->now = clock_now();
+    trial->unseen_work = 0;
+    if (trial->now - budget->polled_at >= poll_interval)
+        budget_poll(budget);
+}
+
+/* Of a trial in which nobody is left to move. */
+static enum trial_status conclude(struct trial *trial, struct error *error)
+{
+    if (trial->player == PLAYER_FAILED) {
+        variant_failure(trial->variant, trial->state, error);
+        return TRIAL_FAILED;
+    }
+    if (trial->end == END_UNAVAILABLE) {
+        error_fail(error, "%s cannot play: %s", agent_in(trial, trial->player)->spec,
+                   trial->reason ? trial->reason : "it gave no reason");
+        return TRIAL_FAILED;
+    }
+    if (trial->player == PLAYER_NONE)
+        variant_payoffs(trial->variant, trial->state, trial->payoffs);
+    return TRIAL_FINISHED;
+}
+
+enum trial_status trial_advance(struct trial *trial, struct budget *budget, struct error *error)
+{
+    for (int run = 0;; run++) {
+        if (trial->unseen_work >= MOVES_PER_LOOK)
+            look_at_clock(trial, budget);
+        if (budget->stopped)
+            return TRIAL_STOPPED;
+        if (trial->trap.failed && !failure_trap_is_clear(&trial->trap, error))
+            return TRIAL_FAILED;
+        if (trial->player != PLAYER_CHANCE)
+            break;
+        if (run == LONGEST_CHANCE_RUN) {
+            error_fail(error, "chance moved %d times in a row, and no player's turn came", run);
+            return TRIAL_FAILED;
+        }
+        trial_apply(trial, draw_for_chance(trial));
+    }
+    if (trial->player >= 0 && trial->end == END_RULES && trial->plies >= trial->terms.max_plies)
+        trial->end = END_CAPPED;
+    return trial->player >= 0 && trial->end == END_RULES ? TRIAL_CHOOSING : conclude(trial, error);
+}
+
+static bool is_random(const struct agent *agent)
+{
+    return agent && agent->algorithm == &random_algorithm;
+}
+
+static void play_choice(struct trial *trial, struct budget *budget)
+{
+    int seat = trial->player;
+    bool timed = !is_random(agent_in(trial, seat));
+    double asked_at = timed ? clock_now() : 0;
+    struct choice choice = trial_ask(trial, &trial->rngs[seat], budget);
+    if (timed) {
+        look_at_clock(trial, budget);
+        trial->efforts[seat].seconds += trial->now - asked_at;
+    }
+    if (!budget->stopped && !trial->trap.failed)
+        trial_answer(trial, &choice);
+}
+
+/* Makes the very moves that `random` would for every seat, without asking or telling it. Returns
+ * when chance is to move, the trial ends, or it is time to look at the clock. */
+static void play_at_random(struct trial *trial)
+{
+    const struct game_steps *steps = &trial->variant->steps;
+    const void *rules = trial->variant->rules;
+    int left = trial->terms.max_plies - trial->plies;
+    int most = left < MOVES_PER_LOOK ? left : MOVES_PER_LOOK;
+    move_list_reserve(&trial->moves, trial->moves.count + most);
+    move_t *played = trial->moves.items + trial->moves.count;
+    move_t *legal = trial->legal;
+    void *state = trial->state;
+    int player = trial->player;
+    int made = 0;
+    while (player >= 0 && made < most) {
+        uint32_t count = (uint32_t)steps->legal(rules, state, legal);
+        move_t move = legal[rng_below(&trial->rngs[player], count)];
+        played[made++] = move;
+        trial->efforts[player].choices++;
+        player = steps->apply(rules, state, move);
+    }
+    trial->player = player;
+    trial->plies += made;
+    trial->moves.count += made;
+    trial->unseen_work += made;
+}
+
+enum trial_status trial_play(struct trial *trial, struct budget *budget, struct error *error)
+{
+    bool is_all_random = !trial->terms.witness.hear;
+    for (int side = 0; side < trial->seating.seats; side++)
+        is_all_random = is_all_random && is_random(trial->terms.agents[side]);
+    enum trial_status status;
+    while ((status = trial_advance(trial, budget, error)) == TRIAL_CHOOSING &&
+           agent_in(trial, trial->player)) {
+        if (is_all_random)
+            play_at_random(trial);
+        else
+            play_choice(trial, budget);
+    }
+    return status;
+}

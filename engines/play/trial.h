@@ -1,0 +1,102 @@
+/* One trial, which can be stepped: it says which seat must choose, and takes the answer. It owns
+ * chance, the ply cap, forfeits and what each seat sees, and tells the agents each move.
+ * Tournaments, replays, human play, served engines and benchmarks all drive it. */
+#ifndef MARATHON_ENGINES_PLAY_TRIAL_H
+#define MARATHON_ENGINES_PLAY_TRIAL_H
+
+#include "engines/api/agent.h"
+#include "engines/play/failure_trap.h"
+#include "engines/play/move_list.h"
+#include "engines/play/seating.h"
+
+/* Optional: hears each move just before it is made, so even one that crashes the game. */
+struct witness {
+    void (*hear)(void *context, move_t move);
+    void *context;
+};
+
+/* What the trials of a match share. Zeroed terms give empty seats and no cap. */
+struct trial_terms {
+    struct agent *agents[MAX_SEATS]; /* by side; NULL where the caller chooses */
+    uint64_t stream, chance_stream;  /* see seating.h */
+    int max_plies;
+    bool is_alone; /* no other trial shares its chance, so draws come in order, never by number */
+    struct witness witness;
+};
+
+/* What an agent spent on a trial. `random` is not timed. */
+struct effort {
+    int64_t choices, nodes, playouts;
+    double seconds; /* by the wall clock */
+    double outside_cpu_seconds;
+};
+
+struct trial {
+    const struct variant *variant;
+    struct trial_terms terms;
+    struct seating seating;
+
+    void *state;
+    int player; /* the seat to move, or one of the PLAYER_ values */
+    int plies;  /* chance's moves are not counted */
+    struct move_list moves;
+    move_t *legal; /* filled by trial_legal */
+    struct rng chance, rngs[MAX_SEATS];
+    struct effort efforts[MAX_SEATS]; /* by seat */
+
+    /* Once it is finished. */
+    enum trial_end end;
+    const char *reason; /* for a forfeit, or NULL; valid until the agent's next call */
+    double payoffs[MAX_SEATS];
+
+    struct failure_trap trap; /* over searches, the agents' and the caller's */
+    double now;               /* clock_now, as last read */
+    int unseen_work;          /* moves since then */
+    void *scratch;            /* a state, which trial_view and trial_ask overwrite */
+    struct pool pool;
+};
+
+enum trial_status { TRIAL_CHOOSING, TRIAL_FINISHED, TRIAL_STOPPED, TRIAL_FAILED };
+
+/* One struct serves any number of trials of the variant. It opens at the start, under zeroed terms.
+ * Closing a zeroed one is harmless. */
+void trial_open(struct trial *trial, const struct variant *variant);
+void trial_close(struct trial *trial);
+
+/* Begins trial `number` of a match, and resets its agents. In trial 0, sides are seats. */
+void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t number);
+
+/* Begins a trial with no agent but this one, which may be NULL. */
+void trial_start_with(struct trial *trial, struct agent *agent, int seat);
+
+/* Lets chance move until `player` must choose, or the trial is over. A failure leaves the moves so
+ * far in the trial. */
+enum trial_status trial_advance(struct trial *trial, struct budget *budget, struct error *error);
+
+/* Likewise, but the agents choose, until an empty seat must. Polls the budget about once a
+ * millisecond, also across many short trials. */
+enum trial_status trial_play(struct trial *trial, struct budget *budget, struct error *error);
+
+/* Lists the legal moves in `legal`, and returns their number. */
+int trial_legal(struct trial *trial);
+
+/* What the seat to move may see of the state. */
+const void *trial_view(struct trial *trial);
+
+/* A random legal move: uniform for a seat, and by weight for chance. */
+move_t trial_draw(struct trial *trial, struct rng *rng);
+
+/* Asks the agent of the seat to move. A move that is not legal becomes a forfeit. If the game fails
+ * in the agent's search, `trap` says so, and whatever move is made next fails alike. */
+struct choice trial_ask(struct trial *trial, struct rng *rng, struct budget *budget);
+
+/* Makes the chosen move, or ends the trial with the seat's resignation or forfeit. */
+void trial_answer(struct trial *trial, const struct choice *choice);
+
+/* Makes a legal move, for a seat or for chance. */
+void trial_apply(struct trial *trial, move_t move);
+
+/* Makes each in turn. They may be the trial's own from before it was started again. */
+void trial_apply_all(struct trial *trial, const move_t *moves, int count);
+
+#endif
