@@ -25,6 +25,7 @@ enum param_flag {
     PARAM_LOCAL = 1,    /* says how to run, not what plays: left out of ids and random streams */
     PARAM_INTERNAL = 2, /* set by a `prepare` hook, never by a user, and shown nowhere */
     PARAM_NUMERAL = 4,  /* a text that counts as a number where it reads as one */
+    PARAM_UNLISTED = 8, /* shown in the spec where it is given, but has no column in results */
 };
 
 struct param {

@@ -1,6 +1,6 @@
 #include "base/spec.h"
+#include "base/lines.h"
 
-#include "base/bytes.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -27,6 +27,13 @@ static char *lowered(char *text)
     return text;
 }
 
+/* A spec's name, or a key. */
+static const char *word_of(struct pool *pool, const char *text, size_t length)
+{
+    const char *word = line_tidy(pool_span(pool, text, length));
+    return lowered(trimmed(pool, word, strlen(word)));
+}
+
 /* Reads the value at `*text`, and leaves that at the comma or the end. NULL for a stray quote. */
 static const char *take_value(struct pool *pool, const char **text)
 {
@@ -51,7 +58,7 @@ static const char *take_value(struct pool *pool, const char **text)
 static bool take_setting(struct spec *spec, const char **text, struct error *error)
 {
     size_t length = strcspn(*text, "=,");
-    const char *key = lowered(trimmed(spec->pool, *text, length));
+    const char *key = word_of(spec->pool, *text, length);
     if ((*text)[length] != '=' || !*key) {
         error_set(error, "expected key=value, found \"%s\"", key);
         if (isdigit((unsigned char)*key) && spec->count > 0)
@@ -72,7 +79,7 @@ bool spec_parse(struct spec *spec, struct pool *pool, const char *text, struct e
     if (text_valid_prefix(text, strlen(text)) != strlen(text))
         return error_set(error, "a spec is not valid UTF-8");
     size_t length = strcspn(text, ":");
-    *spec = (struct spec){.pool = pool, .name = lowered(trimmed(pool, text, length))};
+    *spec = (struct spec){.pool = pool, .name = word_of(pool, text, length)};
     if (!*spec->name || strpbrk(spec->name, "=,"))
         return error_set(error, "\"%s\" is not of the form name or name:key=value,key=value", text);
     for (const char *at = text + length; *at && at[1 + strspn(at + 1, SPACES)];) {

@@ -140,7 +140,7 @@ static void list_values(struct recipe *recipe, struct pool *pool, const struct p
     recipe->values = values;
     for (int i = 0; i < table->count; i++) {
         const struct param *param = &table->items[i];
-        if (param->flags & PARAM_INTERNAL)
+        if (param->flags & (PARAM_INTERNAL | PARAM_UNLISTED))
             continue;
         struct param_value *value = &values[recipe->value_count++];
         param_read(param, spec_get(spec, param->name), spec->pool, value, &unused);

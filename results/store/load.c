@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
@@ -44,6 +45,9 @@ static bool read_file(struct store *store, const char *path, struct error *error
     struct hdf hdf;
     if (access(path, R_OK) != 0)
         return error_set(error, "cannot read %s: %s", path, strerror(errno));
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0)
+        return error_set(error, "%s is not a results file: it is empty", path);
     if (!hdf_open(&hdf, path))
         return error_set(error, "%s is not a results file, or is damaged", path);
     bool read = read_groups(&hdf, store, path, error);

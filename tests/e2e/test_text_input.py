@@ -44,6 +44,10 @@ def test_an_empty_file_is_called_empty_and_an_endless_one_is_refused(kind):
     assert "cannot read /dev/zero: it is a device" in read(kind, "/dev/zero", code=2).stderr
 
 
+def test_an_empty_results_file_is_called_empty():
+    assert "it is empty" in marathon("report", write("a.h5", ""), code=2).stderr
+
+
 def test_a_file_past_the_limit_is_refused():
     os.truncate(write("huge.cfg", ""), 2**30 + 1)
     assert "more than 1 GiB" in marathon("check", "huge.cfg", code=2).stderr
@@ -59,6 +63,7 @@ def test_a_plugin_must_be_a_file():
 
 def test_a_config_comes_through_a_pipe_and_keeps_its_strings():
     config = CONFIG.replace('"greedy"', '{algorithm = "greedy"; name = "No\u00a01";}')
+    config = config.replace("connect4", "connect4\u00a0:\u00a0width=6")
     marathon("run", "/dev/stdin", "-o", "out.h5", "--workers", 0, "-q", stdin=config)
     assert "No\u00a01" in table("out.h5", "agents").to_numpy()
 
@@ -70,3 +75,18 @@ def test_a_tables_second_encoding_is_announced_and_can_be_named():
     assert "--encoding" in assumed.stderr and "M³ynek" in assumed.stdout
     named = marathon("distance", "t.csv", "--encoding", "windows-1250")
     assert named.stderr == "" and "Młynek" in named.stdout
+
+
+def test_a_word_lists_second_encoding_is_announced_once_and_can_be_named():
+    def run(encoding, parameters=""):
+        Path("w.tsv").write_bytes(WORDS.encode(encoding))
+        games = f'{{game = "myogo:words=w.tsv{parameters}"; size = [4, 5];}}'
+        config = write("c.cfg", f'trials = 2; games = {games}; agents = ("random", "greedy");')
+        return marathon("run", config, "-o", f"{encoding}.h5", "--workers", 1).stderr
+
+    assert run("shift_jis").count("w.tsv: this is not UTF-8, so it is read as CP932") == 1
+    before = table("shift_jis.h5", "variants")
+    assert "UTF-8" not in run("shift_jis", ",encoding=cp932")
+    after = table("shift_jis.h5", "variants")
+    assert list(after.identity) == list(before.identity) and "encoding" not in after
+    assert "UTF-8" not in run("euc_jp", ",encoding=EUC-JP")

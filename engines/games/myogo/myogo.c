@@ -4,6 +4,8 @@
 
 #include "engines/games/myogo/edict.h"
 
+#include <string.h>
+
 enum { MODE_GENERAL, MODE_TWO_HAND };
 
 struct myogo_options {
@@ -11,6 +13,7 @@ struct myogo_options {
     int length_set, level_set, norepeat_set;
     int mode, hand, directions;
     const struct input *words, *default_words;
+    const char *encoding;
 };
 
 static const struct param myogo_params[] = {
@@ -30,6 +33,9 @@ static const struct param myogo_params[] = {
               "2 for right and down, 4 with the diagonals, 8 with backwards too"),
     PARAM_FILE(struct myogo_options, words,
                "lines of reading, tab, JLPT level; without it, EDICT with estimated levels"),
+    PARAM_TEXT(struct myogo_options, encoding, "",
+               "of a list that is not Unicode; CP932 by default",
+               .flags = PARAM_LOCAL | PARAM_UNLISTED),
     PARAM_FILE(struct myogo_options, default_words, "the list built from EDICT",
                .flags = PARAM_INTERNAL),
 };
@@ -119,7 +125,7 @@ static const struct lexicon *read_lexicon(const struct myogo_options *options, s
     const struct input *input = options->words ? options->words : options->default_words;
     struct word_list list = {0};
     const struct lexicon *lexicon = NULL;
-    if (word_list_read(&list, input, "", NULL, error))
+    if (word_list_read(&list, input, options->encoding, NULL, error))
         lexicon =
             lexicon_build(pool, &list, (struct length_range){options->min_len, options->size});
     word_list_free(&list);
@@ -166,13 +172,30 @@ static bool myogo_open(struct variant *variant, struct error *error)
     return true;
 }
 
+/* Once for all the variants of a sweep, and not in workers, which only open them. */
+static void announce_encoding(const struct input *list)
+{
+    static char announced[SHA256_TEXT_SIZE];
+    if (!list || strcmp(announced, list->sha256) == 0)
+        return;
+    memcpy(announced, list->sha256, sizeof announced);
+    struct word_list words = {0};
+    struct error unused; /* opening reports it */
+    word_list_read(&words, list, "", stderr, &unused);
+    word_list_free(&words);
+}
+
 static bool myogo_prepare(struct spec *spec, struct inputs *inputs, const char *folder,
                           struct error *error)
 {
     (void)folder;
     const char *given = spec_get(spec, "words");
-    if (given && *given)
+    const char *encoding = spec_get(spec, "encoding");
+    if (given && *given) {
+        if (!encoding || !*encoding)
+            announce_encoding(inputs_find(inputs, given + strlen(PARAM_PIN_PREFIX)));
         return true;
+    }
     const struct input *list = edict_word_list(inputs, error);
     return list && spec_set(spec, "default_words",
                             pool_format(spec->pool, PARAM_PIN_PREFIX "%s", list->sha256), error);
