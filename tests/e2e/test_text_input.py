@@ -44,6 +44,11 @@ def test_an_empty_file_is_called_empty_and_an_endless_one_is_refused(kind):
     assert "cannot read /dev/zero: it is a device" in read(kind, "/dev/zero", code=2).stderr
 
 
+def test_a_no_break_space_may_join_the_words_of_a_name_in_a_rule_file():
+    joined = write("joined.rules", KINDS["rules"][1].replace("slot", "peg\u00a0slot"))
+    assert marathon("perft", f"rules:file={joined}", 3).stdout.split()[-1] == "16"
+
+
 def test_an_empty_results_file_is_called_empty():
     assert "it is empty" in marathon("report", write("a.h5", ""), code=2).stderr
 

@@ -159,6 +159,19 @@ static bool add_line(struct rule_reader *reader, int *section, struct rule_entry
     return *section >= 0 || refuse_section(reader, &line);
 }
 
+/* Patterns drop spaces, so a name of two words can only be joined by a no-break one. That is on
+ * purpose unless the one header that every file needs has lost its plain space too. */
+static bool joins_a_name(const char *text)
+{
+    for (const char *name = text; (name = strcasestr(name, "name="));) {
+        name += strlen("name=");
+        size_t length = strcspn(name, "(\r\n");
+        if (length > 2 && memmem(name + 1, length - 2, "\u00a0", 2))
+            return strcasestr(text, "[PLAYER NAMES]") != NULL;
+    }
+    return false;
+}
+
 bool reader_split(struct rule_reader *reader)
 {
     const struct input *input = reader->input;
@@ -166,7 +179,9 @@ bool reader_split(struct rule_reader *reader)
     bool done = lines_from_bytes(&lines, input->name, input->content, input->size,
                                  (struct text_kind){.unchecked = true}, reader->error);
     int section = SECTION_BOARD;
-    for (const char *text; done && (text = lines_next(&lines));) {
+    bool exact = joins_a_name(bytes_text(&lines.text));
+    for (const char *text;
+         done && (text = exact ? lines_next_exact(&lines) : lines_next(&lines));) {
         struct rule_entry line = {.key = "", .value = text, .place = {lines.number, 1}};
         done = add_line(reader, &section, reader_slice(reader, &line, text, text + strlen(text)));
     }
