@@ -262,11 +262,47 @@ static void play_at_random(struct trial *trial)
     trial->unseen_work += made;
 }
 
+bool trial_is_all_random(const struct trial_terms *terms, int seats)
+{
+    for (int side = 0; side < seats; side++)
+        if (!is_random(terms->agents[side]))
+            return false;
+    return !terms->witness.hear;
+}
+
+void trial_run_together(struct trial trials[TRIAL_LANES])
+{
+    const struct game_steps *steps = &trials->variant->steps;
+    const void *rules = trials->variant->rules;
+    int most = trials->terms.max_plies < MOVES_PER_LOOK ? trials->terms.max_plies : MOVES_PER_LOOK;
+    struct trial *running[TRIAL_LANES];
+    int count = 0;
+    for (struct trial *trial = trials; trial < trials + TRIAL_LANES; trial++) {
+        move_list_reserve(&trial->moves, most);
+        if (trial->player >= 0)
+            running[count++] = trial;
+    }
+    for (int ply = 0; count > 0; ply++) {
+        for (int lane = count - 1; lane >= 0; lane--) {
+            struct trial *trial = running[lane];
+            int seat = trial->player;
+            uint32_t legal = (uint32_t)steps->legal(rules, trial->state, trial->legal);
+            move_t move = trial->legal[rng_below(&trial->rngs[seat], legal)];
+            trial->moves.items[ply] = move;
+            trial->efforts[seat].choices++;
+            trial->player = steps->apply(rules, trial->state, move);
+            if (trial->player >= 0 && ply + 1 < most)
+                continue;
+            trial->plies = trial->moves.count = ply + 1;
+            trial->unseen_work += ply + 1;
+            running[lane] = running[--count];
+        }
+    }
+}
+
 enum trial_status trial_play(struct trial *trial, struct budget *budget, struct error *error)
 {
-    bool is_all_random = !trial->terms.witness.hear;
-    for (int side = 0; side < trial->seating.seats; side++)
-        is_all_random = is_all_random && is_random(trial->terms.agents[side]);
+    bool is_all_random = trial_is_all_random(&trial->terms, trial->seating.seats);
     enum trial_status status;
     while ((status = trial_advance(trial, budget, error)) == TRIAL_CHOOSING &&
            agent_in(trial, trial->player)) {

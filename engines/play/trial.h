@@ -77,6 +77,15 @@ enum trial_status trial_advance(struct trial *trial, struct budget *budget, stru
  * millisecond, also across many short trials. */
 enum trial_status trial_play(struct trial *trial, struct budget *budget, struct error *error);
 
+/* Whether every move is that of `random`, and nobody need hear of it. */
+bool trial_is_all_random(const struct trial_terms *terms, int seats);
+
+/* Makes the first moves of several such trials, all just started, in turns, so that one's work
+ * fills the processor's waits in another. They are the moves that trial_play would make, and it
+ * goes on from there. Reversi gains a third. */
+enum { TRIAL_LANES = 4 };
+void trial_run_together(struct trial trials[TRIAL_LANES]);
+
 /* Lists the legal moves in `legal`, and returns their number. */
 int trial_legal(struct trial *trial);
 

@@ -24,7 +24,9 @@ struct batch_play {
     const struct batch *batch;
     struct batch_result *result;
     struct trial_terms terms;
-    struct trial *trial;
+    struct trial *trial; /* one of `lanes` */
+    struct trial *lanes;
+    bool runs_together;
     struct trace *trace;
     struct budget *budget;
     struct reader stored_rows;
@@ -158,6 +160,15 @@ static enum trial_status obtain_trial(struct batch_play *play, int64_t number)
 {
     if (play->batch->stored_rows.left)
         return follow_stored(play, number);
+    if (play->runs_together) {
+        int lane = (int)((number - play->batch->first) % TRIAL_LANES);
+        for (int i = 0; lane == 0 && i < TRIAL_LANES; i++)
+            trial_start(&play->lanes[i], &play->terms, number + i);
+        if (lane == 0)
+            trial_run_together(play->lanes);
+        play->trial = &play->lanes[lane];
+        return trial_play(play->trial, play->budget, play->error);
+    }
     trial_start(play->trial, &play->terms, number);
     if (!trial_play_opening(play->trial, &play->runner->openings, play->error))
         return TRIAL_FAILED;
@@ -220,6 +231,15 @@ static void share_cpu(const struct batch_play *play, double cpu_seconds, double 
         play->result->cpu[side] = share * inside[side] + play->outside_cpu_seconds[side];
 }
 
+/* A user's game is left out: if it crashes, the trial that it crashed in must be known. */
+static bool can_run_together(const struct batch_play *play, const struct variant *variant)
+{
+    const struct openings *openings = &play->runner->openings;
+    return play->batch->count >= TRIAL_LANES && !variant->steps.failure && !variant->has_chance &&
+           !openings->count && !openings->random_plies &&
+           trial_is_all_random(&play->terms, variant->players);
+}
+
 static bool prepare(struct batch_play *play)
 {
     struct batch_runner *runner = play->runner;
@@ -227,12 +247,13 @@ static bool prepare(struct batch_play *play)
     if (!read_openings(runner, play->error) ||
         !engine_cache_line_up(&runner->cache, play->batch, &lineup, play->error))
         return false;
-    play->trial = &lineup.open->trial;
+    play->trial = play->lanes = lineup.open->trials;
     play->trace = &lineup.open->trace;
     if (play->batch->measured && !play->trace->variant)
         trace_open(play->trace, play->trial->trap.variant, runner->settings.referee);
     play->terms.agents[0] = lineup.agents[0];
     play->terms.agents[1] = lineup.agents[1];
+    play->runs_together = can_run_together(play, lineup.open->variant);
     batch_sums_begin(runner->batch_sums, lineup.open->variant, lineup.agents);
     return true;
 }
@@ -261,7 +282,8 @@ void batch_runner_play(struct batch_runner *runner, const struct batch *batch, s
         *shift.current_trial = batch->first;
     if (prepare(&play)) {
         budget_start(play.budget, 0);
-        play.trial->now = began;
+        for (int lane = 0; lane < TRIAL_LANES; lane++)
+            play.lanes[lane].now = began;
         play_trials(&play, shift);
         batch_sums_settle(runner->batch_sums, result);
     } else {

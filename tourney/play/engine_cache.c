@@ -16,7 +16,8 @@ static void close_variant(struct engine_cache *cache, struct open_variant *open)
          agent++)
         if (agent->agent && agent->variant == open->variant)
             close_agent(agent);
-    trial_close(&open->trial);
+    for (int lane = 0; lane < TRIAL_LANES; lane++)
+        trial_close(&open->trials[lane]);
     trace_close(&open->trace);
     variant_close(open->variant);
     free(open->pinned);
@@ -58,7 +59,8 @@ static struct open_variant *take_variant(struct engine_cache *cache, const char 
     if (!oldest->variant)
         return NULL;
     oldest->pinned = memory_text(pinned);
-    trial_open(&oldest->trial, oldest->variant);
+    for (int lane = 0; lane < TRIAL_LANES; lane++)
+        trial_open(&oldest->trials[lane], oldest->variant);
     return oldest;
 }
 

@@ -15,7 +15,7 @@ struct open_variant {
     char *pinned;
     uint64_t used_at;
     struct variant *variant;
-    struct trial trial;
+    struct trial trials[TRIAL_LANES];
     struct trace trace; /* zeroed until it is needed */
 };
 
