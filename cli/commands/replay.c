@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "tourney/model/summary.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -117,11 +118,11 @@ static void show(struct replay *replay, struct replay_request request, bool brie
     const struct experiment *experiment = &request.store->experiment;
     const struct match *match = &experiment->matches[request.match];
     struct showing showing = {.replay = replay, .names = {"", ""}, .brief = brief};
-    for (int player = 0; player < match_players(match); player++) {
-        int agent = player ^ replay->first;
-        const char *label = experiment->agents[match->agents[agent]].label;
-        showing.names[player] = match->agents[0] == match->agents[1]
-                                    ? pool_format(&replay->pool, "%s (%c)", label, "AB"[agent])
+    for (int player = 0; player < match->seats; player++) {
+        int entrant = replay->entrants[player];
+        const char *label = match_label(experiment, match, entrant);
+        showing.names[player] = match_is_self_play(match)
+                                    ? pool_format(&replay->pool, "%s (%c)", label, 'A' + entrant)
                                     : label;
     }
     char id[MATCH_ID_TEXT_SIZE];
@@ -129,7 +130,7 @@ static void show(struct replay *replay, struct replay_request request, bool brie
     printf("Match %d (%s), trial %" PRId64 ": %s\n", request.match, match_id_text(match, id),
            request.trial, description);
     free(description);
-    if (match_players(match) == 2)
+    if (match->seats == 2)
         printf("%s moves first%s.\n", showing.names[0],
                replay->failure || replay->referee_failure
                    ? ""

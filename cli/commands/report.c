@@ -22,7 +22,7 @@ static const char *usual_table(const struct report *report)
     bool all_self_play = true;
     for (int i = 0; i < report->selection.count; i++) {
         const struct match *match = selection_match(&report->selection, i);
-        if (match_players(match) == 2 && !match_is_self_play(match))
+        if (match->seats == 2 && !match_is_self_play(match))
             return "wins";
         all_self_play &= match_is_self_play(match);
     }

@@ -8,6 +8,40 @@
 
 #include "engines/api/game.h"
 
+#include <string.h>
+
+/* Between a match's entrants and its sides. Past the last, each number stands for itself. */
+struct side_order {
+    uint8_t side_of[MAX_SEATS], entrant_of[MAX_SEATS];
+};
+
+/* Entrants of one identity keep their order. */
+static inline struct side_order seating_sort(const char *const *identities, int seats)
+{
+    struct side_order order;
+    for (int entrant = 0; entrant < MAX_SEATS; entrant++) {
+        int side = entrant;
+        for (int other = 0; other < seats && entrant < seats; other++) {
+            int sign = strcmp(identities[other], identities[entrant]);
+            side += (other > entrant && sign < 0) - (other < entrant && sign > 0);
+        }
+        order.side_of[entrant] = (uint8_t)side;
+        order.entrant_of[side] = (uint8_t)entrant;
+    }
+    return order;
+}
+
+/* Of two seats, sides or entrants: the other one, and the first's result as either one has it. */
+static inline int seating_rival(int one)
+{
+    return 1 - one;
+}
+
+static inline int seating_result(int result_of_first, int one)
+{
+    return one ? -result_of_first : result_of_first;
+}
+
 struct seating {
     int64_t trial;
     int64_t rotation; /* its number; its trials share an opening and chance */
@@ -30,6 +64,11 @@ static inline int seating_seat(struct seating seating, int side)
 {
     int seat = side - seating.first;
     return seat >= 0 ? seat : seat + seating.seats;
+}
+
+static inline int seating_entrant(struct seating seating, const struct side_order *order, int seat)
+{
+    return order->entrant_of[seating_side(seating, seat)];
 }
 
 /* The streams under a trial's seed are the sides', but for the referee's, which comes third. */

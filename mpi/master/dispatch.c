@@ -25,7 +25,7 @@ static struct match_plan plan_match(const struct match *match)
 {
     struct match_plan plan = {
         .target = match->target, .demand.cores = match->cores, .sticky = match->outside};
-    for (int seat = 0; seat < match_players(match); seat++)
+    for (int seat = 0; seat < match->seats; seat++)
         plan.demand.engines[seat] = (struct engine_demand){
             hash_text(0, match->played[seat]->identity), match->max_instances[seat]};
     return plan;

@@ -105,7 +105,7 @@ static const char *flag_of(const struct design *design, const struct match *matc
 {
     const struct outcomes *outcomes = &match->progress.outcomes;
     int64_t draws = outcomes_count(outcomes, 0);
-    if (match_players(match) == 1 || 2 * draws <= outcomes->trials ||
+    if (match->seats == 1 || 2 * draws <= outcomes->trials ||
         band_judge(&design->fair, &design->first_score, match, design->band_count).verdict ==
             VERDICT_OUTSIDE)
         return "";

@@ -5,8 +5,7 @@
 
 bool match_is_contest(const struct match *match)
 {
-    return match_players(match) == 2 && !match_is_self_play(match) &&
-           match->progress.outcomes.trials > 0;
+    return match->seats == 2 && !match_is_self_play(match) && match->progress.outcomes.trials > 0;
 }
 
 int selection_contested_variants(const struct selection *selection)
@@ -101,9 +100,8 @@ struct duels duels_from_parts(const struct selection *selection, struct duel_par
                 (struct duel){.parties = {part->parties[0], part->parties[1]},
                               .corrected_p = selection->corrected_p[part->row]};
         struct duel *duel = &duels.items[duels.count - 1];
-        struct outcomes outcomes = match_outcomes(&selection->experiment->matches[part->row]);
-        if (part->reversed)
-            outcomes = outcomes_reversed(&outcomes);
+        struct outcomes outcomes =
+            match_outcomes(&selection->experiment->matches[part->row], part->entrant);
         outcomes_pool(&duel->outcomes, &outcomes);
         duel->match_count++;
     }
@@ -118,19 +116,21 @@ struct duels duels_of_agents(const struct selection *selection, struct pool *poo
     size_t count = 0;
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        bool reversed = match->agents[0] > match->agents[1];
+        int lower = match->agents[0] > match->agents[1];
         if (match_is_contest(match))
-            parts[count++] = (struct duel_part){
-                {match->agents[reversed], match->agents[!reversed]}, selection->rows[i], reversed};
+            parts[count++] =
+                (struct duel_part){{match->agents[lower], match->agents[seating_rival(lower)]},
+                                   selection->rows[i],
+                                   lower};
     }
     struct duels duels = duels_from_parts(selection, parts, count, pool);
     free(parts);
     return duels;
 }
 
-int duel_winner(const struct duel *duel)
+int duel_verdict(const struct duel *duel, int party)
 {
     if (!(duel->corrected_p <= SIGNIFICANCE_LEVEL))
         return 0;
-    return outcomes_count(&duel->outcomes, 1) > outcomes_count(&duel->outcomes, -1) ? 1 : -1;
+    return duel_count(duel, party, 1) > duel_count(duel, party, -1) ? 1 : -1;
 }

@@ -59,7 +59,7 @@ struct duels {
 struct duel_part {
     int parties[2];
     int row;
-    bool reversed; /* B is the first party */
+    int entrant; /* that is the first party */
 };
 
 /* Sorts `parts`, and pools those with the same parties. */
@@ -69,7 +69,18 @@ struct duels duels_from_parts(const struct selection *selection, struct duel_par
 /* A duel for each two agents that met, with the lower row first. */
 struct duels duels_of_agents(const struct selection *selection, struct pool *pool);
 
-/* 1 or -1 if the first party is significantly ahead or behind, and otherwise 0. */
-int duel_winner(const struct duel *duel);
+/* 1 or -1 if that party is significantly ahead or behind, and otherwise 0. */
+int duel_verdict(const struct duel *duel, int party);
+
+/* The trials that a party lost (-1), drew (0) or won (1). */
+static inline int64_t duel_count(const struct duel *duel, int party, int result)
+{
+    return outcomes_count(&duel->outcomes, seating_result(result, party));
+}
+
+static inline int duel_rival(const struct duel *duel, int party)
+{
+    return duel->parties[seating_rival(party)];
+}
 
 #endif

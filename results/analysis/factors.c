@@ -22,7 +22,7 @@ static const struct listing *listing_of(const struct selection *selection, int i
     const struct match *match = selection_match(selection, index);
     if (role == ROLE_VARIANT)
         return &selection->experiment->variants[match->variant];
-    if (role == ROLE_OPPONENT && (match_players(match) == 1 || match_is_self_play(match)))
+    if (role == ROLE_OPPONENT && (match->seats == 1 || match_is_self_play(match)))
         return NULL;
     return &selection->experiment->agents[match->agents[role == ROLE_OPPONENT]];
 }

@@ -80,7 +80,7 @@ static void fill_identity(struct row *row, const struct experiment *experiment,
     row->agent_a = match->agents[0];
     row->agent_b = match->agents[1];
     row->spec_a = match->played[0]->spec;
-    row->spec_b = match_players(match) == 2 ? match->played[1]->spec : "";
+    row->spec_b = match->seats == 2 ? match->played[1]->spec : "";
     row->active = match->active;
     row->status = match_status_name(status);
     row->reproducible = match->reproducible;
@@ -166,12 +166,12 @@ struct table matches_table(const struct selection *selection)
     struct records records = records_open(&table, fields, COUNT_OF(fields));
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        struct outcomes outcomes = match_outcomes(match);
+        struct outcomes outcomes = match_outcomes(match, 0);
         struct row row = {0};
         records_blank(&records, &row);
         fill_identity(&row, selection->experiment, match, &table.pool);
         fill_trials(&row, match, &outcomes);
-        if (match_players(match) == 2)
+        if (match->seats == 2)
             fill_two_players(&row, selection->experiment, match, &outcomes);
         else
             row.solved_share = row.score_a;

@@ -43,14 +43,12 @@ static void fill_row(struct mean_columns columns, struct tally_entry *entries,
 {
     for (int i = 0; i < columns.count; i++) {
         const struct mean_column *column = &columns.items[i];
-        entries[i] = (struct tally_entry){
-            .key = column->agent == SIDE_NONE
-                       ? tally_key(column->measure, SIDE_NONE)
-                       : match_seat_key(match, column->measure, column->agent)};
+        entries[i] =
+            (struct tally_entry){.key = match_measure_key(match, column->measure, column->agent)};
     }
     tally_gather(&match->progress.played, entries, columns.count);
     for (int i = 0; i < columns.count; i++)
-        if (columns.items[i].agent < match_players(match))
+        if (columns.items[i].agent < match->seats)
             columns.items[i].values[row] = sums_mean(entries[i].sums);
 }
 

@@ -44,8 +44,8 @@ static void list_agents(struct ratings *ratings, struct pool *pool)
         duel->parties[side] = find_position(ratings, duel->parties[side]);
         struct rating *rating = &ratings->items[duel->parties[side]];
         rating->trials += duel->outcomes.trials;
-        rating->wins += outcomes_count(&duel->outcomes, side ? -1 : 1);
-        rating->losses += outcomes_count(&duel->outcomes, side ? 1 : -1);
+        rating->wins += duel_count(duel, side, 1);
+        rating->losses += duel_count(duel, side, -1);
     }
 }
 
@@ -53,10 +53,9 @@ enum relation { LINK_MET, LINK_TOOK_POINTS, LINK_BEAT };
 
 static bool is_linked(const struct duel *duel, int side, enum relation relation)
 {
-    int won = side ? -1 : 1;
     if (relation == LINK_TOOK_POINTS)
-        return outcomes_count(&duel->outcomes, -won) < duel->outcomes.trials;
-    return relation == LINK_MET || duel_winner(duel) == won;
+        return duel_count(duel, side, -1) < duel->outcomes.trials;
+    return relation == LINK_MET || duel_verdict(duel, side) > 0;
 }
 
 static struct graph link_agents(const struct ratings *ratings, enum relation relation,
@@ -67,7 +66,7 @@ static struct graph link_agents(const struct ratings *ratings, enum relation rel
         const struct duel *duel = &ratings->duels.items[i];
         for (int side = 0; side < 2; side++)
             if (is_linked(duel, side, relation))
-                graph_link(&graph, duel->parties[side], duel->parties[1 - side]);
+                graph_link(&graph, duel->parties[side], duel_rival(duel, side));
     }
     return graph;
 }
@@ -103,18 +102,17 @@ static void find_cycles(struct ratings *ratings, struct pool *pool)
 }
 
 /* A group's encounters while they are gathered. */
-struct batch_sums {
+struct ledger {
     struct encounter *encounters;
     size_t count;
     int last_variant;
     int bulk, bulk_size; /* its largest set of agents that all took points from each other */
 };
 
-static void batch_sums_add(struct batch_sums *batch_sums, struct encounter encounter)
+static void ledger_add(struct ledger *ledger, struct encounter encounter)
 {
-    batch_sums->encounters =
-        memory_extend(batch_sums->encounters, batch_sums->count, sizeof encounter);
-    batch_sums->encounters[batch_sums->count++] = encounter;
+    ledger->encounters = memory_extend(ledger->encounters, ledger->count, sizeof encounter);
+    ledger->encounters[ledger->count++] = encounter;
 }
 
 static int compare_variants(const void *a, const void *b, void *matches)
@@ -125,33 +123,32 @@ static int compare_variants(const void *a, const void *b, void *matches)
                                              : compare_numbers(a, b);
 }
 
-static void enter_match(struct ratings *ratings, struct batch_sums *ledgers,
-                        const struct match *match)
+static void enter_match(struct ratings *ratings, struct ledger *ledgers, const struct match *match)
 {
     const struct rating *seats[2] = {&ratings->items[find_position(ratings, match->agents[0])],
                                      &ratings->items[find_position(ratings, match->agents[1])]};
-    struct batch_sums *batch_sums = &ledgers[seats[0]->group];
+    struct ledger *ledger = &ledgers[seats[0]->group];
     struct strengths *fit = &ratings->groups[seats[0]->group].fit;
-    if (batch_sums->count == 0 || batch_sums->last_variant != match->variant) {
+    if (ledger->count == 0 || ledger->last_variant != match->variant) {
         /* An imaginary draw bounds the advantage, even if the first player always wins. */
-        batch_sums_add(batch_sums, (struct encounter){0, 0, fit->advantage_count++, 1, 0.5});
-        batch_sums->last_variant = match->variant;
+        ledger_add(ledger, (struct encounter){0, 0, fit->advantage_count++, 1, 0.5});
+        ledger->last_variant = match->variant;
     }
-    struct outcomes outcomes = match_outcomes(match);
     for (int first = 0; first < 2; first++) {
-        const int64_t *results = outcomes.results[first];
+        struct outcomes outcomes = match_outcomes(match, first);
+        const int64_t *results = outcomes.results[0];
         double draws = (double)results[1];
-        batch_sums_add(batch_sums,
-                       (struct encounter){.first = seats[first]->member,
-                                          .second = seats[1 - first]->member,
-                                          .advantage = fit->advantage_count - 1,
-                                          .trials = (double)(results[0] + results[1] + results[2]),
-                                          .points = (double)results[first ? 0 : 2] + draws / 2,
-                                          .draws = draws});
+        ledger_add(ledger,
+                   (struct encounter){.first = seats[first]->member,
+                                      .second = seats[seating_rival(first)]->member,
+                                      .advantage = fit->advantage_count - 1,
+                                      .trials = (double)(results[0] + results[1] + results[2]),
+                                      .points = (double)results[2] + draws / 2,
+                                      .draws = draws});
     }
 }
 
-static void enter_matches(struct ratings *ratings, struct batch_sums *ledgers,
+static void enter_matches(struct ratings *ratings, struct ledger *ledgers,
                           const struct selection *selection)
 {
     struct match *matches = selection->experiment->matches;
@@ -168,7 +165,7 @@ static void enter_matches(struct ratings *ratings, struct batch_sums *ledgers,
 
 /* A gap is unbounded if no chain of points leads back across it. Only such pairings get an
  * imaginary draw: one in every pairing would pull a large pool of short matches together. */
-static void enter_priors(struct ratings *ratings, struct batch_sums *ledgers, struct pool *pool)
+static void enter_priors(struct ratings *ratings, struct ledger *ledgers, struct pool *pool)
 {
     struct graph points = link_agents(ratings, LINK_TOOK_POINTS, pool);
     struct components tiers = graph_components(&points);
@@ -178,21 +175,21 @@ static void enter_priors(struct ratings *ratings, struct batch_sums *ledgers, st
             continue;
         const struct rating *first = &ratings->items[parties[0]];
         ratings->groups[first->group].has_prior = true;
-        batch_sums_add(&ledgers[first->group],
-                       (struct encounter){first->member, ratings->items[parties[1]].member,
-                                          NO_ADVANTAGE, 1, 0.5});
+        ledger_add(&ledgers[first->group],
+                   (struct encounter){first->member, ratings->items[parties[1]].member,
+                                      NO_ADVANTAGE, 1, 0.5});
     }
     for (int position = 0; position < ratings->count; position++) {
-        struct batch_sums *batch_sums = &ledgers[ratings->items[position].group];
-        if (tiers.sizes[tiers.of_node[position]] > batch_sums->bulk_size) {
-            batch_sums->bulk = tiers.of_node[position];
-            batch_sums->bulk_size = tiers.sizes[batch_sums->bulk];
+        struct ledger *ledger = &ledgers[ratings->items[position].group];
+        if (tiers.sizes[tiers.of_node[position]] > ledger->bulk_size) {
+            ledger->bulk = tiers.of_node[position];
+            ledger->bulk_size = tiers.sizes[ledger->bulk];
         }
     }
     for (int position = 0; position < ratings->count; position++) {
-        const struct batch_sums *batch_sums = &ledgers[ratings->items[position].group];
+        const struct ledger *ledger = &ledgers[ratings->items[position].group];
         ratings->items[position].by_prior =
-            batch_sums->bulk_size == 1 || tiers.of_node[position] != batch_sums->bulk;
+            ledger->bulk_size == 1 || tiers.of_node[position] != ledger->bulk;
     }
 }
 
@@ -203,16 +200,16 @@ struct estimate estimate_in_elo(double logits, double variance)
     return estimate_from_error(ELO_PER_LOGIT * value, ELO_PER_LOGIT * sqrt(variance));
 }
 
-static void fit_group(struct ratings *ratings, struct rating_group *group,
-                      struct batch_sums batch_sums, struct pool *pool)
+static void fit_group(struct ratings *ratings, struct rating_group *group, struct ledger ledger,
+                      struct pool *pool)
 {
     struct strengths *fit = &group->fit;
-    struct encounter *encounters = pool_alloc(pool, batch_sums.count, sizeof *encounters);
-    for (size_t i = 0; i < batch_sums.count; i++)
-        encounters[i] = batch_sums.encounters[i];
-    free(batch_sums.encounters);
+    struct encounter *encounters = pool_alloc(pool, ledger.count, sizeof *encounters);
+    for (size_t i = 0; i < ledger.count; i++)
+        encounters[i] = ledger.encounters[i];
+    free(ledger.encounters);
     fit->encounters = encounters;
-    fit->encounter_count = batch_sums.count;
+    fit->encounter_count = ledger.count;
     strengths_fit(fit, pool);
     double *variances = pool_alloc(pool, (size_t)fit->agent_count, sizeof *variances);
     strengths_agent_variances(fit, variances);
@@ -234,7 +231,7 @@ struct ratings ratings_fit(const struct selection *selection, struct pool *pool)
     list_agents(&ratings, pool);
     form_groups(&ratings, pool);
     find_cycles(&ratings, pool);
-    struct batch_sums *ledgers = pool_alloc(pool, (size_t)ratings.group_count, sizeof *ledgers);
+    struct ledger *ledgers = pool_alloc(pool, (size_t)ratings.group_count, sizeof *ledgers);
     enter_matches(&ratings, ledgers, selection);
     enter_priors(&ratings, ledgers, pool);
     for (int group = 0; group < ratings.group_count; group++)

@@ -103,7 +103,7 @@ static json_t *duels_to_json(const struct ratings *ratings)
             list, json_pack("[ii ooo Ii]", ratings->items[duel->parties[0]].agent,
                             ratings->items[duel->parties[1]].agent, real_to_json(score.value),
                             real_to_json(score.low), real_to_json(score.high),
-                            (json_int_t)duel->outcomes.trials, duel_winner(duel)));
+                            (json_int_t)duel->outcomes.trials, duel_verdict(duel, 0)));
     }
     return list;
 }

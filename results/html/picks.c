@@ -20,7 +20,7 @@ static double replay_cost(const struct match *match)
 /* A file could claim that an outside engine repeats itself, to have its command run. */
 static bool would_start_engine(const struct match *match)
 {
-    for (int side = 0; side < match_players(match) && match->reproducible; side++)
+    for (int side = 0; side < match->seats && match->reproducible; side++)
         if (strcmp(match_side(match, side)->name, "external") == 0)
             return true;
     return false;
@@ -29,7 +29,7 @@ static bool would_start_engine(const struct match *match)
 /* The rating of the weaker agent or, where there is none, what the trials show of effort. */
 static double strength_of(const struct ratings *ratings, const struct match *match)
 {
-    if (match_players(match) == 1)
+    if (match->seats == 1)
         return match_score(match).value;
     const struct rating *a = ratings_find(ratings, match->agents[0]);
     const struct rating *b = ratings_find(ratings, match->agents[1]);

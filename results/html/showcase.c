@@ -76,13 +76,15 @@ static json_t *trial_to_json(struct html_source source, struct pick pick)
         return text_to_json(error.message);
     }
     const struct match *match = &source.store->experiment.matches[pick.match];
-    json_t *trial =
-        json_pack("{si sI ss si s[ii] si ss si si so so}", "match", pick.match, "trial",
-                  (json_int_t)pick.trial, "why", pick.why, "variant", match->variant, "agents",
-                  match->agents[replay.first], match->agents[!replay.first], "outcome",
-                  replay.outcome, "end", replay.end == END_RULES ? "" : trial_end_name(replay.end),
-                  "length", replay.length, "swings", replay.swings, "board",
-                  board_to_json(replay.variant), "steps", steps_to_json(&replay));
+    json_t *agents = json_array();
+    for (int seat = 0; seat < match->seats; seat++)
+        json_array_append_new(agents, json_integer(match->agents[replay.entrants[seat]]));
+    json_t *trial = json_pack("{si sI ss si so si ss si si so so}", "match", pick.match, "trial",
+                              (json_int_t)pick.trial, "why", pick.why, "variant", match->variant,
+                              "agents", agents, "outcome", replay.outcome, "end",
+                              replay.end == END_RULES ? "" : trial_end_name(replay.end), "length",
+                              replay.length, "swings", replay.swings, "board",
+                              board_to_json(replay.variant), "steps", steps_to_json(&replay));
     replay_close(&replay);
     return trial;
 }

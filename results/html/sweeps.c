@@ -14,7 +14,7 @@ static const char *const kind_names[] = {"contest", "first", "solved"};
 
 static enum score_kind kind_of(const struct match *match)
 {
-    if (match_players(match) == 1)
+    if (match->seats == 1)
         return SCORE_SOLVED;
     return match_is_self_play(match) ? SCORE_FIRST : SCORE_CONTEST;
 }
@@ -40,9 +40,7 @@ static struct estimate score_of(const struct outcomes *outcomes, enum score_kind
 static void pool_seat(struct pooled *total, const struct selection *selection, int index, int seat)
 {
     const struct match *match = selection_match(selection, index);
-    struct outcomes outcomes = match_outcomes(match);
-    if (seat == 1)
-        outcomes = outcomes_reversed(&outcomes);
+    struct outcomes outcomes = match_outcomes(match, seat);
     outcomes_pool(&total->outcomes, &outcomes);
     if (matches_count_alike(selection->experiment))
         estimate_sum_add(&total->scores, score_of(&outcomes, kind_of(match)));
@@ -154,7 +152,7 @@ static void pool_matches(struct sweep *sweep)
             int place = place_of(sweep, match, seat);
             /* Both sides in one cell would cancel out. */
             bool cancels = is_of_agents(sweep) && sweep->kind == SCORE_CONTEST &&
-                           place == place_of(sweep, match, !seat);
+                           place == place_of(sweep, match, seating_rival(seat));
             int series = place < 0 || cancels ? -1 : series_of(sweep, match, seat);
             if (series >= 0)
                 pool_seat(&sweep->cells[series * places + place], selection, i, seat);

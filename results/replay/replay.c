@@ -68,7 +68,7 @@ static bool check_revision(const struct retrieval *work, enum engine_kind kind,
 
 static bool check_agents(const struct retrieval *work)
 {
-    for (int side = 0; side < match_players(work->match); side++)
+    for (int side = 0; side < work->match->seats; side++)
         if (!check_revision(work, ENGINE_ALGORITHM, match_side(work->match, side)))
             return false;
     return true;
@@ -250,8 +250,9 @@ static bool retrieve(struct replay *replay, struct retrieval *work)
     if (!replay->variant)
         return false;
     trial_open(&work->trial, replay->variant);
-    replay->first =
-        seating_of_trial(replay->variant->players, work->request.trial).first ^ work->match->side_a;
+    struct seating seating = seating_of_trial(work->match->seats, work->request.trial);
+    for (int seat = 0; seat < seating.seats; seat++)
+        replay->entrants[seat] = seating_entrant(seating, &work->match->order, seat);
     const struct progress *progress = &work->match->progress;
     bool failed = progress->failure && work->request.trial == progress->failed_trial;
     return failed ? retrieve_failed(replay, work) : retrieve_finished(replay, work);

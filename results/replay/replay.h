@@ -20,7 +20,7 @@ struct replay_step {
 
 struct replay {
     struct variant *variant;
-    int first; /* who is player 0: 0 for A, 1 for B */
+    int entrants[MAX_SEATS]; /* by seat */
     struct replay_step *steps;
     int step_count;
 

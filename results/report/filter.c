@@ -51,7 +51,7 @@ static bool match_passes(const struct condition *condition, const struct experim
     } else if (key->owner == OWNER_VARIANT) {
         passed = listing_passes(condition, &experiment->variants[match->variant]);
     } else {
-        for (int seat = 0; seat < match_players(match); seat++) {
+        for (int seat = 0; seat < match->seats; seat++) {
             const struct listing *agent = &experiment->agents[match->agents[seat]];
             if (listing_passes(condition, agent))
                 passed = true;

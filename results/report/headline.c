@@ -30,8 +30,8 @@ static const char *judge_test(struct report *report, const struct match *match)
 {
     const struct experiment *experiment = report->selection.experiment;
     const struct stop_rule *rule = &experiment->settings.stop;
-    const char *a = experiment->agents[match->agents[0]].label;
-    const char *b = experiment->agents[match->agents[1]].label;
+    const char *a = match_label(experiment, match, 0);
+    const char *b = match_label(experiment, match, 1);
     const char *unit = rule->normalized ? "normalised Elo" : "Elo";
     enum verdict verdict = match->progress.judgement.verdict;
     if (verdict == VERDICT_H0)
@@ -59,21 +59,21 @@ static const char *describe_defeat(struct report *report, int position)
         if (match->agents[loser] == agent)
             return pool_format(&report->pool, " But on %s, %s beats it.",
                                experiment->variants[match->variant].label,
-                               experiment->agents[match->agents[!loser]].label);
+                               match_label(experiment, match, seating_rival(loser)));
     }
     return "";
 }
 
 static const char *judge_two(struct report *report, const struct duel *duel)
 {
-    bool second_leads = outcomes_count(&duel->outcomes, -1) > outcomes_count(&duel->outcomes, 1);
-    struct outcomes outcomes = second_leads ? outcomes_reversed(&duel->outcomes) : duel->outcomes;
-    const char *leader = label_at(report, duel->parties[second_leads]);
-    const char *other = label_at(report, duel->parties[!second_leads]);
+    int ahead = duel_count(duel, 1, 1) > duel_count(duel, 0, 1);
+    struct outcomes outcomes = outcomes_seen_by(&duel->outcomes, ahead);
+    const char *leader = label_at(report, duel->parties[ahead]);
+    const char *other = label_at(report, duel_rival(duel, ahead));
     const char *score = describe_score(&outcomes, &report->pool);
-    if (duel_winner(duel))
+    if (duel_verdict(duel, ahead))
         return pool_format(&report->pool, "%s beats %s: it %s.%s", leader, other, score,
-                           describe_defeat(report, duel->parties[second_leads]));
+                           describe_defeat(report, duel->parties[ahead]));
     bool too_few = outcomes_score(&outcomes).low > 0.5;
     return pool_format(&report->pool, "Too %s to call: against %s, %s %s.",
                        too_few ? "few trials" : "close", other, leader, score);
@@ -90,9 +90,10 @@ static struct record *take_records(const struct ratings *ratings, struct pool *p
     struct record *records = pool_alloc(pool, (size_t)ratings->count, sizeof *records);
     for (size_t i = 0; i < 2 * ratings->duels.count; i++) {
         const struct duel *duel = &ratings->duels.items[i / 2];
-        struct record *record = &records[duel->parties[i % 2]];
-        int other = duel->parties[1 - i % 2];
-        int kind = 1 + (i % 2 ? -1 : 1) * duel_winner(duel);
+        int party = (int)(i % 2);
+        struct record *record = &records[duel->parties[party]];
+        int other = duel_rival(duel, party);
+        int kind = 1 + duel_verdict(duel, party);
         if (record->counts[kind]++ == 0 ||
             ratings->items[other].elo.value > ratings->items[record->strongest[kind]].elo.value)
             record->strongest[kind] = other;
@@ -183,7 +184,7 @@ const char *report_headline(struct report *report)
         return judge_tuning(report->tuning, &report->pool);
     const struct ratings *ratings = report_ratings(report);
     if (selection->count == 1 && selection->experiment->settings.stop.kind == STOP_SPRT &&
-        match_players(selection_match(selection, 0)) == 2)
+        selection_match(selection, 0)->seats == 2)
         return judge_test(report, selection_match(selection, 0));
     if (selection->count == 1 && match_is_self_play(selection_match(selection, 0)) &&
         selection_match(selection, 0)->progress.outcomes.trials > 0)

@@ -111,7 +111,7 @@ static struct sheet list_matches(struct report *report, bool (*wanted)(const str
 
 static bool has_one_player(const struct match *match)
 {
-    return match_players(match) == 1;
+    return match->seats == 1;
 }
 
 static void print_solo(struct report *report, const struct page *page)

@@ -38,13 +38,12 @@ static const char *find_repeats(struct scene *scene, int row)
 static const char *find_forfeits(struct scene *scene, int row)
 {
     const struct match *match = &scene->experiment->matches[row];
-    struct outcomes outcomes = match_outcomes(match);
+    struct outcomes outcomes = match_outcomes(match, 0);
     const char *text = NULL;
-    for (int seat = 0; seat < match_players(match); seat++)
+    for (int seat = 0; seat < match->seats; seat++)
         if (outcomes.forfeits[seat] > 0)
             text = pool_format(&scene->pool, "%s%s%s forfeited %s", text ? text : "",
-                               text ? ", and " : "",
-                               scene->experiment->agents[match->agents[seat]].label,
+                               text ? ", and " : "", match_label(scene->experiment, match, seat),
                                counted(outcomes.forfeits[seat], "trial", "trials", &scene->pool));
     return text;
 }
@@ -53,7 +52,7 @@ static const char *find_capped(struct scene *scene, int row)
 {
     const struct match *match = &scene->experiment->matches[row];
     const struct outcomes *outcomes = &match->progress.outcomes;
-    if (match_players(match) == 1 || 10 * outcomes->capped <= outcomes->trials)
+    if (match->seats == 1 || 10 * outcomes->capped <= outcomes->trials)
         return NULL;
     return pool_format(&scene->pool, "%" PRId64 " of %s were capped", outcomes->capped,
                        counted(outcomes->trials, "trial", "trials", &scene->pool));

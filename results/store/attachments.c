@@ -43,7 +43,7 @@ static bool is_used(const struct experiment *experiment, const char *sha256)
         const struct match *match = &experiment->matches[row];
         if (strstr(experiment->variants[match->variant].recipe->pinned, sha256))
             return true;
-        for (int seat = 0; seat < match_players(match); seat++)
+        for (int seat = 0; seat < match->seats; seat++)
             if (strstr(match->played[seat]->pinned, sha256))
                 return true;
     }

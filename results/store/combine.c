@@ -36,7 +36,7 @@ static bool is_related(const struct experiment *plan, const struct experiment *s
 
 static bool is_same_match(const struct match *planned, const struct match *stored)
 {
-    for (int seat = 0; seat < match_players(planned); seat++)
+    for (int seat = 0; seat < planned->seats; seat++)
         if (!stored->played[seat] ||
             strcmp(planned->played[seat]->pinned, stored->played[seat]->pinned) != 0)
             return false;

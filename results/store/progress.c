@@ -56,8 +56,8 @@ static void write_cpu(struct hdf *hdf, const struct experiment *experiment)
                                       "CPU seconds that the agent spent choosing its moves");
         for (int row = 0; row < experiment->match_count; row++) {
             const struct match *match = &experiment->matches[row];
-            if (seat < match_players(match))
-                cpu[row] = match->progress.cpu[seat ^ match->side_a];
+            if (seat < match->seats)
+                cpu[row] = match->progress.cpu[match->order.side_of[seat]];
         }
     }
     hdf_write_table(hdf, "/run/matches", &table);
@@ -75,13 +75,13 @@ void progress_write(struct hdf *hdf, const struct experiment *experiment)
         }
     }
     const char **stream = table_add_texts(&table, "stream", "a word that sets its trials apart");
-    int64_t *side_a = table_add_integers(&table, "side_a", "A's side in /tallies");
+    int64_t *side_of_a = table_add_integers(&table, "side_a", "A's side in /tallies");
     const char **failure = table_add_texts(&table, "failure", "why a trial cannot be played");
     int64_t *failed_trial = table_add_integers(&table, "failed_trial", "that trial");
     for (int row = 0; row < experiment->match_count; row++) {
         const struct match *match = &experiment->matches[row];
         stream[row] = match->stream;
-        side_a[row] = match->side_a;
+        side_of_a[row] = match->order.side_of[0];
         if (match->progress.failure) {
             failure[row] = match->progress.failure;
             failed_trial[row] = match->progress.failed_trial;
@@ -165,7 +165,7 @@ static bool read_match(struct experiment *experiment, const struct match_columns
             return false;
         match.agents[seat] = (int)agent;
         if (agent != AGENT_NONE)
-            match.played[seat] = played_recipe(experiment, &columns->seats[seat], row);
+            match.played[match.seats++] = played_recipe(experiment, &columns->seats[seat], row);
     }
     for (int i = 0; i < COUNT_OF(members); i++)
         memcpy((char *)&match + members[i].offset, &columns->members[i][row], members[i].size);
@@ -180,8 +180,8 @@ static bool read_match(struct experiment *experiment, const struct match_columns
         experiment_add_match(experiment, match) < 0)
         return false;
     struct match *added = &experiment->matches[row];
-    for (int seat = 0; seat < match_players(added); seat++)
-        added->progress.cpu[seat ^ added->side_a] = columns->seats[seat].cpu[row];
+    for (int seat = 0; seat < added->seats; seat++)
+        added->progress.cpu[added->order.side_of[seat]] = columns->seats[seat].cpu[row];
     return true;
 }
 

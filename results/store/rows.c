@@ -21,9 +21,9 @@ struct segment {
     struct source *source; /* NULL: `packed` holds them */
     uint8_t *packed;
     int64_t first, limit;
-    int64_t origin;       /* the trial at `offset`, which may lie before `first` */
-    int64_t offset, size; /* bytes of a journal, or a row of a file */
-    int side_a;           /* in a file, whose rows go by A and B */
+    int64_t origin;          /* the trial at `offset`, which may lie before `first` */
+    int64_t offset, size;    /* bytes of a journal, or a row of a file */
+    struct side_order order; /* in a file, whose rows go by entrant */
 };
 
 struct segment_list {
@@ -134,7 +134,7 @@ void row_sources_add_stored(struct row_sources *sources, int file, const struct 
     append(segments_of(sources, match_row), (struct segment){.source = sources->sources[file],
                                                              .limit = match->progress.kept_trials,
                                                              .offset = row,
-                                                             .side_a = match->side_a});
+                                                             .order = match->order});
 }
 
 void row_sources_add_batch_result(struct row_sources *sources, int match,
@@ -221,17 +221,18 @@ static bool read_stored(const struct segment *segment, int64_t trial, struct tri
     if (!block)
         return false;
     const union hdf_values *values = block->numbers.values;
+    const uint8_t *side_of = segment->order.side_of;
     int text_fields = segment->source->text_fields;
     size_t at = index - block->numbers.first;
     *row = (struct trial_row){
-        .result = values[FIELD_RESULT].int8[at] * (segment->side_a ? -1 : 1),
+        .result = seating_result(values[FIELD_RESULT].int8[at], side_of[0]),
         .end = (enum trial_end)values[FIELD_END].int8[at],
         .length = values[FIELD_LENGTH].int32[at],
         .swings = values[FIELD_SWINGS].int32[at],
         .moves = text_fields > 0 ? block->texts.values[0].text[at] : NULL,
     };
-    row->points[segment->side_a] = values[FIELD_POINTS_A].real[at];
-    row->points[!segment->side_a] = values[FIELD_POINTS_B].real[at];
+    row->points[side_of[0]] = values[FIELD_POINTS_A].real[at];
+    row->points[side_of[1]] = values[FIELD_POINTS_B].real[at];
     if (text_fields > 1 && *block->texts.values[1].text[at])
         row->reason = block->texts.values[1].text[at];
     return true;

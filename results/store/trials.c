@@ -27,16 +27,17 @@ static void put_row(struct hdf_writer *writer, const struct match *match, int ma
     const struct progress *progress = &match->progress;
     const union hdf_values *values = writer->values;
     size_t at = writer->used;
-    int side_a = match->side_a;
+    const uint8_t *side_of = match->order.side_of;
     values[FIELD_MATCH].int32[at] = match_row;
     values[FIELD_TRIAL].int64[at] = trial;
-    values[FIELD_FIRST].int8[at] = (int8_t)(match_players(match) == 2 && (trial & 1) != side_a);
-    values[FIELD_RESULT].int8[at] = (int8_t)(side_a ? -row->result : row->result);
+    values[FIELD_FIRST].int8[at] =
+        (int8_t)seating_entrant(seating_of_trial(match->seats, trial), &match->order, 0);
+    values[FIELD_RESULT].int8[at] = (int8_t)seating_result(row->result, side_of[0]);
     values[FIELD_END].int8[at] = (int8_t)row->end;
     values[FIELD_LENGTH].int32[at] = row->length;
     values[FIELD_SWINGS].int32[at] = trial < progress->measured_trials ? row->swings : -1;
-    values[FIELD_POINTS_A].real[at] = row->points[side_a];
-    values[FIELD_POINTS_B].real[at] = row->points[!side_a];
+    values[FIELD_POINTS_A].real[at] = row->points[side_of[0]];
+    values[FIELD_POINTS_B].real[at] = row->points[side_of[1]];
     if (writer->field_count > FIELD_MOVES)
         values[FIELD_MOVES].text[at] =
             block_text(writer, progress->keep == KEEP_MOVES ? row->moves : NULL);

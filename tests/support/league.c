@@ -32,6 +32,7 @@ void league_open(struct experiment *experiment, int variant_count, int agent_cou
 struct match *league_match(struct experiment *experiment, int variant, int a, int b)
 {
     struct match match = {.variant = variant,
+                          .seats = b == AGENT_NONE ? 1 : 2,
                           .agents = {a, b},
                           .played = {experiment->agents[a].recipe,
                                      b == AGENT_NONE ? NULL : experiment->agents[b].recipe},
@@ -46,9 +47,10 @@ static void add_pair(struct match *match, const int results[2])
 {
     struct outcomes *outcomes = &match->progress.outcomes;
     for (int i = 0; i < 2; i++)
-        outcomes_add(outcomes, (struct trial_outcome){outcomes->trials, match_players(match),
-                                                      match->side_a ? -results[1 - i] : results[i],
-                                                      END_RULES});
+        outcomes_add(outcomes,
+                     (struct trial_outcome){outcomes->trials, match->seats,
+                                            match->order.side_of[0] ? -results[1 - i] : results[i],
+                                            END_RULES});
 }
 
 static int result_of(char letter)

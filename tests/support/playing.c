@@ -30,6 +30,7 @@ struct batch playing_batch(struct playing *playing, const char *game, const char
 {
     struct registry *registry = &playing->registry;
     return (struct batch){.variant = pin(registry, ENGINE_GAME, game),
+                          .seats = second ? 2 : 1,
                           .agents = {pin(registry, ENGINE_ALGORITHM, first),
                                      second ? pin(registry, ENGINE_ALGORITHM, second) : ""},
                           .stream = 1,

@@ -59,7 +59,7 @@ static void check_forfeits(struct experiment *experiment, struct match *match, i
     if (!count_is_over_forfeit_limit(outcomes, side) || outcomes->trials >= match->target)
         return;
     char *cause = memory_format("%s forfeited %" PRId64 " of %" PRId64 " trials",
-                                experiment->agents[match->agents[side ^ match->side_a]].label,
+                                match_label(experiment, match, match->order.entrant_of[side]),
                                 forfeits, outcomes->trials);
     note_failure(experiment, &match->progress, outcomes->trials, cause);
     free(cause);
@@ -71,9 +71,9 @@ static void count(struct experiment *experiment, struct match *match,
     struct progress *progress = &match->progress;
     int64_t end = result->first + result->count;
     if (!result->redo) {
-        outcomes_merge(&progress->outcomes, &result->outcomes, result->first, match_players(match));
+        outcomes_merge(&progress->outcomes, &result->outcomes, result->first, match->seats);
         tally_merge(&progress->played, &result->played);
-        for (int side = 0; side < match_players(match); side++) {
+        for (int side = 0; side < match->seats; side++) {
             progress->cpu[side] += result->cpu[side];
             if (result->outcomes.forfeits[side] > 0)
                 check_forfeits(experiment, match, side);

@@ -29,7 +29,7 @@ int64_t stop_next_look(const struct stop_rule *rule, int64_t trials)
 static bool is_precise(const struct match *match, double precision)
 {
     const struct outcomes *outcomes = &match->progress.outcomes;
-    if (match_players(match) == 1) {
+    if (match->seats == 1) {
         struct sample trials = outcomes_solved(outcomes);
         struct estimate solved = match_score(match);
         return sample_is_precise(&trials, precision) && solved.high - solved.low <= 2 * precision;
@@ -44,9 +44,9 @@ static bool is_precise(const struct match *match, double precision)
 static struct judgement judge_sprt(const struct stop_rule *rule, const struct match *match,
                                    bool looking)
 {
-    if (match_players(match) == 1)
+    if (match->seats == 1)
         return (struct judgement){VERDICT_NONE, NAN};
-    struct outcomes outcomes = match_outcomes(match);
+    struct outcomes outcomes = match_outcomes(match, 0);
     struct sample pairs = outcomes_pairs(&outcomes);
     struct sprt_limits limits = sprt_limits(rule);
     struct judgement judgement = {VERDICT_UNDECIDED, sprt_llr(rule, &pairs)};

@@ -172,7 +172,7 @@ bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
         return error_set(error, "%s needs referee = { clarity = true; }", gauge->name);
     for (int row = 0; row < experiment->match_count && gauge->players; row++) {
         const struct match *match = &experiment->matches[row];
-        if (match_players(match) != gauge->players)
+        if (match->seats != gauge->players)
             return error_set(error, "%s needs a game for %s, which %s is not", gauge->name,
                              gauge->players == 1 ? "one player" : "two players",
                              experiment->variants[match->variant].label);
@@ -194,7 +194,7 @@ static double unit_of(const struct gauge *gauge, const struct match *match)
 
 struct bounded_mean gauge_read(const struct gauge *gauge, const struct match *match)
 {
-    if (gauge->players && gauge->players != match_players(match))
+    if (gauge->players && gauge->players != match->seats)
         return (struct bounded_mean){{0, NAN, NAN}, 0, 1};
     struct moments moments = gauge->read(gauge, match);
     if (gauge->sign == SIGN_SHARE)

@@ -11,8 +11,7 @@
 static struct moments of_trials(const struct match *match, int64_t trials, double mean,
                                 double variance)
 {
-    return (struct moments){(double)trials / match_players(match), mean,
-                            trials == 1 ? 0 : variance};
+    return (struct moments){(double)trials / match->seats, mean, trials == 1 ? 0 : variance};
 }
 
 static const struct tally *tally_of(const struct gauge *gauge, const struct match *match)
@@ -23,9 +22,9 @@ static const struct tally *tally_of(const struct gauge *gauge, const struct matc
 struct moments read_score_a(const struct gauge *gauge, const struct match *match)
 {
     (void)gauge;
-    struct outcomes outcomes = match_outcomes(match);
+    struct outcomes outcomes = match_outcomes(match, 0);
     struct sample sample =
-        match_players(match) == 2 ? outcomes_pairs(&outcomes) : outcomes_solved(&outcomes);
+        match->seats == 2 ? outcomes_pairs(&outcomes) : outcomes_solved(&outcomes);
     return sample_moments(&sample);
 }
 
@@ -45,7 +44,7 @@ static double squared_error(struct estimate estimate)
 struct moments read_normalized_elo(const struct gauge *gauge, const struct match *match)
 {
     (void)gauge;
-    struct outcomes outcomes = match_outcomes(match);
+    struct outcomes outcomes = match_outcomes(match, 0);
     struct sample pairs = outcomes_pairs(&outcomes);
     struct estimate elo = sample_normalized_elo(&pairs);
     double count = sample_moments(&pairs).count;
@@ -67,8 +66,8 @@ struct moments read_capped(const struct gauge *gauge, const struct match *match)
 
 struct moments read_result(const struct gauge *gauge, const struct match *match)
 {
-    struct outcomes outcomes = match_outcomes(match);
-    if (match_players(match) == 1)
+    struct outcomes outcomes = match_outcomes(match, 0);
+    if (match->seats == 1)
         return of_share(match, outcomes_count(&outcomes, gauge->index));
     struct sample pairs = {.cells = 3};
     for (int even = 0; even < 3; even++)
@@ -80,8 +79,7 @@ struct moments read_result(const struct gauge *gauge, const struct match *match)
 
 struct moments read_mean(const struct gauge *gauge, const struct match *match)
 {
-    uint64_t key = gauge->index == SIDE_NONE ? tally_key(gauge->measure, SIDE_NONE)
-                                             : match_seat_key(match, gauge->measure, gauge->index);
+    uint64_t key = match_measure_key(match, gauge->measure, gauge->index);
     struct sums sums = tally_find(tally_of(gauge, match), key);
     return of_trials(match, sums.count, sums_mean(sums), sums_variance(sums));
 }

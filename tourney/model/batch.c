@@ -18,7 +18,7 @@ uint64_t match_terms(const struct experiment *experiment, const struct match *ma
     terms = hash_join(terms, (uint64_t)settings->max_plies);
     terms = hash_text(terms, settings->openings);
     terms = hash_join(terms, (uint64_t)experiment->variants[match->variant].recipe->revision);
-    for (int side = 0; side < match_players(match); side++)
+    for (int side = 0; side < match->seats; side++)
         terms = hash_join(terms, (uint64_t)match_side(match, side)->revision);
     return hash_join(terms, match->progress.referee_key);
 }
@@ -28,21 +28,23 @@ struct batch batch_for(const struct experiment *experiment, const struct match *
 {
     const struct recipe *variant = experiment->variants[match->variant].recipe;
     uint64_t seed = hash_mix((uint64_t)experiment->settings.seed);
-    bool alone = match_players(match) == 1;
     uint64_t instances = hash_text(hash_text(seed, variant->identity), match->stream);
-    return (struct batch){
+    struct batch batch = {
         .id = match->id,
         .terms = match_terms(experiment, match),
         .variant = variant->pinned,
-        .agents = {match_side(match, 0)->pinned, alone ? "" : match_side(match, 1)->pinned},
+        .seats = match->seats,
         .stream = hash_join(seed, match->id),
-        .chance_stream = alone ? instances : hash_join(instances, match->id),
+        .chance_stream = match->seats == 1 ? instances : hash_join(instances, match->id),
         .first = first,
         .count = count,
         .redo = first < match->progress.outcomes.trials,
         .measured = first < experiment->settings.measured,
         .keep = match_keep(experiment, match),
     };
+    for (int side = 0; side < match->seats; side++)
+        batch.agents[side] = match_side(match, side)->pinned;
+    return batch;
 }
 
 void batch_put(struct bytes *out, const struct batch *batch)
@@ -50,8 +52,9 @@ void batch_put(struct bytes *out, const struct batch *batch)
     bytes_put_word(out, batch->id);
     bytes_put_word(out, batch->terms);
     bytes_put_text(out, batch->variant);
-    bytes_put_text(out, batch->agents[0]);
-    bytes_put_text(out, batch->agents[1]);
+    bytes_put_integer(out, batch->seats);
+    for (int side = 0; side < batch->seats; side++)
+        bytes_put_text(out, batch->agents[side]);
     bytes_put_word(out, batch->stream);
     bytes_put_word(out, batch->chance_stream);
     bytes_put_integer(out, batch->first);
@@ -67,8 +70,9 @@ bool batch_take(struct reader *in, struct batch *batch)
     batch->id = reader_word(in);
     batch->terms = reader_word(in);
     batch->variant = reader_text(in);
-    batch->agents[0] = reader_text(in);
-    batch->agents[1] = reader_text(in);
+    batch->seats = (int)((uint64_t)reader_integer(in) % (MAX_SEATS + 1));
+    for (int side = 0; side < batch->seats; side++)
+        batch->agents[side] = reader_text(in);
     batch->stream = reader_word(in);
     batch->chance_stream = reader_word(in);
     batch->first = reader_integer(in);

@@ -5,15 +5,13 @@
 #include "tourney/model/experiment.h"
 
 struct batch {
-    uint64_t id;           /* of the match */
-    uint64_t terms;        /* see match_terms */
-    const char *variant;   /* pinned specs */
-    const char *agents[2]; /* by side; the second is "" in a one-player match */
+    uint64_t id;         /* of the match */
+    uint64_t terms;      /* see match_terms */
+    const char *variant; /* pinned specs */
+    int seats;
+    const char *agents[MAX_SEATS]; /* by side */
 
-    /* Each agent's and the referee's streams derive from `stream` and the trial's number. Chance
-     * and the opening derive from `chance_stream` and the pair's number, or for one player the
-     * trial's. */
-    uint64_t stream, chance_stream;
+    uint64_t stream, chance_stream; /* seating.h derives the trials' own from these */
 
     int64_t first, count;
     bool redo;     /* these trials are counted already: only measures and rows are wanted */

@@ -80,11 +80,15 @@ static void index_newest_match(struct experiment *experiment)
 
 int experiment_add_match(struct experiment *experiment, struct match match)
 {
-    int players = match_players(&match);
+    const char *identities[MAX_SEATS];
+    for (int entrant = 0; entrant < match.seats; entrant++)
+        identities[entrant] = match.played[entrant]->identity;
+    for (int entrant = match.seats; entrant < MAX_SEATS; entrant++)
+        match.agents[entrant] = AGENT_NONE;
     match.stream = match.stream ? match.stream : "";
-    match.side_a = players == 2 && strcmp(match.played[0]->identity, match.played[1]->identity) > 0;
+    match.order = seating_sort(identities, match.seats);
     match.id = hash_text(0, experiment->variants[match.variant].recipe->identity);
-    for (int side = 0; side < players; side++)
+    for (int side = 0; side < match.seats; side++)
         match.id = hash_text(match.id, match_side(&match, side)->identity);
     match.id = hash_text(match.id, match.stream);
     if (experiment_find_match(experiment, match.id) >= 0)
@@ -136,10 +140,9 @@ const char *match_id_text(const struct match *match, char out[MATCH_ID_TEXT_SIZE
 
 char *match_describe(const struct experiment *experiment, const struct match *match)
 {
-    bool two = match_players(match) == 2;
-    return memory_format("%s%s%s on %s", experiment->agents[match->agents[0]].label,
-                         two ? " against " : "",
-                         two ? experiment->agents[match->agents[1]].label : "",
+    bool two = match->seats == 2;
+    return memory_format("%s%s%s on %s", match_label(experiment, match, 0), two ? " against " : "",
+                         two ? match_label(experiment, match, 1) : "",
                          experiment->variants[match->variant].label);
 }
 

@@ -4,6 +4,7 @@
 #define MARATHON_TOURNEY_MODEL_EXPERIMENT_H
 
 #include "engines/catalog/recipe.h"
+#include "engines/play/seating.h"
 #include "tourney/model/settings.h"
 #include "tourney/model/tally.h"
 
@@ -39,7 +40,7 @@ struct progress {
     uint64_t referee_key; /* of the referee that measured them */
     int64_t kept_trials;  /* those with a row in /trials */
     enum keep keep;       /* what those rows hold */
-    double cpu[2];
+    double cpu[MAX_SEATS];
     struct judgement judgement;
     const char *failure; /* why trial `failed_trial` cannot be played, or NULL */
     int64_t failed_trial;
@@ -50,19 +51,20 @@ enum { AGENT_NONE = -1, MATCH_ID_TEXT_SIZE = 17 };
 
 struct match {
     int variant;
-    int agents[2];                  /* A and B; B is AGENT_NONE in a one-player match */
-    const struct recipe *played[2]; /* A and B as played on this variant; B may be NULL */
+    int seats;
+    int agents[MAX_SEATS]; /* by entrant: A, B, ...; AGENT_NONE past the last, once it is added */
+    const struct recipe *played[MAX_SEATS]; /* those agents as played on this variant */
     const char *stream; /* "", or a word that gives it an id and random streams of its own */
     int64_t target;     /* trials */
     bool active;
     bool reproducible;
-    bool outside;         /* an agent is another program */
-    int cores;            /* that a trial keeps busy */
-    int max_instances[2]; /* of A and of B on a host; 0 for any number */
+    bool outside;                 /* an agent is another program */
+    int cores;                    /* that a trial keeps busy */
+    int max_instances[MAX_SEATS]; /* of each entrant on a host; 0 for any number */
 
     /* Set by experiment_add_match. */
     uint64_t id;
-    int side_a; /* A's side in the tallies; B's is 1 - side_a */
+    struct side_order order;
 
     struct progress progress;
 };
@@ -97,7 +99,7 @@ void experiment_close(struct experiment *experiment);
 int experiment_add_variant(struct experiment *experiment, struct listing variant);
 int experiment_add_agent(struct experiment *experiment, struct listing agent);
 
-/* Gives the match its id and sides. -1, with nothing added, if a match has that id already. */
+/* Gives the match its id and order. -1, with nothing added, if a match has that id already. */
 int experiment_add_match(struct experiment *experiment, struct match match);
 
 /* Copies the measure, unless its name is known already. */
@@ -109,15 +111,16 @@ void experiment_put_active_first(struct experiment *experiment, int *new_rows);
 /* The row of a match, or -1. */
 int experiment_find_match(const struct experiment *experiment, uint64_t id);
 
-static inline int match_players(const struct match *match)
-{
-    return match->agents[1] == AGENT_NONE ? 1 : 2;
-}
-
-/* The agent of a side. NULL for side 1 of a one-player match. */
+/* The agent of a side. */
 static inline const struct recipe *match_side(const struct match *match, int side)
 {
-    return match->played[side ^ match->side_a];
+    return match->played[match->order.entrant_of[side]];
+}
+
+static inline const char *match_label(const struct experiment *experiment,
+                                      const struct match *match, int entrant)
+{
+    return experiment->agents[match->agents[entrant]].label;
 }
 
 const char *match_id_text(const struct match *match, char out[MATCH_ID_TEXT_SIZE]);

@@ -5,14 +5,10 @@
 
 #include <math.h>
 
-struct outcomes match_outcomes(const struct match *match)
+struct outcomes outcomes_seen_by(const struct outcomes *outcomes, int side)
 {
-    const struct outcomes *outcomes = &match->progress.outcomes;
-    return match->side_a ? outcomes_reversed(outcomes) : *outcomes;
-}
-
-struct outcomes outcomes_reversed(const struct outcomes *outcomes)
-{
+    if (side == 0)
+        return *outcomes;
     struct outcomes reversed = {.trials = outcomes->trials,
                                 .capped = outcomes->capped,
                                 .forfeits = {outcomes->forfeits[1], outcomes->forfeits[0]}};
@@ -95,8 +91,8 @@ struct estimate outcomes_solved_share(const struct outcomes *outcomes)
 
 struct estimate match_score(const struct match *match)
 {
-    struct outcomes outcomes = match_outcomes(match);
-    if (match_players(match) == 2 || outcomes.trials == 0)
+    struct outcomes outcomes = match_outcomes(match, 0);
+    if (match->seats == 2 || outcomes.trials == 0)
         return outcomes_score(&outcomes);
     return outcomes_solved_share(&outcomes);
 }
@@ -131,9 +127,9 @@ double match_distinct_share(const struct match *match)
     return trials ? (double)distinct / (double)trials : NAN;
 }
 
-uint64_t match_seat_key(const struct match *match, const char *measure, int agent)
+uint64_t match_measure_key(const struct match *match, const char *measure, int entrant)
 {
-    return tally_key(measure, agent ^ match->side_a);
+    return tally_key(measure, entrant == SIDE_NONE ? SIDE_NONE : match->order.side_of[entrant]);
 }
 
 void tally_gather(const struct tally *tally, struct tally_entry *entries, int count)

@@ -6,11 +6,14 @@
 #include "tourney/model/experiment.h"
 #include "tourney/statistics/score.h"
 
-/* The match's outcomes with A as side 0. */
-struct outcomes match_outcomes(const struct match *match);
+/* The same trials, with `side` as side 0. */
+struct outcomes outcomes_seen_by(const struct outcomes *outcomes, int side);
 
-/* The same trials, seen from the other side. */
-struct outcomes outcomes_reversed(const struct outcomes *outcomes);
+/* The match's outcomes with an entrant as side 0. */
+static inline struct outcomes match_outcomes(const struct match *match, int entrant)
+{
+    return outcomes_seen_by(&match->progress.outcomes, match->order.side_of[entrant]);
+}
 
 /* Adds the trials of another match. */
 void outcomes_pool(struct outcomes *total, const struct outcomes *more);
@@ -35,10 +38,13 @@ struct estimate outcomes_solved_share(const struct outcomes *outcomes);
 /* A's score or, in a one-player match, the share that was solved. */
 struct estimate match_score(const struct match *match);
 
-/* Both agents are one row of /agents. */
+/* Several entrants are all one row of /agents. */
 static inline bool match_is_self_play(const struct match *match)
 {
-    return match->agents[0] == match->agents[1];
+    for (int entrant = 1; entrant < match->seats; entrant++)
+        if (match->agents[entrant] != match->agents[0])
+            return false;
+    return match->seats > 1;
 }
 
 /* How likely equal agents are to give so uneven a result, under the experiment's stopping rule. */
@@ -48,8 +54,8 @@ double outcomes_p_value(const struct outcomes *outcomes, const struct stop_rule 
 /* The share of the fingerprinted trials that differ from all before them. */
 double match_distinct_share(const struct match *match);
 
-/* The key of a measure that is per seat, for A (0) or B (1). */
-uint64_t match_seat_key(const struct match *match, const char *measure, int agent);
+/* The key of an entrant's measure or, with SIDE_NONE, of one that is not per seat. */
+uint64_t match_measure_key(const struct match *match, const char *measure, int entrant);
 
 /* Adds to each entry the tally's sums for its key, in one pass. */
 void tally_gather(const struct tally *tally, struct tally_entry *entries, int count);

@@ -171,7 +171,7 @@ static bool seat_agents(struct plan_builder *builder, struct match *match, struc
 {
     match->reproducible = true;
     match->cores = 1;
-    for (int seat = 0; seat < match_players(match); seat++) {
+    for (int seat = 0; seat < match->seats; seat++) {
         if (!match->played[seat])
             match->played[seat] = builder->experiment->agents[match->agents[seat]].recipe;
         const struct agent_traits *traits = find_traits(builder, match->played[seat], error);
@@ -192,7 +192,7 @@ static void add_copy(struct plan_builder *builder, struct match match)
     struct experiment *experiment = builder->experiment;
     const char *stream = match.stream ? match.stream : "";
     uint64_t agents = 0;
-    for (int seat = 0; seat < match_players(&match); seat++)
+    for (int seat = 0; seat < match.seats; seat++)
         agents += hash_text(0, match.played[seat]->identity);
     uint64_t key = hash_text(hash_text(agents, builder->recipe->identity), stream);
     int *copies = map_at(&builder->copies, key);
@@ -210,7 +210,7 @@ bool plan_builder_add(struct plan_builder *builder, struct match match, struct e
         plan_builder_variant(builder, experiment->variants[match.variant].recipe, error);
     if (!variant)
         return false;
-    if (variant->players != match_players(&match))
+    if (variant->players != match.seats)
         return error_set(error, "%s is a game for %s", variant->spec,
                          variant->players == 1 ? "one player, so name one agent"
                                                : "two players, so name two agents");

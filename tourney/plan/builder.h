@@ -33,9 +33,9 @@ void plan_builder_close(struct plan_builder *builder);
 const struct variant *plan_builder_variant(struct plan_builder *builder,
                                            const struct recipe *recipe, struct error *error);
 
-/* Adds an active match as the experiment's last row. The caller sets `variant` and `agents`. Where
- * `played` and `target` are zero, they are the agents' own recipes and the experiment's trials. A
- * match that plays what an earlier one does gets a stream of its own. */
+/* Adds an active match as the experiment's last row. The caller sets `variant`, `seats` and
+ * `agents`. Where `played` and `target` are zero, they are the agents' own recipes and the
+ * experiment's trials. A match that plays what an earlier one does gets a stream of its own. */
 bool plan_builder_add(struct plan_builder *builder, struct match match, struct error *error);
 
 #endif

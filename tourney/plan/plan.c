@@ -136,11 +136,11 @@ static bool make_pairs(struct planning *planning)
 
 static bool add_match(struct planning *planning, const struct entry *game, struct pair pair)
 {
-    struct match match = {.variant = planning->plan->variant_count - 1};
-    for (int seat = 0; seat < 2; seat++) {
-        match.agents[seat] = pair.agents[seat];
-        if (pair.agents[seat] != AGENT_NONE)
-            match.played[seat] = planning->played[pair.agents[seat]];
+    struct match match = {.variant = planning->plan->variant_count - 1,
+                          .seats = planning->builder.variant->players};
+    for (int entrant = 0; entrant < match.seats; entrant++) {
+        match.agents[entrant] = pair.agents[entrant];
+        match.played[entrant] = planning->played[pair.agents[entrant]];
     }
     if (plan_builder_add(&planning->builder, match, planning->error))
         return true;
@@ -167,8 +167,7 @@ static bool add_matches(struct planning *planning, const struct entry *game,
     if (expected > MAX_MATCHES)
         return plan_refuse_size(config, expected, planning->error);
     for (int i = 0; i < count; i++)
-        if (!add_match(planning, game,
-                       alone ? (struct pair){{i, AGENT_NONE}} : planning->pairs.pairs[i]))
+        if (!add_match(planning, game, alone ? (struct pair){{i}} : planning->pairs.pairs[i]))
             return false;
     return true;
 }

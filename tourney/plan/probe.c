@@ -38,11 +38,11 @@ bool experiment_probe(const struct experiment *experiment, const struct registry
         const struct recipe *variant = experiment->variants[match->variant].recipe;
         if (!match->active || match->progress.outcomes.trials >= match->target)
             continue;
-        for (int seat = 0; works && seat < match_players(match); seat++) {
+        for (int seat = 0; works && seat < match->seats; seat++) {
             const struct recipe *agent = match->played[seat];
             if (has_probe(registry, agent) && is_new(&tried, variant, agent) &&
                 !probe_agent(registry, variant, agent, budget, error))
-                works = error_prefix(error, "%s: ", experiment->agents[match->agents[seat]].label);
+                works = error_prefix(error, "%s: ", match_label(experiment, match, seat));
         }
     }
     map_free(&tried);

@@ -42,7 +42,7 @@ bool experiment_check_alike(const struct experiment *plan, const struct experime
         if (!check_revision(stored->variants[match->variant].recipe,
                             plan->variants[planned->variant].recipe, error))
             return false;
-        for (int side = 0; side < match_players(match); side++)
+        for (int side = 0; side < match->seats; side++)
             if (!check_revision(match_side(match, side), match_side(planned, side), error))
                 return false;
     }
@@ -116,8 +116,6 @@ static int map_add(struct listing_map *map, struct listing listing)
 
 static int map_row(struct listing_map *map, int source_row)
 {
-    if (source_row == AGENT_NONE)
-        return AGENT_NONE;
     if (!map->rows[source_row]) {
         const struct listing *listing = &map->sources[source_row];
         const ENTRY *known = look_up(&map->by_identity, listing_key(map, listing), FIND);
@@ -147,8 +145,8 @@ static void bring_matches(struct experiment *target, struct experiment *source, 
             continue;
         source->matches[row].progress = (struct progress){0};
         match.variant = map_row(&variants, match.variant);
-        match.agents[0] = map_row(&agents, match.agents[0]);
-        match.agents[1] = map_row(&agents, match.agents[1]);
+        for (int entrant = 0; entrant < match.seats; entrant++)
+            match.agents[entrant] = map_row(&agents, match.agents[entrant]);
         experiment_add_match(target, match);
     }
     for (int i = 0; i < source->measure_count; i++)
@@ -252,7 +250,7 @@ void experiment_merge(struct experiment *merged, struct experiment *other, bool 
             kept->target = match->target;
         if (taken[row])
             move_progress(kept, match);
-        if (taken[row] && kept->side_a != match->side_a)
+        if (taken[row] && kept->order.side_of[0] != match->order.side_of[0])
             count_judge(merged, kept);
     }
     bring_matches(merged, other, taken);

@@ -31,7 +31,7 @@ static bool add_listings(struct experiment *plan, struct registry *registry,
                      specs->agents[seat], error))
             return false;
         bool is_self = seat && strcmp(listing.recipe->pinned, plan->agents[0].recipe->pinned) == 0;
-        match->agents[seat] = is_self ? 0 : experiment_add_agent(plan, listing);
+        match->agents[match->seats++] = is_self ? 0 : experiment_add_agent(plan, listing);
     }
     listings_label(plan->variants, plan->variant_count, &plan->pool);
     listings_label(plan->agents, plan->agent_count, &plan->pool);
@@ -44,7 +44,7 @@ bool plan_from_match(struct experiment *plan, struct planner planner,
     experiment_open(plan);
     plan->settings = match->settings;
     plan->settings.trials = trials_in_pairs(match->settings.trials, NULL, planner.notices);
-    struct match only = {.agents = {0, AGENT_NONE}};
+    struct match only = {0};
     struct plan_builder builder;
     bool done = plan_builder_open(&builder, plan, planner.registry, error) &&
                 add_listings(plan, planner.registry, match, &only, error) &&

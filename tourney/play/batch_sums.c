@@ -115,8 +115,9 @@ static void add_game_measures(struct batch_sums *batch_sums, const struct trial 
     for (int i = 0; i < about->measure_count; i++) {
         bool per_seat = about->measures[i].per_seat;
         for (int player = 0; player < (per_seat ? variant->players : 1); player++)
-            sums_add(&batch_sums->played.of_game[i][per_seat ? player ^ trial->seating.first : 0],
-                     values[i][player]);
+            sums_add(
+                &batch_sums->played.of_game[i][per_seat ? seating_side(trial->seating, player) : 0],
+                values[i][player]);
     }
 }
 
@@ -138,7 +139,7 @@ void batch_sums_add_played(struct batch_sums *batch_sums, const struct trial *tr
     played->trials++;
     histogram_add(&batch_sums->lengths, row->length);
     for (int side = 0; side < variant->players; side++) {
-        const struct effort *effort = &trial->efforts[side ^ trial->seating.first];
+        const struct effort *effort = &trial->efforts[seating_seat(trial->seating, side)];
         whole_sums_add(&played->choices[side], effort->choices);
         whole_sums_add(&played->nodes[side], effort->nodes);
         whole_sums_add(&played->playouts[side], effort->playouts);

@@ -27,7 +27,7 @@ bool trial_follow(struct trial *trial, int64_t number, const struct trial_row *r
         return error_prefix(error, "its stored moves cannot be followed: ");
     trial->plies = row->length;
     for (int seat = 0; seat < trial->seating.seats; seat++)
-        trial->payoffs[seat] = seating_side(trial->seating, seat) ? -row->result : row->result;
+        trial->payoffs[seat] = seating_result(row->result, seating_side(trial->seating, seat));
     trial->end = row->end;
     trial->reason = row->reason;
     return true;

@@ -112,7 +112,7 @@ static bool plan_round(struct tuning *tuning, struct error *error)
 /* An agent scores a half against itself, and needs no trials to show it. */
 static bool is_even(const struct tuning *tuning, const struct match *fixture)
 {
-    return strcmp(tuning->gauge.name, "score_a") == 0 && match_players(fixture) == 2 &&
+    return strcmp(tuning->gauge.name, "score_a") == 0 && fixture->seats == 2 &&
            fixture->reproducible &&
            strcmp(fixture->played[0]->identity, fixture->played[1]->identity) == 0;
 }

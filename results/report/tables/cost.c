@@ -45,14 +45,14 @@ struct spending {
 
 static void add_seat(struct spending *spending, const struct match *match, int seat)
 {
-    struct tally_entry entries[WORK_KINDS] = {{match_seat_key(match, MEASURE_CHOICES, seat)},
-                                              {match_seat_key(match, MEASURE_NODES, seat)},
-                                              {match_seat_key(match, MEASURE_PLAYOUTS, seat)}};
+    struct tally_entry entries[WORK_KINDS] = {{match_measure_key(match, MEASURE_CHOICES, seat)},
+                                              {match_measure_key(match, MEASURE_NODES, seat)},
+                                              {match_measure_key(match, MEASURE_PLAYOUTS, seat)}};
     tally_gather(&match->progress.played, entries, WORK_KINDS);
     for (int i = 0; i < WORK_KINDS; i++)
         spending->work[i] += ldexp((double)entries[i].sums.sum, -SUMS_FRACTION_BITS);
     spending->plays = true;
-    spending->cpu_seconds += match->progress.cpu[seat ^ match->side_a];
+    spending->cpu_seconds += match->progress.cpu[match->order.side_of[seat]];
     if (seat == 0 || !match_is_self_play(match))
         spending->trials += match->progress.outcomes.trials;
 }
@@ -119,7 +119,7 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     int *agents = pool_alloc(&report->pool, size, sizeof *agents);
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        for (int seat = 0; seat < match_players(match); seat++)
+        for (int seat = 0; seat < match->seats; seat++)
             add_seat(&spendings[match->agents[seat]], match, seat);
     }
     const struct ratings *ratings = report_ratings(report);

@@ -42,9 +42,9 @@ static void add_measure(struct rows *rows, const struct selection *matches,
         const struct tally *played = &match->progress.played;
         if (!measure->per_seat)
             sums_merge(&by_agent[0], tally_find(played, tally_key(measure->name, SIDE_NONE)));
-        for (int seat = 0; measure->per_seat && seat < match_players(match); seat++)
+        for (int seat = 0; measure->per_seat && seat < match->seats; seat++)
             sums_merge(&by_agent[1 + match->agents[seat]],
-                       tally_find(played, match_seat_key(match, measure->name, seat)));
+                       tally_find(played, match_measure_key(match, measure->name, seat)));
     }
     for (int agent = AGENT_NONE; agent < matches->experiment->agent_count; agent++) {
         struct sums sums = by_agent[1 + agent];

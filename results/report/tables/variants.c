@@ -59,7 +59,7 @@ static void describe_variant(struct row *row, const struct selection *matches)
     row->variant = selection_match(matches, 0)->variant;
     row->matches = matches->count;
     row->trials = outcomes.trials;
-    if (match_players(selection_match(matches, 0)) == 2) {
+    if (selection_match(matches, 0)->seats == 2) {
         row->score_first = outcomes_first_score(&outcomes);
         row->draw_share = (double)outcomes_count(&outcomes, 0) / trials;
     } else if (trials > 0) {

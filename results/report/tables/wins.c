@@ -85,14 +85,15 @@ static bool lay_out(struct layout *layout, struct report *report, struct error *
 }
 
 static struct duel_part part_for(const struct layout *layout, const struct selection *selection,
-                                 int index, bool reversed)
+                                 int index, int entrant)
 {
     const struct match *match = selection_match(selection, index);
-    struct subject subject = {{match->variant, match->agents[reversed], match->agents[!reversed]}};
+    struct subject subject = {
+        {match->variant, match->agents[entrant], match->agents[seating_rival(entrant)]}};
     return (struct duel_part){
         {axis_place(&layout->rows, subject), axis_place(&layout->columns, subject)},
         selection->rows[index],
-        reversed};
+        entrant};
 }
 
 /* A square table gets only the cells above its diagonal, so that each comparison counts once. */
@@ -106,8 +107,8 @@ static struct duels pool_cells(const struct layout *layout, struct report *repor
     for (int i = 0; i < selection->count; i++) {
         if (!match_is_contest(selection_match(selection, i)))
             continue;
-        struct duel_part of_a = part_for(layout, selection, i, false);
-        struct duel_part of_b = part_for(layout, selection, i, true);
+        struct duel_part of_a = part_for(layout, selection, i, 0);
+        struct duel_part of_b = part_for(layout, selection, i, 1);
         /* Both sides in one cell would cancel out. */
         bool apart = memcmp(of_a.parties, of_b.parties, sizeof of_a.parties) != 0;
         if (layout->square && apart) {
@@ -124,12 +125,12 @@ static struct duels pool_cells(const struct layout *layout, struct report *repor
     return duels;
 }
 
-static struct row describe_cell(const struct layout *layout, const struct duel *duel, bool mirrored)
+static struct row describe_cell(const struct layout *layout, const struct duel *duel, int party)
 {
-    struct outcomes outcomes = mirrored ? outcomes_reversed(&duel->outcomes) : duel->outcomes;
+    struct outcomes outcomes = outcomes_seen_by(&duel->outcomes, party);
     struct sample pairs = outcomes_pairs(&outcomes);
-    return (struct row){.row = layout->rows.labels[duel->parties[mirrored]],
-                        .column = layout->columns.labels[duel->parties[!mirrored]],
+    return (struct row){.row = layout->rows.labels[duel->parties[party]],
+                        .column = layout->columns.labels[duel_rival(duel, party)],
                         .matches = duel->match_count,
                         .trials = outcomes.trials,
                         .wins = outcomes_count(&outcomes, 1),
@@ -139,7 +140,7 @@ static struct row describe_cell(const struct layout *layout, const struct duel *
                         .score = outcomes_score(&outcomes),
                         .elo = sample_elo(&pairs),
                         .p_corrected = duel->corrected_p,
-                        .significant = duel_winner(duel) != 0};
+                        .significant = duel_verdict(duel, party) != 0};
 }
 
 static struct pivot_cell *fill_table(struct sheet *sheet, const struct layout *layout,
@@ -155,10 +156,10 @@ static struct pivot_cell *fill_table(struct sheet *sheet, const struct layout *l
     struct pivot_cell *cells = pool_alloc(&sheet->table.pool, copies * kept, sizeof *cells);
     for (size_t i = 0; i < copies * kept; i++) {
         const struct duel *duel = &duels.items[i / copies];
-        bool mirrored = i % copies;
-        struct row row = describe_cell(layout, duel, mirrored);
+        int party = (int)(i % copies);
+        struct row row = describe_cell(layout, duel, party);
         records_store(&records, i, &row);
-        cells[i] = (struct pivot_cell){duel->parties[mirrored], duel->parties[!mirrored], 0,
+        cells[i] = (struct pivot_cell){duel->parties[party], duel_rival(duel, party), 0,
                                        row.significant != 0};
     }
     return cells;

@@ -66,7 +66,8 @@ static void add_self_play(struct plan_builder *builder, struct registry *registr
     struct error error;
     struct recipe_source games = {registry, ENGINE_GAME};
     int row = experiment_add_variant(plan, listing_of(plan, games, spec));
-    require_ok(plan_builder_add(builder, (struct match){.variant = row}, &error), error);
+    require_ok(plan_builder_add(builder, (struct match){.variant = row, .seats = 2}, &error),
+               error);
 }
 
 TEST(an_experiment_of_any_size_has_a_map)

@@ -268,7 +268,7 @@ TEST(warnings_name_forfeits_and_how_to_replay_a_failure)
 {
     struct experiment league;
     open_ladder(&league);
-    league.matches[0].progress.outcomes.forfeits[league.matches[0].side_a] = 2;
+    league.matches[0].progress.outcomes.forfeits[league.matches[0].order.side_of[0]] = 2;
     league.matches[1].target = 100;
     league.matches[1].progress.failure = "no legal move";
     league.matches[1].progress.failed_trial = 80;

@@ -190,7 +190,7 @@ TEST(a_verdict_comes_only_at_a_look_or_the_target_and_is_about_a)
     assert_int_equal(stop_judge(&league, match).verdict, VERDICT_UNDECIDED);
     match->target = 130;
     assert_int_equal(stop_judge(&league, match).verdict, VERDICT_H1);
-    match->side_a ^= 1;
+    match->order.side_of[0] ^= 1;
     assert_int_equal(stop_judge(&league, match).verdict, VERDICT_H0);
     experiment_close(&league);
 }

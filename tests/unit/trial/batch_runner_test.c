@@ -54,8 +54,7 @@ TEST(no_result_depends_on_the_batches)
         for (int size = 1; batch.first < 120; batch.first += size++) {
             batch.count = size;
             const struct batch_result *part = playing_play(&playing, batch);
-            outcomes_merge(&joined.outcomes, &part->outcomes, batch.first,
-                           *batch.agents[1] ? 2 : 1);
+            outcomes_merge(&joined.outcomes, &part->outcomes, batch.first, batch.seats);
             tally_merge(&joined.played, &part->played);
             tally_merge(&joined.measured, &part->measured);
             bytes_put(&joined.rows, part->rows.data, part->rows.size);

@@ -58,7 +58,7 @@ TEST(a_replay_has_the_swings_that_were_measured)
             }
             assert_int_equal(swings, playing_row(result, trial).swings);
             assert_int_equal(moves, playing_row(result, trial).length);
-            assert_int_equal(stage.replay.first, 1 - trial % 2); /* "random" sorts first */
+            assert_int_equal(stage.replay.entrants[0], 1 - trial % 2); /* "random" sorts first */
         }
         assert_false(stage_replay(&stage, 20));
         stage_close(&stage);
