@@ -151,6 +151,11 @@ struct more_steps {
 
 #define MORE_STEPS .size = sizeof(struct more_steps)
 
+/* No payoff lies outside `least` to `most`. Each seat gets `even` from a trial that is capped. */
+struct payoff_range {
+    double least, most, even;
+};
+
 /* A game with its parameters set. */
 struct variant {
     /* Given to `open`. */
@@ -190,6 +195,10 @@ struct variant {
 
     /* Optional for `open`. In an open variant it is a whole table, with NULL for what it lacks. */
     const struct more_steps *more;
+
+    /* Set by `open` with `more->payoffs`, where the default does not hold. */
+    struct payoff_range payoff_range; /* -1, 1 and 0 */
+    bool has_stakes; /* false, but true for one or two seats: how much a seat wins matters */
 };
 
 struct game {
@@ -219,6 +228,15 @@ static inline void variant_payoffs(const struct variant *variant, const void *st
     int outcome = variant->steps.outcome(variant->rules, state);
     payoffs[0] = outcome;
     payoffs[1] = -outcome;
+}
+
+/* Two for each seat with a lower payoff than this one, and one for each other that is level. */
+static inline int payoff_places(const double *payoffs, int seats, int seat)
+{
+    int places = -1;
+    for (int other = 0; other < seats; other++)
+        places += (payoffs[seat] > payoffs[other]) + (payoffs[seat] >= payoffs[other]);
+    return places;
 }
 
 /* An aligned state, set to the start. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "engines/play/failure_trap.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -249,12 +250,29 @@ static bool complete_steps(struct variant *variant, struct error *error)
     return true;
 }
 
+static bool check_payoffs(struct variant *variant, struct error *error)
+{
+    struct payoff_range range = variant->payoff_range;
+    if (!variant->more->payoffs) {
+        variant->payoff_range = (struct payoff_range){-1, 1, 0};
+        variant->has_stakes = false;
+        return variant->players <= 2 || error_set(error, "more than two seats need a payoffs step");
+    }
+    variant->has_stakes |= variant->players <= 2;
+    return (range.least < range.most && range.least <= range.even && range.even <= range.most &&
+            isfinite(range.most - range.least)) ||
+           error_set(error, "its payoff_range must be finite, with least < most and even between");
+}
+
 struct variant *variant_open_pinned(const struct registry *registry, const char *pinned,
                                     struct error *error)
 {
     struct variant *variant = memory_alloc(1, sizeof *variant);
-    *variant =
-        (struct variant){.cpu = registry->cpu, .players = 2, .score_scale = 1, .piece_types = 2};
+    *variant = (struct variant){.cpu = registry->cpu,
+                                .players = 2,
+                                .score_scale = 1,
+                                .piece_types = 2,
+                                .payoff_range = {-1, 1, 0}};
     struct binding binding;
     if (bind_pinned(&binding, &variant->pool, registry, ENGINE_GAME, pinned, error)) {
         variant->game = (const struct game *)binding.entry->about;
@@ -263,7 +281,7 @@ struct variant *variant_open_pinned(const struct registry *registry, const char 
         bool opened = variant->game->open(variant, error);
         if (binding.entry->origin && !variant->steps.failure)
             variant->steps.failure = fail_without_reason;
-        if (opened && complete_steps(variant, error))
+        if (opened && complete_steps(variant, error) && check_payoffs(variant, error))
             return variant;
         if (opened && variant->game->close)
             variant->game->close(variant);

@@ -1,8 +1,9 @@
 /* Who sits where in a trial, and which random streams they get.
  *
- * A match's entrants, in the sorted order of their identities, are its sides. Side 0 takes seat 0
- * in trial 0, and each trial moves every side one seat back, so that after a rotation each has had
- * every seat. Stored results depend on all of this. */
+ * A match's entrants, in the sorted order of their identities, are its sides. For a rotation they
+ * sit in a circle, with side 0 in seat 0 at first. Each trial moves every side one seat back, so
+ * that each has had every seat. The next rotation takes another circle, and all (seats - 1)! of
+ * them come once before any comes again. Stored results depend on all of this. */
 #ifndef MARATHON_ENGINES_PLAY_SEATING_H
 #define MARATHON_ENGINES_PLAY_SEATING_H
 
@@ -46,24 +47,47 @@ struct seating {
     int64_t trial;
     int64_t rotation; /* its number; its trials share an opening and chance */
     int seats;
-    int first; /* the side in seat 0 */
+    uint32_t sides; /* four bits for each seat, from seat 0 */
 };
+
+/* The sides around the table, four bits for each. The digits of the circle's number say where each
+ * side slips in among those before it. */
+static inline uint32_t seating_circle(int seats, int64_t rotation)
+{
+    /* With these steps through the circles, each side follows each other about equally often in a
+     * short match too. Each is coprime to the number of circles, which divides 5040. */
+    static const int strides[MAX_SEATS + 1] = {1, 1, 1, 1, 1, 7, 97, 53, 4093};
+    int number = (int)(rotation % 5040) * strides[seats];
+    uint32_t circle = 0x10;
+    for (int side = 2; side < seats; side++) {
+        int shift = 4 * (side - number % side);
+        circle = (circle >> shift << 4 | (uint32_t)side) << shift | (circle & ((1U << shift) - 1));
+        number /= side;
+    }
+    return circle;
+}
 
 static inline struct seating seating_of_trial(int seats, int64_t trial)
 {
-    return (struct seating){trial, trial / seats, seats, (int)(trial % seats)};
+    if (seats == 1)
+        return (struct seating){trial, trial, 1, 0};
+    if (seats == 2)
+        return (struct seating){trial, trial >> 1, 2, trial & 1 ? 0x01 : 0x10};
+    uint64_t circle = seating_circle(seats, trial / seats);
+    uint64_t twice = circle << 4 * seats | circle;
+    return (struct seating){trial, trial / seats, seats, (uint32_t)(twice >> 4 * (trial % seats))};
 }
 
 static inline int seating_side(struct seating seating, int seat)
 {
-    int side = seat + seating.first;
-    return side < seating.seats ? side : side - seating.seats;
+    return (int)(seating.sides >> 4 * seat & 15);
 }
 
 static inline int seating_seat(struct seating seating, int side)
 {
-    int seat = side - seating.first;
-    return seat >= 0 ? seat : seat + seating.seats;
+    /* The lowest four bits that are all zero after the exclusive or. */
+    uint32_t differences = seating.sides ^ 0x11111111U * (uint32_t)side;
+    return __builtin_ctz((differences - 0x11111111U) & ~differences & 0x88888888U) / 4;
 }
 
 static inline int seating_entrant(struct seating seating, const struct side_order *order, int seat)

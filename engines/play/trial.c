@@ -53,7 +53,7 @@ void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t n
     for (int seat = 0; seat < seating.seats; seat++) {
         trial->rngs[seat] = rng_seeded(seating_seat_seed(seating, terms->stream, seat));
         trial->efforts[seat] = (struct effort){0};
-        trial->payoffs[seat] = 0;
+        trial->payoffs[seat] = variant->payoff_range.even;
         struct agent *agent = agent_in(trial, seat);
         if (agent && agent->algorithm->reset)
             agent->algorithm->reset(agent, seat);
@@ -165,8 +165,13 @@ void trial_answer(struct trial *trial, const struct choice *choice)
     }
     trial->end = choice->end;
     trial->reason = choice->end == END_RESIGNED ? NULL : choice->reason;
-    for (int seat = 0; seat < trial->seating.seats; seat++)
-        trial->payoffs[seat] = seat == trial->player ? -1 : 1;
+    struct payoff_range range = trial->variant->payoff_range;
+    int seats = trial->seating.seats;
+    for (int seat = 0; seat < seats; seat++)
+        trial->payoffs[seat] =
+            seat == trial->player
+                ? range.least
+                : fmin(range.even + (range.even - range.least) / (seats - 1), range.most);
 }
 
 static void look_at_clock(struct trial *trial, struct budget *budget)
@@ -175,6 +180,18 @@ static void look_at_clock(struct trial *trial, struct budget *budget)
     trial->unseen_work = 0;
     if (trial->now - budget->polled_at >= poll_interval)
         budget_poll(budget);
+}
+
+static bool take_payoffs(struct trial *trial, struct error *error)
+{
+    struct payoff_range range = trial->variant->payoff_range;
+    variant_payoffs(trial->variant, trial->state, trial->payoffs);
+    for (int seat = 0; trial->variant->more->payoffs && seat < trial->seating.seats; seat++)
+        if (!(trial->payoffs[seat] >= range.least && trial->payoffs[seat] <= range.most))
+            return error_fail(error,
+                              "seat %d has a payoff of %g, but the game's payoff_range is %g to %g",
+                              seat, trial->payoffs[seat], range.least, range.most);
+    return true;
 }
 
 /* Of a trial in which nobody is left to move. */
@@ -189,9 +206,8 @@ static enum trial_status conclude(struct trial *trial, struct error *error)
                    trial->reason ? trial->reason : "it gave no reason");
         return TRIAL_FAILED;
     }
-    if (trial->player == PLAYER_NONE)
-        variant_payoffs(trial->variant, trial->state, trial->payoffs);
-    return TRIAL_FINISHED;
+    return trial->player != PLAYER_NONE || take_payoffs(trial, error) ? TRIAL_FINISHED
+                                                                      : TRIAL_FAILED;
 }
 
 enum trial_status trial_advance(struct trial *trial, struct budget *budget, struct error *error)

@@ -99,7 +99,9 @@ move_t trial_draw(struct trial *trial, struct rng *rng);
  * in the agent's search, `trap` says so, and whatever move is made next fails alike. */
 struct choice trial_ask(struct trial *trial, struct rng *rng, struct budget *budget);
 
-/* Makes the chosen move, or ends the trial with the seat's resignation or forfeit. */
+/* Makes the chosen move, or ends the trial with the seat's resignation or forfeit. That seat then
+ * gets the game's least payoff, and what it loses against an even trial is shared equally among
+ * the others, wherever they stood. */
 void trial_answer(struct trial *trial, const struct choice *choice);
 
 /* Makes a legal move, for a seat or for chance. */

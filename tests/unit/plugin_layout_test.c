@@ -188,6 +188,8 @@ static const struct {
     AT(variant, concepts, 336),
     AT(variant, draw_number, 344),
     AT(variant, more, 352),
+    AT(variant, payoff_range, 360),
+    AT(variant, has_stakes, 384),
 
     AT(more_steps, size, 0),
     AT(more_steps, payoffs, 8),
