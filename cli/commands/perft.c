@@ -33,7 +33,7 @@ static bool print_each_move(struct variant *variant, const void *state, int dept
         variant->steps.move_text(variant->rules, state, moves[i], text);
         memcpy(next, state, variant->state_size);
         variant->steps.apply(variant->rules, next, moves[i]);
-        if (!perft_count(variant, next, depth - 1, &count, error))
+        if (!perft_continue(variant, next, depth - 1, &count, error))
             return false;
         printf("%s %" PRId64 "\n", text, count);
         *total += count;
@@ -75,7 +75,8 @@ const struct command perft_command = {
     .max_operands = 2,
     .summary = "count move sequences, to check a game's rules",
     .details = "The last line is the number of sequences of exactly DEPTH moves. A game that ends\n"
-               "earlier adds nothing. Chance's moves count like any other.",
+               "earlier adds nothing. Chance's moves count like any other. In chess, as in\n"
+               "chess programs, only mate and stalemate end a sequence once it has begun.",
     .example = "marathon perft connect4 8\n"
                "marathon perft reversi 6 --moves \"d3 c5\" --divide",
     COMMAND_FLAGS(perft_flags),

@@ -25,6 +25,7 @@ enum {
 enum {
     MAX_SEATS = 8,
     MOVE_TEXT_SIZE = 96,
+    POSITION_TEXT_SIZE = 400,
     MOVE_SLACK = 32, /* `legal` may scribble on so many entries past `max_moves` */
     STATE_ALIGNMENT = 64,
     PLAYOUT_PLY_CAP = 2500, /* a playout of a game that can go on for ever is a draw after this */
@@ -147,6 +148,22 @@ struct more_steps {
 
     /* Of a finished game, for each seat. Without it, `outcome` gives them. */
     void (*payoffs)(const void *rules, const void *state, double payoffs[MAX_SEATS]);
+
+    /* Both or neither: a position as one line without brackets, such as a FEN, from which a trial
+     * can start. The reader sets every byte of the state, which then has no history. */
+    bool (*position_parse)(const void *rules, void *state, const char *text, struct error *error);
+    void (*position_text)(const void *rules, const void *state, char out[POSITION_TEXT_SIZE]);
+
+    /* With those: sets up a drawn position, for a rotation whose opening names none. */
+    void (*random_start)(const void *rules, void *state, struct rng *rng);
+
+    /* Counts the lines of `depth` moves, at least one, where the game has a convention of its own.
+     */
+    int64_t (*perft)(const void *rules, const void *state, int depth);
+
+    /* For a game in which uniform playouts say little: quick ones from a running game, which shun
+     * senseless moves, and may bend a rule. Searches and the referee take these. Any extras. */
+    void (*light_playouts)(const void *rules, const void *state, const struct playouts *batch);
 };
 
 #define MORE_STEPS .size = sizeof(struct more_steps)

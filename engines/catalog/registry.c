@@ -21,6 +21,7 @@
     X(nim)                \
     X(pig)                \
     X(slide)              \
+    X(chess)              \
     X(myogo)              \
     X(tetris)             \
     X(rules)

@@ -38,6 +38,18 @@ static bool walk_from(struct walk *walk, const void *state, int player, int dept
 bool perft_count(const struct variant *variant, const void *state, int depth, int64_t *count,
                  struct error *error)
 {
+    *count = depth == 0;
+    return variant->steps.player(variant->rules, state) == PLAYER_NONE ||
+           perft_continue(variant, state, depth, count, error);
+}
+
+bool perft_continue(const struct variant *variant, const void *state, int depth, int64_t *count,
+                    struct error *error)
+{
+    if (variant->more->perft && depth > 0) {
+        *count = variant->more->perft(variant->rules, state, depth);
+        return true;
+    }
     struct pool pool = {0};
     struct walk walk = {
         .variant = variant,

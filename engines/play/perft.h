@@ -11,4 +11,9 @@ enum { PERFT_MAX_DEPTH = 1000 };
 bool perft_count(const struct variant *variant, const void *state, int depth, int64_t *count,
                  struct error *error);
 
+/* The same for a state part of the way down such a sequence. A game with a `perft` of its own says
+ * whether a draw ends it there. */
+bool perft_continue(const struct variant *variant, const void *state, int depth, int64_t *count,
+                    struct error *error);
+
 #endif
