@@ -86,11 +86,21 @@ static bool write_html(struct call *call, struct report *report, struct store *s
     return written;
 }
 
+/* NULL without --where. */
+static const char *describe_conditions(struct text_list conditions, struct pool *pool)
+{
+    const char *text = NULL;
+    for (int i = 0; i < conditions.count; i++)
+        text = text ? pool_format(pool, "%s, %s", text, conditions.items[i]) : conditions.items[i];
+    return text;
+}
+
 static bool report_on(struct call *call, struct store *store)
 {
     const struct experiment *experiment = &store->experiment;
     struct report report = report_open(experiment);
     report.tuning = &store->tuning;
+    report.where = describe_conditions(call_list(call, "--where"), &report.pool);
     int inactive = experiment->match_count - report.selection.count;
     bool done = selection_filter(&report.selection, call_list(call, "--where"), &report.pool,
                                  &call->error) &&

@@ -21,7 +21,8 @@ struct design design_of(const struct experiment *experiment)
     static const char *const usual[] = {"score_first", "draw_share", "length_mean", "gr_swing"};
     _Static_assert(MAX_BANDS + COUNT_OF(usual) == MAX_DESIGN_MEASURES, "a gauge for each");
     const struct stop_rule *rule = &experiment->settings.stop;
-    struct design design = {.fair = {"score_first", 0.45, 0.55}};
+    struct design design = {experiment, .fair = {"score_first", 0.45, 0.55},
+                            .zone = {"gr_swing", 0.07, 0.08}};
     bool has_bands = rule->kind == STOP_DESIGN;
     for (int i = 0; i < (has_bands ? rule->band_count : 1); i++) {
         const struct band *band = has_bands ? &rule->bands[i] : &design.fair;
@@ -29,6 +30,8 @@ struct design design_of(const struct experiment *experiment)
         add_gauge(&design, experiment, band->measure);
         if (has_bands && strcmp(band->measure, design.fair.measure) == 0)
             design.fair = *band;
+        if (strcmp(band->measure, design.zone.measure) == 0)
+            design.zone = *band;
     }
     design.band_count = design.gauge_count;
     for (int i = 0; i < COUNT_OF(usual); i++)
@@ -50,7 +53,7 @@ static const struct record_field fields[] = {
     FIELD(struct row, rank, "from 1: by verdict, then without a flag, then by distance"),
     FIELD(struct row, variant, "row of /variants"),
     FIELD(struct row, verdict, "inside if all its matches are, outside if one is, or undecided"),
-    FIELD(struct row, flag, "mostly drawn or mostly capped, if that is why it looks fair"),
+    FIELD(struct row, flag, "mostly drawn, mostly capped or unequal agents: why it looks fair"),
     FIELD(struct row, distance, "of its worst measure from a band's middle; 1 is the band's edge"),
     FIELD(struct row, fairness, "as budgets rise: holds, emerges, fades, fails, never or unclear"),
     FIELD(struct row, matches, "its matches"),
@@ -69,27 +72,72 @@ static double distance_from(const struct band *band, const struct gauge *gauge, 
     return fabs(2 * value - band->low - band->high) / (band->high - band->low);
 }
 
+static bool has_self_play(const struct selection *matches)
+{
+    for (int i = 0; i < matches->count; i++)
+        if (match_is_self_play(selection_match(matches, i)))
+            return true;
+    return false;
+}
+
+struct band_fit band_fit(const struct band *band, const struct gauge *gauge,
+                         const struct selection *matches, int band_count)
+{
+    bool is_fairness = strcmp(gauge->name, "score_first") == 0;
+    bool only_self_play = is_fairness && has_self_play(matches);
+    struct band_fit fit = {.estimate = {NAN, NAN, NAN},
+                           .verdict = VERDICT_INSIDE,
+                           .distance = NAN,
+                           .is_unequal = is_fairness && !only_self_play};
+    double furthest = NAN;
+    for (int i = 0; i < matches->count; i++) {
+        const struct match *match = selection_match(matches, i);
+        if (only_self_play && !match_is_self_play(match))
+            continue;
+        struct band_standing standing =
+            band_judge(band, gauge, matches->experiment, match, band_count);
+        double distance = distance_from(band, gauge, standing.estimate.value);
+        int fails = (standing.verdict == VERDICT_OUTSIDE) - (fit.own_verdict == VERDICT_OUTSIDE);
+        if (!isnan(distance) && (!fit.match || fails > 0 || (fails == 0 && distance > furthest))) {
+            fit.match = match;
+            fit.estimate = standing.estimate;
+            fit.own_verdict = standing.verdict;
+            furthest = distance;
+        }
+        fit.distance = fmax(fit.distance, distance);
+        fit.verdict = verdict_of_both(fit.verdict, standing.verdict);
+        fit.count++;
+        fit.inside += standing.verdict == VERDICT_INSIDE;
+        fit.outside += standing.verdict == VERDICT_OUTSIDE;
+    }
+    if (fit.is_unequal)
+        fit.verdict = verdict_of_both(fit.verdict, VERDICT_UNDECIDED);
+    return fit;
+}
+
 static void hold_against_band(struct row *row, const struct design *design, int index,
                               const struct selection *matches)
 {
-    const struct band *band = &design->bands[index];
-    const struct gauge *gauge = &design->gauges[index];
-    struct band_standing worst = {{NAN, NAN, NAN}, VERDICT_UNDECIDED};
-    double furthest = NAN;
-    for (int i = 0; i < matches->count; i++) {
-        struct band_standing standing =
-            band_judge(band, gauge, selection_match(matches, i), design->band_count);
-        double distance = distance_from(band, gauge, standing.estimate.value);
-        int fails = (standing.verdict == VERDICT_OUTSIDE) - (worst.verdict == VERDICT_OUTSIDE);
-        if (isnan(furthest) || fails > 0 || (fails == 0 && distance > furthest)) {
-            worst = standing;
-            furthest = distance;
-        }
-        row->distance = fmax(row->distance, distance);
-        if (matches->experiment->settings.stop.kind != STOP_DESIGN)
-            row->standing = verdict_of_both(row->standing, standing.verdict);
+    struct band_fit fit =
+        band_fit(&design->bands[index], &design->gauges[index], matches, design->band_count);
+    row->measures[index] = fit.estimate;
+    row->distance = fmax(row->distance, fit.distance);
+    if (fit.is_unequal && fit.match && fit.verdict != VERDICT_OUTSIDE) {
+        row->flag = *row->flag ? row->flag : FLAG_UNEQUAL;
+        row->standing = verdict_of_both(row->standing, VERDICT_UNDECIDED);
     }
-    row->measures[index] = worst.estimate;
+    if (matches->experiment->settings.stop.kind != STOP_DESIGN)
+        row->standing = verdict_of_both(row->standing, fit.verdict);
+}
+
+/* Release 1.0 stored verdicts that rest on the referee's noise. */
+static enum verdict verdict_in_search(const struct design *design, const struct match *match)
+{
+    enum verdict stored = match->progress.judgement.verdict;
+    for (int i = 0; i < design->band_count && stored != VERDICT_UNDECIDED; i++)
+        if (gauge_is_noise(&design->gauges[i], design->experiment, match))
+            return bands_judge(design->experiment, match);
+    return stored;
 }
 
 static struct estimate mean_over(const struct gauge *gauge, const struct selection *matches)
@@ -106,8 +154,9 @@ static const char *flag_of(const struct design *design, const struct match *matc
     const struct outcomes *outcomes = &match->progress.outcomes;
     int64_t draws = outcomes_count(outcomes, 0);
     if (match->seats == 1 || 2 * draws <= outcomes->trials ||
-        band_judge(&design->fair, &design->first_score, match, design->band_count).verdict ==
-            VERDICT_OUTSIDE)
+        band_judge(&design->fair, &design->first_score, design->experiment, match,
+                   design->band_count)
+                .verdict == VERDICT_OUTSIDE)
         return "";
     return 2 * outcomes->capped > draws ? "mostly capped" : "mostly drawn";
 }
@@ -125,7 +174,7 @@ static void describe_variant(struct row *row, const struct design *design,
         row->trials += match->progress.outcomes.trials;
         row->flag = *row->flag ? row->flag : flag_of(design, match);
         if (matches->experiment->settings.stop.kind == STOP_DESIGN)
-            row->standing = verdict_of_both(row->standing, match->progress.judgement.verdict);
+            row->standing = verdict_of_both(row->standing, verdict_in_search(design, match));
     }
     for (int i = 0; i < design->gauge_count; i++) {
         if (i < design->band_count)
@@ -153,7 +202,7 @@ static int compare_rows(const void *a, const void *b)
 }
 
 /* By row of /variants. A variant with several series has a word only if they agree. */
-static const char **fairness_of_variants(const struct selection *selection, struct pool *pool)
+static const char **words_of_variants(const struct selection *selection, struct pool *pool)
 {
     const char **words =
         pool_alloc(pool, (size_t)selection->experiment->variant_count, sizeof *words);
@@ -191,7 +240,7 @@ struct table design_variants(const struct selection *selection)
     struct design design = design_of(selection->experiment);
     int count = 0;
     const struct selection *parts = selection_by_variant(selection, &pool, &count);
-    const char **fairness = fairness_of_variants(selection, &pool);
+    const char **fairness = words_of_variants(selection, &pool);
     struct row *rows = pool_alloc(&pool, (size_t)count, sizeof *rows);
     for (int i = 0; i < count; i++)
         describe_variant(&rows[i], &design, &parts[i]);

@@ -101,7 +101,7 @@ static void describe_series(struct row *rows, size_t count, const struct design 
     for (struct row *row = rows; row < rows + count; row++) {
         const struct outcomes *outcomes = &row->match->progress.outcomes;
         struct band_standing standing =
-            band_judge(&design->fair, &design->first_score, row->match, 1);
+            band_judge(&design->fair, &design->first_score, design->experiment, row->match, 1);
         row->series = series;
         row->trials = outcomes->trials;
         row->score_first = standing.estimate;

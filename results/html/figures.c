@@ -4,6 +4,7 @@
 #include "results/analysis/design.h"
 #include "results/analysis/matches.h"
 #include "results/html/map_json.h"
+#include "results/report/findings/findings.h"
 #include "results/report/summary.h"
 
 #include <math.h>
@@ -178,7 +179,14 @@ static void add_words(json_t *figures, struct html_source source)
     json_object_set_new(figures, "file", text_to_json(source.path));
     json_object_set_new(figures, "version", json_string(MARATHON_VERSION));
     json_object_set_new(figures, "config", text_to_json(experiment->config));
-    json_object_set_new(figures, "headline", text_to_json(report_headline(source.report)));
+    struct finding_list findings = report_findings(source.report);
+    json_t *sentences = json_array();
+    for (int i = 0; i < findings.count; i++)
+        json_array_append_new(sentences, text_to_json(findings.texts[i]));
+    json_object_set_new(figures, "findings", sentences);
+    json_object_set_new(figures, "caution", text_to_json(findings.caution));
+    const char *where = source.report->where;
+    json_object_set_new(figures, "where", text_to_json(where ? where : ""));
     json_object_set_new(figures, "tuning", json_boolean(report_is_of_tuning(source.report)));
     json_object_set_new(figures, "warnings", warnings_to_json(source));
     json_object_set_new(figures, "agents",

@@ -38,6 +38,14 @@ const struct ratings *report_ratings(struct report *report)
     return report->ratings;
 }
 
+struct fairnesses report_fairness(struct report *report)
+{
+    if (!report->fairnesses.items)
+        report->fairnesses =
+            fairness_of_variants(&report->selection, report_ratings(report), &report->pool);
+    return report->fairnesses;
+}
+
 static int compare_ranks(const void *a, const void *b, void *ratings)
 {
     const struct rating *first = (const struct rating *)ratings + *(const int *)a;

@@ -2,18 +2,20 @@
 #ifndef MARATHON_RESULTS_REPORT_REPORT_H
 #define MARATHON_RESULTS_REPORT_REPORT_H
 
-#include "results/analysis/ratings.h"
+#include "results/analysis/fairness.h"
 #include "results/report/pivot.h"
 
 /* What is asked for. */
 struct report {
     struct selection selection; /* narrow it before anything is built */
+    const char *where;          /* the conditions that narrowed it, or NULL */
     struct pivot pivot;
     size_t most_rows;           /* that a view shows, the strongest agents first; 0 for all */
     const struct table *tuning; /* the file's /tuning, or NULL */
     struct pool pool;
 
     struct ratings *ratings; /* see report_ratings */
+    struct fairnesses fairnesses;
 };
 
 /* On all the active matches. The experiment outlives the report, and the report its sheets. */
@@ -25,6 +27,9 @@ const struct ratings *report_ratings(struct report *report);
 
 /* The positions of those ratings: group by group, the strongest first. */
 const int *report_ranking(struct report *report);
+
+/* Of each selected variant; found once. */
+struct fairnesses report_fairness(struct report *report);
 
 struct sheet_builder {
     const char *name;
@@ -43,9 +48,10 @@ bool report_build(struct report *report, const char *name, struct sheet *sheet,
 /* Its agents are a tuning's candidates, which played too little to be ranked. */
 bool report_is_of_tuning(const struct report *report);
 
-/* Who won, or that the trials do not say, or a tuning's answer, in a plain sentence or two. "" if
- * nobody competed. */
-const char *report_headline(struct report *report);
+/* Two findings that are also notes of their tables: a cycle among the agents, and what doubling a
+ * budget buys. "" if there is none. */
+const char *report_cycle(struct report *report);
+const char *report_doublings(struct report *report);
 
 /* The default report, for people. */
 void report_overview(struct report *report, const struct page *page);

@@ -1,5 +1,6 @@
 #include "results/report/summary.h"
 
+#include "results/report/findings/findings.h"
 #include "results/report/report.h"
 #include "tourney/statistics/sprt.h"
 
@@ -29,6 +30,8 @@ static void print_title(struct report *report, const struct page *page)
     if (failed)
         title = pool_format(pool, "%s (%s)", title, counted(failed, "failed", "failed", pool));
     page_heading(page, title);
+    if (report->where)
+        page_paragraph(page, pool_format(pool, "Only the matches where %s.", report->where));
 }
 
 static struct sheet build(struct report *report, const struct sheet_builder *builder, size_t rows)
@@ -84,8 +87,6 @@ static void print_agents(struct report *report, const struct page *page)
         for (size_t row = 0; row < ratings.view.row_count; row++)
             texts[row] = times->texts[row];
     }
-    for (int i = 0; i < cost.note_count; i++)
-        sheet_note(&ratings, "%s", cost.notes[i]);
     ratings.title = "Ratings and cost";
     print_part(&ratings, page, "ratings_overall", ratings.table.row_count);
     sheet_free(&cost);
@@ -186,17 +187,25 @@ static void print_design(struct report *report, const struct page *page)
     report->most_rows = 0;
 }
 
+/* The title has said what their caution does. */
+static void print_findings(struct report *report, const struct page *page)
+{
+    struct finding_list findings = report_findings(report);
+    if (findings.count == 0)
+        return;
+    page_gap(page);
+    page_heading(page, findings.texts[0]);
+    for (int i = 1; i < findings.count; i++)
+        page_paragraph(page, findings.texts[i]);
+}
+
 void report_overview(struct report *report, const struct page *page)
 {
     print_title(report, page);
+    print_findings(report, page);
     if (report->selection.experiment->settings.stop.kind == STOP_DESIGN) {
         print_design(report, page);
         return;
-    }
-    const char *headline = report_headline(report);
-    if (*headline) {
-        page_gap(page);
-        page_heading(page, headline);
     }
     if (report_is_of_tuning(report)) {
         page_paragraph(page, "Its candidates played too little to be ranked. The history is in "

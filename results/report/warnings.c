@@ -3,13 +3,14 @@
 #include "results/report/sheet.h"
 #include "results/report/summary.h"
 #include "tourney/count/count.h"
+#include "tourney/design/bands.h"
 #include "tourney/model/measures.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMED = 3, FEWEST_TO_JUDGE = 6 };
+enum { MOST_NAMED = 3, FEWEST_TO_JUDGE = 6, MOST_ADVISED_PLAYOUTS = 10000 };
 
 struct scene {
     const struct experiment *experiment;
@@ -112,11 +113,34 @@ static const char *quote_for_shell(const char *path, struct pool *pool)
     return pool_format(pool, "'%s'", quoted);
 }
 
+/* One referee serves all the matches, so this is said once. */
+static void warn_of_noise(const struct experiment *experiment, FILE *out)
+{
+    const struct referee *referee = &experiment->settings.referee;
+    int row = 0;
+    while (row < experiment->match_count &&
+           !(experiment->matches[row].active &&
+             match_swings_are_noise(experiment, &experiment->matches[row])))
+        row++;
+    if (row == experiment->match_count)
+        return;
+    fprintf(out,
+            "warning: with referee.playouts = %d and a margin of %g, many swings are the referee's "
+            "noise\n  Swings and gr_swing are too high, and get no finding or design verdict. ",
+            referee->playouts, referee->margin);
+    double needed = referee_playouts_needed(referee->margin);
+    if (needed <= MOST_ADVISED_PLAYOUTS)
+        fprintf(out, "Set referee.playouts to %.0f or more.\n", needed);
+    else
+        fputs("Leave referee.playouts and referee.margin at their defaults.\n", out);
+}
+
 void report_warnings(const struct experiment *experiment, const char *path, FILE *out)
 {
     struct scene scene = {.experiment = experiment};
     scene.path = quote_for_shell(path ? path : "FILE", &scene.pool);
     for (int i = 0; i < COUNT_OF(warnings); i++)
         warn(&scene, &warnings[i], out);
+    warn_of_noise(experiment, out);
     pool_free(&scene.pool);
 }

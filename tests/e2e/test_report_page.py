@@ -245,7 +245,7 @@ def test_a_design_search_leads_with_its_ranking(driver):
         f"{sum(row['verdict'] == 'outside' for row in ranked)} outside one"
         in page.texts(".lead")[0]
     )
-    assert "reversi komi=-0.5, with score_first" in page.texts("#findings li")[0]
+    assert "reversi komi=-0.5, with first player's score" in page.texts("#findings li")[0]
     assert page.texts("#trials option")[0].startswith("reversi komi=-0.5")
     weaker = table(results, "matches").query("agent_a == 0")
     assert weaker.trials.nunique() > 1
@@ -264,14 +264,27 @@ def test_long_labels_keep_the_values_that_tell_them_apart(driver):
     assert page.texts("figcaption", card)[0].endswith("those of width, height, line, misere.")
 
 
-def test_findings_claim_only_what_the_intervals_show(driver):
-    config = 'games = ("mnk"); agents = ("alphabeta:depth=9", "uct:playouts=300"); trials = 200;'
-    results = played(config + "measured = 20;")
-    [variant] = rows_of(results, "--table", "variants")
-    assert variant["gr_swing_low"] < 0.07 < variant["gr_swing_high"]
-    fairness, refinement = Page(driver, results).texts("#findings li")
-    assert "inside the fair band" in fairness and "Most trials have no winner" in fairness
-    assert "neither clearly inside nor outside the zone" in refinement
+def test_the_page_and_the_terminal_have_the_same_findings(tournament):
+    findings = figures_of(tournament)["findings"]
+    printed = " ".join(marathon("report", tournament).stdout.split())
+    assert len(findings) == 3 and " ".join(findings) in printed
+    assert "moving first is worth" in findings[2] and "clearly fair" not in printed
+
+
+def test_a_game_that_is_fair_by_its_draws_says_so():
+    config = 'games = ("mnk"); agents = ("alphabeta:depth=9"); trials = 600; measured = 0;'
+    _, fairness = figures_of(played(config + 'pairing = "self_play";'))["findings"]
+    assert "Most trials have no winner" in fairness and "inside the fair band" in fairness
+
+
+@pytest.mark.parametrize("game, playouts, noisy", [("connect4", 16, True), ("connect4", 178, False), ("kalah", 1, False)])
+def test_the_referees_noise_gets_a_warning_and_no_verdict(game, playouts, noisy):
+    config = f"""games = "{game}"; agents = "random"; pairing = "self_play"; trials = 200;
+                 referee = {{ playouts = {playouts}; }};"""
+    done = marathon("report", played(config))
+    assert ("referee's noise" in done.stderr, "zone" not in done.stdout) == (noisy, noisy)
+    results = played(config + "design = { gr_swing = [0.5, 0.6]; };", "search.h5")
+    assert list(table(results, "matches").verdict) == ["undecided" if noisy else "outside"]
 
 
 def test_one_player_shows_the_share_solved(driver):

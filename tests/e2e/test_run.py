@@ -18,7 +18,7 @@ name = "Two boards";
 trials = 30;
 measured = 10;
 opening_plies = 2;
-referee = { playouts = 32; };
+referee = { playouts = 64; margin = 0.25; };
 games = ({ game = "connect4"; width = [6, 7]; }, "reversi:size=6");
 agents = ({ name = "UCT"; algorithm = "uct"; playouts = [10, 40]; }, "random", "mcr2:playouts=20");
 """

@@ -1,5 +1,7 @@
 #include "tourney/design/bands.h"
 
+#include "tourney/model/measures.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -27,8 +29,31 @@ static bool misses(const struct band *band, struct estimate estimate)
     return estimate.high < band->low || estimate.low > band->high;
 }
 
+double referee_playouts_needed(double margin)
+{
+    return ceil(4 / (margin * margin) - 1e-9);
+}
+
+bool match_swings_are_noise(const struct experiment *experiment, const struct match *match)
+{
+    const struct referee *referee = &experiment->settings.referee;
+    const struct progress *progress = &match->progress;
+    return referee->playouts < referee_playouts_needed(referee->margin) &&
+           tally_find(&progress->measured, tally_key(MEASURE_SWINGS, SIDE_NONE)).count > 0 &&
+           tally_find(&progress->played, tally_key(MEASURE_POINTS, 0)).count == 0;
+}
+
+bool gauge_is_noise(const struct gauge *gauge, const struct experiment *experiment,
+                    const struct match *match)
+{
+    bool counts_swings = strcmp(gauge->name, "gr_swing") == 0 ||
+                         (gauge->measure && strcmp(gauge->measure, MEASURE_SWINGS) == 0);
+    return counts_swings && match_swings_are_noise(experiment, match);
+}
+
 struct band_standing band_judge(const struct band *band, const struct gauge *gauge,
-                                const struct match *match, int band_count)
+                                const struct experiment *experiment, const struct match *match,
+                                int band_count)
 {
     struct bounded_mean mean = gauge_read(gauge, match);
     double count = mean.moments.count;
@@ -41,7 +66,7 @@ struct band_standing band_judge(const struct band *band, const struct gauge *gau
     struct estimate estimate =
         gauge_interval(gauge, mean, sequence_width(count, DESIGN_ERROR_RATE));
     struct band_standing standing = {estimate, VERDICT_UNDECIDED};
-    if (count < FEWEST_SAMPLES)
+    if (count < FEWEST_SAMPLES || gauge_is_noise(gauge, experiment, match))
         return standing;
     double shared_width = sequence_width(count, DESIGN_ERROR_RATE / band_count);
     if (estimate.low >= band->low && estimate.high <= band->high)
@@ -65,10 +90,10 @@ enum verdict bands_judge(const struct experiment *experiment, const struct match
     for (int i = 0; i < rule->band_count && verdict != VERDICT_OUTSIDE; i++) {
         const struct band *band = &rule->bands[i];
         struct gauge gauge;
-        verdict =
-            verdict_of_both(verdict, gauge_find(experiment, band->measure, &gauge)
-                                         ? band_judge(band, &gauge, match, rule->band_count).verdict
-                                         : VERDICT_UNDECIDED);
+        verdict = verdict_of_both(
+            verdict, gauge_find(experiment, band->measure, &gauge)
+                         ? band_judge(band, &gauge, experiment, match, rule->band_count).verdict
+                         : VERDICT_UNDECIDED);
     }
     return verdict;
 }

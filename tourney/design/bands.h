@@ -16,9 +16,20 @@ struct band_standing {
     enum verdict verdict;     /* inside, outside or undecided */
 };
 
-/* A match fails by any one of `band_count` bands, so they share the error rate for that verdict. */
+/* The lead in a game without a score comes from random playouts. Unless the margin is twice their
+ * standard error, many swings are only that error. This gives the playouts that a margin needs. */
+double referee_playouts_needed(double margin);
+bool match_swings_are_noise(const struct experiment *experiment, const struct match *match);
+
+/* It is made of such swings. */
+bool gauge_is_noise(const struct gauge *gauge, const struct experiment *experiment,
+                    const struct match *match);
+
+/* A match fails by any one of `band_count` bands, so they share the error rate for that verdict.
+ * Noise is always undecided. */
 struct band_standing band_judge(const struct band *band, const struct gauge *gauge,
-                                const struct match *match, int band_count);
+                                const struct experiment *experiment, const struct match *match,
+                                int band_count);
 
 /* Inside all the bands of the experiment's rule, outside one, or undecided. */
 enum verdict bands_judge(const struct experiment *experiment, const struct match *match);

@@ -40,7 +40,9 @@
  * @property {string} file
  * @property {string} version
  * @property {string} config
- * @property {string} headline
+ * @property {string[]} findings the headline first
+ * @property {string} caution
+ * @property {string} where the conditions of --where
  * @property {boolean} tuning the agents are a tuning's candidates
  * @property {string} warnings
  * @property {Entrant[]} agents

@@ -93,21 +93,29 @@ static size_t order_agents(struct report *report, struct spending *spendings, in
     return count;
 }
 
-static void note_doublings(struct sheet *sheet, struct report *report, struct doublings doublings)
+static const char *describe_doubling(struct report *report, const struct doubling *doubling)
+{
+    const struct listing *agents = report->selection.experiment->agents;
+    const struct listing *least = &agents[doubling->agents[0]];
+    const struct listing *most = &agents[doubling->agents[doubling->agent_count - 1]];
+    struct pool *pool = &report->pool;
+    return pool_format(pool, "Each doubling of %s is worth %s Elo (%s), from %s up to %s=%s%s.",
+                       doubling->budget, style_number(STYLE_ELO, doubling->elo.value, pool),
+                       style_interval(STYLE_ELO, doubling->elo, pool), least->label,
+                       doubling->budget, recipe_value(most->recipe, doubling->budget)->text,
+                       doubling->by_prior ? "; perfect scores make that a guess" : "");
+}
+
+const char *report_doublings(struct report *report)
 {
     enum { MOST_IN_BRIEF = 3 };
-    const struct listing *agents = report->selection.experiment->agents;
-    struct pool *pool = &report->pool;
-    for (int i = 0; i < doublings.count && (!report->most_rows || i < MOST_IN_BRIEF); i++) {
-        const struct doubling *doubling = &doublings.items[i];
-        const struct listing *least = &agents[doubling->agents[0]];
-        const struct listing *most = &agents[doubling->agents[doubling->agent_count - 1]];
-        sheet_note(sheet, "Each doubling of %s is worth %s Elo (%s), from %s up to %s=%s%s.",
-                   doubling->budget, style_number(STYLE_ELO, doubling->elo.value, pool),
-                   style_interval(STYLE_ELO, doubling->elo, pool), least->label, doubling->budget,
-                   recipe_value(most->recipe, doubling->budget)->text,
-                   doubling->by_prior ? "; perfect scores make that a guess" : "");
-    }
+    struct doublings doublings =
+        doublings_find(report->selection.experiment, report_ratings(report), &report->pool);
+    const char *text = "";
+    for (int i = 0; i < doublings.count && i < MOST_IN_BRIEF; i++)
+        text = pool_format(&report->pool, "%s%s%s", text, i ? " " : "",
+                           describe_doubling(report, &doublings.items[i]));
+    return text;
 }
 
 static bool build(struct report *report, struct sheet *sheet, struct error *error)
@@ -141,7 +149,8 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     bool without_elo = report->most_rows && ratings->count == 2;
     sheet_show(sheet, shown, COUNT_OF(shown) - without_elo, report->most_rows);
     sheet->title = "Cost";
-    note_doublings(sheet, report, doublings);
+    for (int i = 0; i < doublings.count && !report->most_rows; i++)
+        sheet_note(sheet, "%s", describe_doubling(report, &doublings.items[i]));
     return true;
 }
 

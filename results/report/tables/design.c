@@ -43,8 +43,11 @@ static void explain_ranking(struct sheet *sheet, const struct report *report)
     if ((size_t)report->selection.count > table->row_count)
         sheet_note(sheet,
                    "A variant is inside when all its matches are; each band shows its worst.");
-    if (count_texts(table, "flag", "") < table->row_count)
+    size_t unequal = count_texts(table, "flag", FLAG_UNEQUAL);
+    if (count_texts(table, "flag", "") + unequal < table->row_count)
         sheet_note(sheet, "A flagged variant looks fair because most trials have no winner.");
+    if (unequal > 0)
+        sheet_note(sheet, "Unequal agents pull score_first toward 0.5: judge it by self-play.");
 }
 
 static void show_ranking(struct sheet *sheet, const struct design *design, size_t most_rows)

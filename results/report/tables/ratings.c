@@ -49,7 +49,7 @@ static void sort_strongest_first(struct table *table)
     free(standings);
 }
 
-static void note_cycle(struct sheet *sheet, struct report *report)
+const char *report_cycle(struct report *report)
 {
     enum { MOST_NAMED = 6 };
     const struct ratings *ratings = report_ratings(report);
@@ -59,7 +59,7 @@ static void note_cycle(struct sheet *sheet, struct report *report)
     while (rank < ratings->count && ratings->items[ranking[rank]].cycle < 0)
         rank++;
     if (rank == ratings->count)
-        return;
+        return "";
     int *circle = pool_alloc(&report->pool, (size_t)ratings->count, sizeof *circle);
     int length = graph_cycle(&ratings->victories, ranking[rank], circle);
     const char *start = agents[ratings->items[circle[0]].agent].label;
@@ -67,8 +67,17 @@ static void note_cycle(struct sheet *sheet, struct report *report)
     for (int i = 1; i < length && i < MOST_NAMED; i++)
         chain = pool_format(&report->pool, "%s%s, which beats ", chain,
                             agents[ratings->items[circle[i]].agent].label);
-    sheet_note(sheet, "A cycle, which no ratings can show: %s beats %s%s%s.", start, chain,
-               length > MOST_NAMED ? "others in turn, and the last beats " : "", start);
+    return pool_format(&report->pool, "A cycle, which no ratings can show: %s beats %s%s%s.", start,
+                       chain, length > MOST_NAMED ? "others in turn, and the last beats " : "",
+                       start);
+}
+
+/* A summary has it among its findings. */
+static void note_cycle(struct sheet *sheet, struct report *report)
+{
+    const char *cycle = report->most_rows ? "" : report_cycle(report);
+    if (*cycle)
+        sheet_note(sheet, "%s", cycle);
 }
 
 static void finish(struct sheet *sheet, struct report *report)

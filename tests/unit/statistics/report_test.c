@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "results/report/csv.h"
+#include "results/report/findings/findings.h"
 #include "results/report/report.h"
 #include "results/report/summary.h"
 #include "tests/support/league.h"
@@ -29,7 +30,7 @@ static const char *summarise(const struct experiment *league)
 static const char *headline_of(const struct experiment *league)
 {
     struct report report = report_open(league);
-    snprintf(printed, sizeof printed, "%s", report_headline(&report));
+    snprintf(printed, sizeof printed, "%s", report_findings(&report).texts[0]);
     report_close(&report);
     return printed;
 }

@@ -1,8 +1,9 @@
 /* Says who won. Every claim rests on a corrected test or on a verdict, never on a rank alone. */
-#include "results/report/report.h"
+#include "results/report/findings/finders.h"
 #include "tourney/config/goal.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *label_at(struct report *report, int position)
@@ -101,6 +102,55 @@ static struct record *take_records(const struct ratings *ratings, struct pool *p
     return records;
 }
 
+/* The variance of the gap between two ratings of one group. A solve is dear, so in a large pool
+ * those far down the ranking are taken as independent. */
+static double gap_variance(const struct ratings *ratings, const int *ranking, int rank)
+{
+    enum { MOST_SOLVED = 100 };
+    const struct rating *leader = &ratings->items[ranking[0]];
+    const struct rating *other = &ratings->items[ranking[rank]];
+    if (rank > MOST_SOLVED) {
+        double errors[2] = {(leader->elo.high - leader->elo.value) / Z_95,
+                            (other->elo.high - other->elo.value) / Z_95};
+        return errors[0] * errors[0] + errors[1] * errors[1];
+    }
+    const struct strengths *fit = &ratings->groups[leader->group].fit;
+    double *weights =
+        memory_alloc((size_t)fit->agent_count + (size_t)fit->advantage_count, sizeof *weights);
+    weights[leader->member] = 1;
+    weights[other->member] = -1;
+    double variance = strengths_variance(fit, weights);
+    free(weights);
+    return ELO_PER_LOGIT * ELO_PER_LOGIT * variance;
+}
+
+/* Those whom neither the joint fit nor a duel puts significantly below the leader, the strongest
+ * first. */
+static struct mentions list_rivals(struct report *report, const int *ranking)
+{
+    const struct ratings *ratings = report_ratings(report);
+    size_t count = (size_t)ratings->count;
+    double *p_values = pool_alloc(&report->pool, count, sizeof *p_values);
+    bool *beaten = pool_alloc(&report->pool, count, sizeof *beaten);
+    p_values[0] = NAN;
+    for (int rank = 1; rank < ratings->count; rank++) {
+        double gap = ratings->items[ranking[0]].elo.value - ratings->items[ranking[rank]].elo.value;
+        p_values[rank] = 2 * normal_cdf(-gap / sqrt(gap_variance(ratings, ranking, rank)));
+    }
+    significance_correct(p_values, count);
+    for (size_t i = 0; i < 2 * ratings->duels.count; i++) {
+        const struct duel *duel = &ratings->duels.items[i / 2];
+        int party = (int)(i % 2);
+        if (duel->parties[party] == ranking[0] && duel_verdict(duel, party) > 0)
+            beaten[duel_rival(duel, party)] = true;
+    }
+    struct mentions rivals = {0};
+    for (int rank = 1; rank < ratings->count; rank++)
+        if (!beaten[ranking[rank]] && !(p_values[rank] <= SIGNIFICANCE_LEVEL))
+            mentions_add(&rivals, label_at(report, ranking[rank]));
+    return rivals;
+}
+
 static const char *judge_many(struct report *report)
 {
     enum { LOST, LEVEL, WON };
@@ -112,26 +162,28 @@ static const char *judge_many(struct report *report)
             return pool_format(
                 pool, "%s wins: it beat each of the other %d agents significantly.%s",
                 label_at(report, position), ratings->count - 1, describe_defeat(report, position));
-    int top = report_ranking(report)[0];
+    const int *ranking = report_ranking(report);
+    int top = ranking[0];
     const struct record *record = &records[top];
     const char *leader = label_at(report, top);
     if (record->counts[LOST] > 0)
         return pool_format(pool, "No clear winner: %s has the highest rating, but %s beats it.",
                            leader, label_at(report, record->strongest[LOST]));
     int unmet = ratings->count - 1 - record->counts[LEVEL] - record->counts[WON];
-    const char *strangers = counted(unmet, "agent", "agents", pool);
-    if (record->counts[LEVEL] > 0) {
-        int more = record->counts[LEVEL] - 1;
+    const char *strangers = "";
+    if (unmet > 0)
+        strangers = pool_format(pool,
+                                report->where ? " The chosen matches never set it against %s."
+                                              : " It never met %s.",
+                                counted(unmet, "agent", "agents", pool));
+    struct mentions rivals = list_rivals(report, ranking);
+    if (rivals.count > 0)
         return pool_format(pool,
                            "Too close to call: %s has the highest rating, but the trials do not "
-                           "separate it from %s%s%s.%s",
-                           leader, label_at(report, record->strongest[LEVEL]), more ? " and " : "",
-                           more ? counted(more, "other", "others", pool) : "",
-                           unmet ? pool_format(pool, " It never met %s.", strangers) : "");
-    }
-    return pool_format(pool,
-                       "%s has the highest rating and beat all that it met, but never met %s.",
-                       leader, strangers);
+                           "separate it from %s.%s",
+                           leader, mentions_text(&rivals, pool), strangers);
+    return pool_format(pool, "%s has the highest rating, significantly above each other agent.%s%s",
+                       leader, strangers, describe_defeat(report, top));
 }
 
 static const char *judge_seats(struct report *report, const struct match *match)
@@ -177,7 +229,7 @@ static const char *judge_tuning(const struct table *history, struct pool *pool)
         style_interval(STYLE_PLAIN, gain, pool));
 }
 
-const char *report_headline(struct report *report)
+const char *find_winner(struct report *report)
 {
     const struct selection *selection = &report->selection;
     if (report_is_of_tuning(report))
@@ -187,7 +239,7 @@ const char *report_headline(struct report *report)
         selection_match(selection, 0)->seats == 2)
         return judge_test(report, selection_match(selection, 0));
     if (selection->count == 1 && match_is_self_play(selection_match(selection, 0)) &&
-        selection_match(selection, 0)->progress.outcomes.trials > 0)
+        selection->experiment->settings.stop.kind != STOP_DESIGN)
         return judge_seats(report, selection_match(selection, 0));
     if (ratings->count == 0)
         return "";
@@ -196,4 +248,40 @@ const char *report_headline(struct report *report)
                            "No one winner: the agents form %d groups that never met each other.",
                            ratings->group_count);
     return ratings->count == 2 ? judge_two(report, ratings->duels.items) : judge_many(report);
+}
+
+const char *find_solver(struct report *report)
+{
+    const struct selection *selection = &report->selection;
+    const struct experiment *experiment = selection->experiment;
+    struct pool *pool = &report->pool;
+    struct outcomes *totals = pool_alloc(pool, (size_t)experiment->agent_count, sizeof *totals);
+    for (int i = 0; i < selection->count; i++) {
+        const struct match *match = selection_match(selection, i);
+        if (match->seats == 1)
+            outcomes_pool(&totals[match->agents[0]], &match->progress.outcomes);
+    }
+    struct estimate most = {-1, NAN, NAN};
+    struct mentions best = {0};
+    int solvers = 0;
+    for (int agent = 0; agent < experiment->agent_count; agent++) {
+        if (totals[agent].trials == 0)
+            continue;
+        solvers++;
+        struct estimate solved = outcomes_solved_share(&totals[agent]);
+        if (solved.value > most.value) {
+            most = solved;
+            best.count = 0;
+        }
+        if (solved.value == most.value)
+            mentions_add(&best, experiment->agents[agent].label);
+    }
+    if (most.value <= 0)
+        return solvers ? "No trial of a one-player game was solved." : "";
+    if (most.value == 1)
+        return pool_format(pool, "%s solved every trial.", mentions_text(&best, pool));
+    return pool_format(pool,
+                       best.count < solvers ? "%s solved the most trials: %s."
+                                            : "%s solved %s of the trials.",
+                       mentions_text(&best, pool), estimate_text(STYLE_PERCENT, most, pool));
 }
