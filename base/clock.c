@@ -1,6 +1,9 @@
 #include "base/clock.h"
 
+#include <signal.h>
 #include <time.h>
+
+static volatile sig_atomic_t resumptions = -1;
 
 static double read_clock(clockid_t clock)
 {
@@ -17,6 +20,22 @@ double clock_now(void)
 double clock_cpu(void)
 {
     return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static void note_resumption(int number)
+{
+    (void)number;
+    resumptions++;
+}
+
+int clock_resumptions(void)
+{
+    if (resumptions < 0) {
+        resumptions = 0;
+        struct sigaction action = {.sa_handler = note_resumption, .sa_flags = SA_RESTART};
+        sigaction(SIGCONT, &action, NULL);
+    }
+    return resumptions;
 }
 
 void clock_sleep(double seconds)

@@ -8,6 +8,9 @@ double clock_now(void);
 /* CPU time of the calling thread. A system call. */
 double clock_cpu(void);
 
+/* How often this process has been continued after a stop, since the first such call. */
+int clock_resumptions(void);
+
 /* A signal ends the sleep early. */
 void clock_sleep(double seconds);
 

@@ -17,6 +17,39 @@ enum trial_end {
     END_CRASH = 5,
     END_PROTOCOL = 6,
     END_UNAVAILABLE = 7, /* never stored: the agent cannot play at all here, and its match fails */
+    END_ADJUDICATED = 8,
+    END_LOST_ON_TIME = 9, /* a real loss */
+};
+
+static inline bool trial_end_is_forfeit(enum trial_end end)
+{
+    return end >= END_ILLEGAL_MOVE && end <= END_PROTOCOL;
+}
+
+/* An agent's time for a trial, by the wall clock. A zeroed one is no clock. */
+struct time_control {
+    double seconds;
+    int moves;        /* after so many, it gets `seconds` again; 0 for never */
+    double increment; /* gained by each move */
+    double margin;    /* by which a move may overstep */
+};
+
+/* A seat's clock as it stands, in seconds. */
+struct seat_clock {
+    bool is_set;
+    double left, increment;
+    int moves_to_go; /* in this period, or 0 if it is the last */
+};
+
+/* How good a move is for its player, as an engine puts it. */
+struct engine_score {
+    enum {
+        ENGINE_SCORE_NONE,
+        ENGINE_SCORE_THOUSANDTHS, /* of a value */
+        ENGINE_SCORE_CENTIPAWNS,
+        ENGINE_SCORE_MATE, /* moves until it wins or, below 0, loses */
+    } unit;
+    int amount;
 };
 
 /* A request for a move. */
@@ -27,6 +60,7 @@ struct turn {
     int move_count;
     struct rng *rng;       /* this seat's stream for the trial */
     struct budget *budget; /* a search calls budget_start, then budget_spend as it works */
+    const struct seat_clock *clocks; /* by seat; NULL unless this seat has one */
 };
 
 /* Comes with `value` NaN and all else zero. */
@@ -38,6 +72,9 @@ struct choice {
     double outside_cpu_seconds; /* used by another process */
     enum trial_end end;         /* END_RULES, unless it resigns or forfeits instead of moving */
     const char *reason;         /* for a forfeit; valid until the agent's next call */
+    int depth;                  /* that it searched, where that has a meaning */
+    struct engine_score score;  /* where it has one in place of `value` */
+    double seconds;             /* Marathon's business: what it took, where moves are timed */
 };
 
 /* An algorithm with its parameters set, ready for one variant. */
@@ -57,6 +94,9 @@ struct agent {
     int max_instances; /* 0, for any number: how many may be open on one host */
 
     struct variant *own_variant; /* Marathon's business: `variant`, where that is a private copy */
+
+    struct time_control clock; /* given to `open` */
+    bool keeps_searches; /* set by `open`: its matches keep what it says of each move, always */
 };
 
 /* An algorithm that declares none plays games of one or two seats that are won, drawn or lost. */
@@ -64,6 +104,7 @@ enum ability {
     ABLE_MANY_SEATS = 1, /* more than two */
     ABLE_STAKES = 2,     /* it seeks the payoffs of a game that gives its own */
     ABLE_HIDDEN = 4,     /* it reasons about what its seat cannot see */
+    ABLE_CLOCKS = 8, /* it divides its own time, so its budget expires only when its flag falls */
 };
 
 struct algorithm {
@@ -94,6 +135,10 @@ struct algorithm {
     void (*close)(struct agent *agent);
 
     unsigned abilities; /* ABLE_ flags; it is not opened for a variant that needs more */
+
+    /* Before each `choose`, while no clock runs: whatever it must do to get ready. It may forfeit,
+     * through `choice`. */
+    void (*get_ready)(struct agent *agent, const struct turn *turn, struct choice *choice);
 };
 
 #endif

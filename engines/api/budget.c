@@ -29,7 +29,7 @@ bool budget_poll(struct budget *budget)
     else if (elapsed > 2 * budget->interval)
         budget->stride /= 2;
     budget->stopped = budget->pulse && !budget->pulse(budget->context);
-    budget->expired = budget->cpu_deadline > 0 && clock_cpu() >= budget->cpu_deadline;
+    budget->expired |= budget->cpu_deadline > 0 && clock_cpu() >= budget->cpu_deadline;
     bool go_on = !budget->stopped && !budget->expired;
     budget->countdown = go_on ? budget->stride : 0;
     return go_on;
