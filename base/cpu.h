@@ -12,4 +12,7 @@ enum cpu_flag {
 /* MARATHON_CPU=portable gives none of the flags, and MARATHON_CPU=avx2 leaves out AVX-512. */
 unsigned cpu_detect(void);
 
+/* "avx512", "avx2" or "portable". */
+const char *cpu_path_name(unsigned flags);
+
 #endif

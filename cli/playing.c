@@ -64,7 +64,7 @@ bool playing_preview_tuning(struct call *call, const char *output, struct tuning
     return valid;
 }
 
-static bool read_time(struct call *call, const char *flag, double least, double *seconds)
+bool playing_time(struct call *call, const char *flag, double least, double *seconds)
 {
     const char *text = call_text(call, flag);
     if (!text || (text_to_seconds(text, seconds) && *seconds >= least))
@@ -86,8 +86,8 @@ static bool read_options(struct call *call, struct run_options *options)
         return error_set(&call->error, "with --hosts, the slots in the host file give the workers; "
                                        "leave out --workers");
     bool read = call_integer(call, "--workers", 0, MOST_WORKERS, &workers) &&
-                read_time(call, "--for", 0.001, &options->seconds) &&
-                read_time(call, "--patience", 1, &options->patience);
+                playing_time(call, "--for", 0.001, &options->seconds) &&
+                playing_time(call, "--patience", 1, &options->patience);
     options->workers = (int)workers;
     return read;
 }

@@ -23,6 +23,9 @@
  * config. */
 bool playing_output(struct call *call, const char *config, const char **output);
 
+/* Reads a flag such as --for 8h, if it is given. */
+bool playing_time(struct call *call, const char *flag, double least, double *seconds);
+
 /* Reads --shard. */
 bool playing_shard(struct call *call, struct shard *shard);
 

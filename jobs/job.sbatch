@@ -13,7 +13,7 @@
 #SBATCH --open-mode=append
 
 # The job inherits the environment in which it was submitted. If your site clears that, load the
-# modules or the conda environment that Marathon was built with here.
+# modules or the conda environment that Marathon was built with here, as `submit --setup` does.
 
 set -u
 
@@ -58,20 +58,22 @@ elif [ -n "$task$shards" ]; then
     fail "a job array needs both --array=1-N and --shards N; array.sh gives them" 2
 fi
 
-# In seconds since 1970, or a word if the job has no limit.
+# In seconds since 1970, or a word if the job has no limit. The user's SQUEUE_ variables could hide
+# the job, and no answer must not pass for no limit.
 end_of_job() {
     local pause
+    unset "${!SQUEUE_@}"
     for pause in 2 4 8 16 0; do
-        SLURM_TIME_FORMAT=%s squeue --noheader --jobs="$job" --format=%e && return
+        SLURM_TIME_FORMAT=%s squeue --noheader --all --jobs="$job" --format=%e | grep . && return
         sleep $pause
     done
     return 1
 }
 
-trials_stored() {
-    local count
-    count=$("$marathon" status "$output" 2>/dev/null | awk '$1 == "Trials:" { print $2 }')
-    echo "${count:-0}"
+# The trials that are stored, and the moves of those that are saved halfway.
+progress() {
+    "$marathon" status "$output" 2>/dev/null |
+        awk '$1 == "Trials:" && $2 != 0 { print $2 } /^Under way:/'
 }
 
 # SIGUSR1 ends this turn early. SIGTERM, as from scancel, ends the job for good.
@@ -80,7 +82,7 @@ is_cancelled=
 trap '[ -z "$run" ] || kill -USR1 "$run" 2>/dev/null' USR1
 trap 'is_cancelled=1; [ -z "$run" ] || kill -TERM "$run" 2>/dev/null' TERM
 
-before=$(trials_stored)
+before=$(progress)
 
 # A quarter of the time, and at most three minutes, is kept for writing the file. Slurm's own
 # warning (--signal) cannot do this: it may come a minute early, which is all of a short job.
@@ -114,7 +116,7 @@ run=
 if [ "$code" -ne 85 ] || [ -n "$is_cancelled" ]; then
     exit "$code"
 fi
-[ "$(trials_stored)" != "$before" ] ||
+[ "$(progress)" != "$before" ] ||
     fail "this turn finished no trial, so the job is not requeued; give it a longer --time" 1
 [ -z "$is_cancelled" ] || exit 85
 echo "Requeueing job $job." >&2

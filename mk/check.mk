@@ -38,7 +38,7 @@ unit-sanitized:
 test-programs: all $(TEST_NEEDS)
 
 # Slurm's tests mostly wait, so they start first, and there is a worker more than there are cores.
-SLURM_TESTS := tests/e2e/test_slurm.py
+SLURM_TESTS := tests/e2e/test_slurm.py tests/e2e/test_sites.py
 E2E_TESTS := $(SLURM_TESTS) $(filter-out $(SLURM_TESTS),$(wildcard tests/e2e/test_*.py))
 
 e2e: test-programs

@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "engines/external/notation.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -302,10 +303,21 @@ static void answer(struct gtp_service *gtp)
     fprintf(gtp->service->out, "%c%s %s\n\n", done ? '=' : '?', id, bytes_text(&gtp->reply));
 }
 
+/* The protocol keeps only the tab, which it reads as a space. */
+static void drop_control_characters(char *line)
+{
+    char *end = line;
+    for (const char *at = line; *at; at++)
+        if (*at == '\t' || !iscntrl((unsigned char)*at))
+            *end++ = *at;
+    *end = '\0';
+}
+
 void service_speak_gtp(struct service *service)
 {
     struct gtp_service gtp = {service};
     for (char *line; !gtp.has_quit && (line = service_next_request(service));) {
+        drop_control_characters(line);
         line[strcspn(line, "#")] = '\0';
         gtp.rest = line_until(&line, "#");
         answer(&gtp);

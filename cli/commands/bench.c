@@ -60,7 +60,7 @@ static void print_findings(const struct call *call, const struct variant *varian
 {
     const char *format = call_text(call, "--format");
     findings->variant = variant->spec;
-    findings->cpu = variant->cpu & CPU_AVX512 ? "avx512" : variant->cpu ? "avx2" : "portable";
+    findings->cpu = cpu_path_name(variant->cpu);
     if (format && strcmp(format, "json") == 0)
         print_json(findings);
     else

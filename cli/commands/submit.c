@@ -11,6 +11,18 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The flags that the job's run is given as they are. */
+static const char *const times[] = {"--patience"};
+
+static bool check_times(struct call *call)
+{
+    double unused = 0;
+    for (int i = 0; i < COUNT_OF(times); i++)
+        if (!playing_time(call, times[i], 1, &unused))
+            return false;
+    return true;
+}
+
 static bool check_folder(const char *output, struct error *error)
 {
     char *folder = path_folder(output);
@@ -74,7 +86,7 @@ static void add_path(struct words *words, const char *path)
 
 static struct slurm_job describe_job(const struct call *call, const char *output, bool tunes)
 {
-    struct slurm_job job = {0};
+    struct slurm_job job = {.setup = call_text(call, "--setup")};
     char *name = path_stem(output);
     words_add(&job.options, "--job-name=%s", name);
     free(name);
@@ -84,6 +96,9 @@ static struct slurm_job describe_job(const struct call *call, const char *output
         words_add(&job.arguments, "--tune");
     add_path(&job.arguments, call->operands[0]);
     add_path(&job.arguments, output);
+    for (int i = 0; i < COUNT_OF(times); i++)
+        if (call_text(call, times[i]))
+            words_add(&job.arguments, "%s=%s", times[i], call_text(call, times[i]));
     const char *plugin = NULL;
     for (int i = 0; (plugin = call_nth_text(call, "--plugin", i)); i++) {
         words_add(&job.arguments, "--plugin");
@@ -120,7 +135,7 @@ static int run(struct call *call)
                   call->rest[0]);
         return call_fail(call);
     }
-    if (!playing_output(call, call->operands[0], &output) ||
+    if (!check_times(call) || !playing_output(call, call->operands[0], &output) ||
         !check_experiment(call, output, tunes, &has_work))
         return call_fail(call);
     if (!has_work && !call_text(call, "--dry-run")) {
@@ -132,6 +147,8 @@ static int run(struct call *call)
 
 static const struct flag flags[] = {
     CONFIG_OUTPUT_FLAG,
+    {"--setup", "FILE", "shell lines, such as module load, for the start of the job's script"},
+    {"--patience", "TIME", "as for run; a busy cluster may need more than the usual 20s"},
     {"--dry-run", NULL, "print the job's script, and submit nothing"},
 };
 

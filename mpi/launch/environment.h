@@ -17,13 +17,20 @@ bool environment_is_follower(void);
  * `world_size` is MPI's count, or 0 before MPI is started. */
 bool environment_check(int world_size, struct error *error);
 
-/* The CPUs of the Slurm job that this process runs in, or 0 outside one. */
+/* The CPUs that Slurm has given on this host, to the job or to the step that this process is a task
+ * of. Outside Slurm, those that it may run on. */
+int environment_cpus_here(void);
+
+/* The CPUs of the whole Slurm job, or 0 outside one. A task of srun has only those here. */
 int environment_slurm_cpus(void);
 
 /* True in a task of an mpirun that has started all of them on this host. */
 bool environment_is_on_one_host(void);
 
-/* True in a Slurm job that has CPUs on other hosts than this one. */
+/* The nodes that those CPUs are on; 0 if they are all on this host. */
+int environment_slurm_nodes(void);
+
+/* True if there are such nodes. */
 bool environment_spans_nodes(void);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/embed.h"
 #include "base/file.h"
+#include "base/lines.h"
 
 #include <errno.h>
 #include <math.h>
@@ -16,6 +17,9 @@ static bool check_option(const char *option, struct error *error)
 {
     if (strpbrk(option, "\r\n"))
         return error_set(error, "an option for sbatch cannot hold a line break");
+    if (strcmp(option, ":") == 0)
+        return error_set(error, "Marathon does not run as a heterogeneous job; leave out \":\" and "
+                                "ask for all the CPUs at once, on nodes of any size");
     if (strncmp(option, "-a", 2) == 0 || strncmp(option, "--array", 7) == 0)
         return error_set(error, "the tasks of an array would all write one file; use "
                                 "jobs/array.sh, which gives each a shard");
@@ -50,6 +54,29 @@ static void put_settings(struct bytes *script, const struct words *arguments)
     free(folder);
 }
 
+static bool check_syntax(const char *path, const char *text, struct error *error)
+{
+    const char *words[] = {"bash", "-O", "extglob", "-n", "-c", text, path, NULL};
+    int status = 0;
+    pid_t bash = process_start((struct process_setup){words, .errors = STDERR_FILENO}, error);
+    return bash > 0 && process_wait(bash, INFINITY, &status) &&
+           (status == 0 || error_set(error, "bash cannot read %s, so no job is submitted", path));
+}
+
+/* It comes before the script's first command, so that sbatch reads any #SBATCH lines at its top. */
+static bool put_setup(struct bytes *script, const char *path, struct error *error)
+{
+    struct lines lines;
+    size_t start = script->size;
+    bool is_read = lines_from_file(&lines, path, (struct text_kind){.unchecked = true}, error);
+    for (const char *line; is_read && (line = lines_next(&lines));)
+        bytes_printf(script, "%s\n", line);
+    lines_free(&lines);
+    is_read = is_read && check_syntax(path, bytes_text(script) + start, error);
+    bytes_printf(script, "\nset +e # the script looks at exit codes itself\n");
+    return is_read;
+}
+
 bool slurm_write_script(const struct slurm_job *job, struct bytes *script, struct error *error)
 {
     /* The script's first blank line ends its options, and the settings go before its first command.
@@ -63,6 +90,8 @@ bool slurm_write_script(const struct slurm_job *job, struct bytes *script, struc
         put_option(script, job->options.items[i]);
     }
     bytes_put(script, end_of_options, (size_t)(first_command - end_of_options));
+    if (job->setup && !put_setup(script, job->setup, error))
+        return false;
     put_settings(script, &job->arguments);
     bytes_printf(script, "%s", first_command);
     return true;

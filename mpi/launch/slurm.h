@@ -6,12 +6,13 @@
 #include "base/process.h"
 
 struct slurm_job {
+    const char *setup;      /* a file of shell lines for the start of the script, or NULL */
     struct words options;   /* for sbatch */
     struct words arguments; /* for the script: [--tune] CONFIG OUTPUT [RUN-OPTIONS] */
 };
 
 /* Appends a script that needs no arguments or options, and runs this program in the current folder.
- * Fails for options that such a script cannot have. */
+ * Fails for options that such a script cannot have, and for a setup that bash cannot read. */
 bool slurm_write_script(const struct slurm_job *job, struct bytes *script, struct error *error);
 
 /* sbatch prints its own answer. */

@@ -1,11 +1,18 @@
 #include "mpi/link/network.h"
 
 #include "base/memory.h"
+#include "mpi/link/library.h"
+
 #include <arpa/inet.h>
 #include <ifaddrs.h>
+#include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+#define INCLUDED "btl_tcp_if_include"
+#define EXCLUDED "btl_tcp_if_exclude"
 
 struct ssh_ends network_ssh_ends(void)
 {
@@ -50,9 +57,59 @@ bool network_add_interface(struct bytes *list, const char *address)
     return is_found;
 }
 
+/* Connecting a datagram socket sends nothing, and makes the kernel choose the route. */
+static void add_interface_toward(struct bytes *list, const char *host)
+{
+    struct addrinfo wanted = {.ai_family = AF_INET, .ai_socktype = SOCK_DGRAM};
+    struct addrinfo *found = NULL;
+    if (getaddrinfo(host, "9", &wanted, &found) != 0)
+        return;
+    struct sockaddr_in own = {0};
+    socklen_t size = sizeof own;
+    char address[ADDRESS_SIZE];
+    int probe = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (probe >= 0 && connect(probe, found->ai_addr, found->ai_addrlen) == 0 &&
+        getsockname(probe, (struct sockaddr *)&own, &size) == 0 &&
+        inet_ntop(AF_INET, &own.sin_addr, address, sizeof address))
+        network_add_interface(list, address);
+    if (probe >= 0)
+        close(probe);
+    freeaddrinfo(found);
+}
+
+static void exclude_all_but_loopback(void)
+{
+    struct ifaddrs *interfaces = NULL;
+    struct bytes list = {0};
+    add_once(&list, "sppp"); /* as by default, so that the list is never empty */
+    if (getifaddrs(&interfaces) == 0) {
+        for (const struct ifaddrs *at = interfaces; at; at = at->ifa_next)
+            if (strcmp(at->ifa_name, "lo") != 0)
+                add_once(&list, at->ifa_name);
+        freeifaddrs(interfaces);
+    }
+    setenv("OMPI_MCA_" EXCLUDED, bytes_text(&list), true);
+    bytes_free(&list);
+}
+
 void network_use_interfaces(bool is_on_one_host)
 {
-    const char *interfaces = is_on_one_host ? "lo" : getenv(INTERFACES_VARIABLE);
-    if (interfaces && *interfaces && !getenv("OMPI_MCA_btl_tcp_if_exclude"))
-        setenv("OMPI_MCA_btl_tcp_if_include", interfaces, false);
+    const char *from_ssh = getenv(INTERFACES_VARIABLE);
+    const char *supervisor = getenv(SUPERVISOR_VARIABLE);
+    if (!library_is_open_mpi() || !(is_on_one_host || from_ssh || supervisor))
+        return;
+    /* Open MPI refuses to start if both lists are set, wherever each was. */
+    if (getenv("OMPI_MCA_" EXCLUDED) || library_has_setting_in_a_file(EXCLUDED)) {
+        if (is_on_one_host)
+            exclude_all_but_loopback();
+        return;
+    }
+    struct bytes list = {0};
+    if (is_on_one_host || from_ssh)
+        bytes_printf(&list, "%s", is_on_one_host ? "lo" : from_ssh);
+    else if (!library_has_setting_in_a_file(INCLUDED))
+        add_interface_toward(&list, supervisor);
+    if (list.size > 0)
+        setenv("OMPI_MCA_" INCLUDED, bytes_text(&list), false);
+    bytes_free(&list);
 }

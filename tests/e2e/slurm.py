@@ -26,17 +26,18 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1
 MpiDefault=none
 MailProg=/bin/true
 ReturnToService=2
-NodeName=node[1-2] CPUs=2
+NodeName=node1 CPUs=2
+NodeName=node2 CPUs={cpus}
 PartitionName=all Nodes=ALL Default=YES MaxTime=INFINITE
 """
 
 
 class Cluster:
-    def __init__(self, network):
+    def __init__(self, network, cpus_of_node2=2):
         self.network, self.head, folder = network, network.head, network.folder
         daemons = {name: tool(name) for name in ["mungekey", "munged", "slurmctld", "slurmd"]}
         subprocess.run([daemons["mungekey"], "--create", "--keyfile", folder / "munge"], check=True)
-        write(folder / "slurm.conf", SLURM_CONF.format(folder=folder))
+        write(folder / "slurm.conf", SLURM_CONF.format(folder=folder, cpus=cpus_of_node2))
         for machine in network.machines:
             # Nothing of a real cluster's job or settings may reach this one.
             machine.env = {
@@ -55,8 +56,9 @@ class Cluster:
                 wait_until(lambda: ":6817 " in machine.shell("ss -Hltn"), "slurmctld listens")
         wait_until(lambda: self.head.shell("sinfo -ho '%t %D'") == "idle 2\n", "both nodes are idle")
 
-    def submit(self, *words):
-        return re.search(r"Submitted batch job (\d+)", self.head.marathon("submit", *words).stdout)[1]
+    def submit(self, *words, env=()):
+        said = self.head.run("env", *env, MARATHON, "submit", *words).stdout
+        return re.search(r"Submitted batch job (\d+)", said)[1]
 
     def job(self, number):
         return dict(re.findall(r"(\w+)=(\S*)", self.head.shell(f"scontrol show job {number}")))
@@ -81,10 +83,11 @@ class Cluster:
                     assert node.shell(f"find {folder} -type f -size +1024c") == ""
                     node.shell(f"rm -r {folder}")
 
-    def run_script(self, *commands):
+    def run_script(self, *commands, tasks=3):
         """As one job on both nodes."""
         script = write("script.sh", "#!/bin/sh\n" + "\n".join(commands) + "\n")
-        number = self.head.run("sbatch", "--parsable", "--nodes=2", "--ntasks=3", script).stdout.strip()
+        words = ["sbatch", "--parsable", "--nodes=2", f"--ntasks={tasks}", script]
+        number = self.head.run(*words).stdout.strip()
         self.wait_for_all()
         return log(number)
 

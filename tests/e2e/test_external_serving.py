@@ -96,3 +96,8 @@ def test_gtp_shows_the_board_and_advises_without_playing():
 def test_a_wrong_spec_is_refused_before_any_request():
     done = marathon("engine", "connect4", "uct:playout=5", code=2)
     assert 'did you mean "playouts"' in done.stderr and not done.stdout
+
+
+def test_gtp_drops_control_characters():
+    requests = ["\x1bproto\x07col_ver\rsion\x7f", "\x01", "7\x0b7\tknown_command\t\x08play"]
+    assert gtp("hex", "random", *requests) == ["= 2", "=77 true"]

@@ -64,6 +64,16 @@ def test_the_shell_examples_of_the_docs_run(budgets):
     assert '"UCT playouts=30"' in run_example(budgets, "sh", "-ec", examples("sh")[0])
 
 
+def test_the_r_example_of_the_docs_reads_every_group(budgets):
+    need(shutil.which("Rscript"), "r-bioc-rhdf5")
+    script = examples("r")[0] + """
+        for (name in c("run", "run/matches", "progress", "tallies"))
+          cat(name, nrow(group(name)), anyNA(Filter(is.numeric, group(name))), "\\n")"""
+    printed = run_example(budgets, "Rscript", write("example.R", script))
+    for name in ["run", "run/matches", "progress", "tallies"]:
+        assert f"\n{name} {len(table(budgets, name))} FALSE" in printed
+
+
 def test_labels_names_and_parameters_are_joined_in(budgets):
     results = module.load(budgets)
     last = results.matches.iloc[-1]

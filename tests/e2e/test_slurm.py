@@ -162,6 +162,27 @@ def test_the_script_requeues_its_own_task_in_time_whatever_the_limit(end, run, s
     assert (found[1] and int(found[1])) in seconds and calls.endswith("scontrol requeue 7_3\n")
 
 
+def test_the_script_does_not_take_no_answer_for_no_limit():
+    mock("squeue", "")
+    mock("sleep", "")
+    mock("marathon", "")
+    env = {"SLURM_JOB_ID": "7", "PATH": f"{Path.cwd()}/bin:/usr/bin:/bin"}
+    words = ["bash", ROOT / "jobs/job.sbatch", "a.cfg", "a.h5"]
+    done = subprocess.run(words, env=env, capture_output=True, text=True)
+    assert done.returncode == 1 and "does not tell the job's time limit" in done.stderr
+    assert "marathon run" not in Path("calls").read_text()
+
+
+def test_a_turn_that_only_saves_moves_is_requeued():
+    mock("squeue", "echo NONE")
+    mock("scontrol", "")
+    saved = 'printf "Trials: 0\\nUnder way: 1 trial, saved after $(wc -l <calls) moves in all\\n"'
+    mock("marathon", f'[ "$1" = status ] && {saved} || exit 85')
+    env = {"SLURM_JOB_ID": "7", "PATH": f"{Path.cwd()}/bin:/usr/bin:/bin"}
+    subprocess.run(["bash", ROOT / "jobs/job.sbatch", "a.cfg", "a.h5"], env=env)
+    assert Path("calls").read_text().endswith("scontrol requeue 7\n")
+
+
 def test_the_script_refuses_to_begin_afresh_in_every_turn():
     words = ["bash", ROOT / "jobs/job.sbatch", "a.cfg", "a.h5", "--quiet", "--fresh"]
     mock("squeue", "echo NONE")
@@ -178,6 +199,10 @@ def test_the_script_refuses_to_begin_afresh_in_every_turn():
         (CONFIG, ["--", "--array=1-4"], "jobs/array.sh"),
         (CONFIG, ["--", "--comment=a\nb"], "line break"),
         (CONFIG, ["--", "b.cfg"], "expected an option"),
+        (CONFIG, ["--", "-n1", ":", "-n2"], "heterogeneous job"),
+        (CONFIG, ["--patience", "soon"], "--patience must be a time"),
+        (CONFIG, ["--setup", "none.sh"], "none.sh"),
+        (CONFIG, ["--setup", "a.cfg"], "bash cannot read a.cfg"),
     ],
 )
 def test_what_the_job_would_refuse_is_refused_at_once(config, words, message):
