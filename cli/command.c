@@ -1,12 +1,12 @@
 #include "cli/command.h"
 
 #include "base/clock.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "engines/catalog/plugin_loader.h"
 #include "mpi/launch/environment.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -153,11 +153,20 @@ static bool load_plugins(struct call *call)
     return true;
 }
 
+int command_finish(int code)
+{
+    struct call call = {0};
+    if (output_flush(&call.error) || code == EXIT_FAILED || code == EXIT_BAD_INPUT)
+        return code;
+    call_fail(&call);
+    return code == EXIT_DONE ? EXIT_FAILED : code;
+}
+
 int command_execute(const struct command *command, int count, char **words)
 {
     if (asks_for_help(command, count, words)) {
         command_print_help(command, stdout);
-        return EXIT_DONE;
+        return command_finish(EXIT_DONE);
     }
     struct registry registry;
     registry_open(&registry);
@@ -169,12 +178,8 @@ int command_execute(const struct command *command, int count, char **words)
     };
     bool ready = parse(&call, count, words) && load_plugins(&call);
     int code = ready ? command->run(&call) : call_fail(&call);
-    if (fflush(stdout) != 0 && errno != EPIPE && code == EXIT_DONE) {
-        error_fail(&call.error, "cannot write the output: %s", strerror(errno));
-        code = call_fail(&call);
-    }
     registry_close(&registry);
-    return code;
+    return command_finish(code);
 }
 
 const char *call_nth_text(const struct call *call, const char *flag, int index)

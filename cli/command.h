@@ -60,6 +60,9 @@ struct command {
 /* Parses the words after the command's name, and runs it or prints its help. */
 int command_execute(const struct command *command, int count, char **words);
 
+/* The exit code of a command that ends with `code`: a failure, if what it printed was lost. */
+int command_finish(int code);
+
 void command_print_help(const struct command *command, FILE *out);
 
 /* Flag `index`, counting those that `uses_engines` adds. NULL past the last. */

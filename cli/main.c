@@ -44,7 +44,7 @@ int main(int argc, char **argv)
     const char *name = argv[1];
     if (strcmp(name, "--version") == 0) {
         puts("marathon " MARATHON_VERSION);
-        return EXIT_DONE;
+        return command_finish(EXIT_DONE);
     }
     if (strcmp(name, "--help") != 0 && strcmp(name, "-h") != 0 && strcmp(name, "help") != 0)
         return dispatch(name, argc - 2, argv + 2);
@@ -52,5 +52,5 @@ int main(int argc, char **argv)
     if (argc > 2)
         return dispatch(argv[2], 1, (char *[]){help, NULL});
     print_overview(stdout);
-    return EXIT_DONE;
+    return command_finish(EXIT_DONE);
 }

@@ -117,6 +117,34 @@ static bool holds_only_text(const struct frame *frame, int column)
     return has_text;
 }
 
+static bool counts_the_rows(const struct frame *frame, int column)
+{
+    int64_t first = 0;
+    for (int game = 0; game < frame->game_count; game++) {
+        int64_t number = 0;
+        if (!text_to_integer(grid_cell(frame->games[game], column), &number))
+            return false;
+        first = game == 0 ? number : first;
+        if (first < 0 || first > 1 || number != first + game)
+            return false;
+    }
+    return frame->game_count > 2;
+}
+
+/* Why a column is no concept, or NULL. pandas and R head their row numbers as listed here. Under
+ * another heading, they must stand before the names. */
+static const char *find_objection(const struct frame *frame, int column)
+{
+    static const char *const of_rows[] = {"id", "index", "level_0", "...1"};
+    const char *name = heading(frame, column);
+    bool is_index = strncasecmp(name, "Unnamed: ", strlen("Unnamed: ")) == 0;
+    for (int i = 0; i < COUNT_OF(of_rows); i++)
+        is_index |= strcasecmp(name, of_rows[i]) == 0;
+    if (is_index || (column < frame->name_column && counts_the_rows(frame, column)))
+        return "numbers the rows";
+    return holds_only_text(frame, column) ? "holds no number" : NULL;
+}
+
 static void find_columns(struct frame *frame, FILE *notices)
 {
     int extent = frame->header->extent;
@@ -128,14 +156,25 @@ static void find_columns(struct frame *frame, FILE *notices)
     for (int column = frame->shift; column < extent + frame->shift; column++) {
         if (column == frame->name_column || !*heading(frame, column))
             continue;
-        if (strcasecmp(heading(frame, column), "id") == 0)
-            continue;
-        if (holds_only_text(frame, column))
-            fprintf(notices, "%s:%d: left out the column \"%s\", which holds no number.\n",
-                    frame->grid->path, frame->header->line, heading(frame, column));
+        const char *objection = find_objection(frame, column);
+        if (objection)
+            fprintf(notices, "%s:%d: left out the column \"%s\", which %s.\n", frame->grid->path,
+                    frame->header->line, heading(frame, column), objection);
         else
             frame->columns[frame->column_count++] = column;
     }
+}
+
+/* A first column of text, with concepts after it, is the plain form and needs no word. */
+static void announce_columns(const struct frame *frame, FILE *notices)
+{
+    if (frame->name_column == 0 && take_census(frame, 0).texts > 0)
+        return;
+    fprintf(notices, "%s:%d: took column %d, \"%s\", for the games' names", frame->grid->path,
+            frame->header->line, frame->name_column + 1, heading(frame, frame->name_column));
+    for (int i = 0; i < frame->column_count && frame->columns[i] < frame->name_column; i++)
+        fprintf(notices, ", \"%s\" for a concept", heading(frame, frame->columns[i]));
+    fprintf(notices, "; %d columns are concepts.\n", frame->column_count);
 }
 
 /* Before the names, a column without a heading numbers the rows. */
@@ -260,6 +299,7 @@ static bool read_frame(struct corpus *corpus, struct frame *frame, FILE *notices
     find_columns(frame, notices);
     if (!check_headings(frame, error))
         return false;
+    announce_columns(frame, notices);
     corpus_open(corpus, frame->game_count, frame->column_count);
     return name_concepts(corpus, frame, error) && name_games(corpus, frame, error) &&
            read_values(corpus, frame, error);

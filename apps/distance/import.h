@@ -6,8 +6,8 @@
 #include "results/map/corpus.h"
 
 /* A row for each game, under a row of concepts. The first column of text names the games. Titles
- * above and notes below are passed over, as is a column id, and further columns of text with a
- * notice. The corpus points into the grid. Close it even after a failure. */
+ * above and notes below are passed over, and with a notice so are row numbers and further columns
+ * of text. The corpus points into the grid. Close it even after a failure. */
 bool corpus_of_grid(struct corpus *corpus, const struct cell_grid *grid, FILE *notices,
                     struct error *error);
 

@@ -1,10 +1,10 @@
 #include "apps/distance/findings.h"
 #include "apps/distance/sources.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "results/map/medoids.h"
-#include "results/store/store.h"
 
 #include <string.h>
 #include <strings.h>
@@ -20,6 +20,7 @@ static const struct flag flags[] = {
     {"--neighbours", "N", "for each game; 3 by default"},
     {"--clusters", "N", "by default, the number up to 8 that fits best"},
     {"--map", "FILE", "draw a t-SNE map, as SVG"},
+    {"--fresh", NULL, "let the map replace a file that is no map"},
     {"--seed", "N", "of the map; 1 by default"},
     {"--format", PAGE_FORMAT_NAMES, "text by default; csv is the square matrix of distances"},
 };
@@ -47,7 +48,8 @@ static bool check_map_path(struct call *call, const char *path)
         if (other && file_is_same(path, other))
             return error_set(&call->error, "the map would replace %s; give it another name", other);
     }
-    return store_check_output(path, &call->error);
+    struct output_kind map = {"map of games", "<svg ", ">A t-SNE map: "};
+    return output_check(path, map, call_text(call, "--fresh"), &call->error);
 }
 
 static bool measure(struct call *call, struct study *study)

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "engines/catalog/recipe.h"
+#include "engines/play/move_list.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -45,7 +46,10 @@ static bool print_counts(struct call *call, struct variant *variant, int depth)
 {
     void *state = variant_new_state(variant, &variant->pool);
     const char *moves = call_text(call, "--moves");
-    if (moves && !variant_apply_text(variant, state, moves, &call->error))
+    struct move_list made = {0};
+    bool is_legal = !moves || move_list_parse(&made, variant, moves, state, &call->error);
+    move_list_free(&made);
+    if (!is_legal)
         return false;
     bool divides = call_text(call, "--divide") && depth > 0 &&
                    variant->steps.player(variant->rules, state) >= PLAYER_CHANCE;

@@ -152,7 +152,7 @@ static int replay_run(struct call *call)
         return call_fail(call);
     bool done = store_load(&store, call->operands[0], stderr, &call->error) &&
                 find_match(call, &store.experiment, &request.match) &&
-                replay_load_plugins(&store, request.match, call->registry, &call->error);
+                replay_load_plugins(request, call->registry, stderr, &call->error);
     if (done) {
         store_share_inputs(&store, call->registry);
         done = replay_open(&replay, request, &call->error);

@@ -89,7 +89,8 @@ static int run_fit(struct call *call)
     struct problem_ratings ratings = {0};
     struct tspin_model model = {0};
     struct validation validations[TARGET_COUNT] = {0};
-    bool done = model_may_replace(output, &call->error) && gather_ratings(call, &ratings);
+    bool done = model_may_replace(output, call_text(call, "--fresh"), &call->error) &&
+                gather_ratings(call, &ratings);
     for (int target = 0; done && target < TARGET_COUNT; target++)
         done = fit_target(&model, &ratings, target, &validations[target], &call->error);
     done = done && model_save(&model, output, &call->error);

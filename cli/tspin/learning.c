@@ -3,6 +3,7 @@
 
 static const struct flag fit_flags[] = {
     {"--output", "MODEL", "where the model goes (default " TSPIN_DEFAULT_MODEL ")", "-o"},
+    {"--fresh", NULL, "replace a file that is no model"},
     {"--player", "NAME", "learn this player's ratings alone, and not the group's means"},
     {"--format", "text|json", "of the report (default text)"},
 };

@@ -91,6 +91,25 @@ bool registry_add(struct registry *registry, enum engine_kind kind, struct regis
     return true;
 }
 
+/* What the field also calls them. */
+static const char *other_name(enum engine_kind kind, const char *name)
+{
+    static const struct {
+        enum engine_kind kind;
+        const char *theirs, *ours;
+    } names[] = {
+        {ENGINE_GAME, "othello", "reversi"},       {ENGINE_GAME, "tictactoe", "mnk"},
+        {ENGINE_GAME, "tic_tac_toe", "mnk"},       {ENGINE_GAME, "gomoku", "mnk"},
+        {ENGINE_GAME, "connect_four", "connect4"}, {ENGINE_GAME, "mancala", "kalah"},
+        {ENGINE_GAME, "morris", "mill"},           {ENGINE_GAME, "dots_and_boxes", "dots"},
+        {ENGINE_ALGORITHM, "mcts", "uct"},         {ENGINE_ALGORITHM, "negamax", "alphabeta"},
+    };
+    for (int i = 0; i < COUNT_OF(names); i++)
+        if (names[i].kind == kind && strcasecmp(names[i].theirs, name) == 0)
+            return names[i].ours;
+    return NULL;
+}
+
 const struct registry_entry *registry_find(const struct registry *registry, enum engine_kind kind,
                                            const char *name, struct error *error)
 {
@@ -98,7 +117,7 @@ const struct registry_entry *registry_find(const struct registry *registry, enum
     for (int i = registry->counts[kind] - 1; i >= 0; i--)
         if (strcasecmp(entries[i].about->name, name) == 0)
             return &entries[i];
-    struct suggestion suggestion = {.typed = name};
+    struct suggestion suggestion = {.typed = name, .best = other_name(kind, name)};
     for (int i = 0; i < registry->counts[kind]; i++)
         suggestion_offer(&suggestion, entries[i].about->name);
     error_set(error, "there is no %s \"%s\"", kind_names[kind], name);

@@ -1,5 +1,7 @@
 #include "engines/play/move_list.h"
 
+#include "engines/play/joined_moves.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -59,13 +61,11 @@ static bool take_start(struct move_list *list, const struct variant *variant, co
     return move_list_set_up(list, variant, position, state, error);
 }
 
-bool move_list_parse(struct move_list *list, const struct variant *variant, const char *text,
-                     void *state, struct error *error)
+static const char blanks[] = " \t\r\n";
+
+static bool take_words(struct move_list *list, const struct variant *variant, const char *text,
+                       void *state, struct error *error)
 {
-    static const char blanks[] = " \t";
-    text += strspn(text, blanks);
-    if (!take_start(list, variant, &text, state, error))
-        return false;
     for (text += strspn(text, blanks); *text; text += strspn(text, blanks)) {
         int length = (int)strcspn(text, blanks);
         char word[2 * MOVE_TEXT_SIZE];
@@ -79,6 +79,36 @@ bool move_list_parse(struct move_list *list, const struct variant *variant, cons
             return variant_failure(variant, state, error);
     }
     return true;
+}
+
+/* For a text whose first word is no move; `error` says so. Among other words, it is a slip. */
+static bool take_joined(struct move_list *list, const struct variant *variant, const char *text,
+                        void *state, struct error *error)
+{
+    text += strspn(text, blanks);
+    size_t length = strcspn(text, blanks);
+    if (text[length + strspn(text + length, blanks)])
+        return false;
+    char *word = memory_format("%.*s", (int)length, text);
+    struct bytes spaced = {0};
+    int readings = joined_moves_read(variant, state, word, &spaced);
+    if (readings > 1)
+        error_set(error, "\"%.60s\" can be read in several ways; put spaces between moves", word);
+    else if (readings == 0 && length > 2)
+        error_append(error, "; if it is several moves, put spaces between them");
+    bool taken = readings == 1 && take_words(list, variant, bytes_text(&spaced), state, error);
+    bytes_free(&spaced);
+    free(word);
+    return taken;
+}
+
+bool move_list_parse(struct move_list *list, const struct variant *variant, const char *text,
+                     void *state, struct error *error)
+{
+    text += strspn(text, blanks);
+    return take_start(list, variant, &text, state, error) &&
+           (take_words(list, variant, text, state, error) ||
+            (list->count == 0 && take_joined(list, variant, text, state, error)));
 }
 
 void move_list_print(const struct move_list *list, const struct variant *variant, void *scratch,

@@ -34,7 +34,8 @@ bool move_list_set_up(struct move_list *list, const struct variant *variant, con
 void move_list_rewind(const struct move_list *list, const struct variant *variant, void *state);
 
 /* Replaces the list with the moves of `text`, and leaves `state` after them. On failure it holds
- * those that were legal, the one that made the game fail included. */
+ * those that were legal, the one that made the game fail included. A text of one word may
+ * join its moves, if it has only one legal reading. */
 bool move_list_parse(struct move_list *list, const struct variant *variant, const char *text,
                      void *state, struct error *error);
 

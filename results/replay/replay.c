@@ -1,12 +1,14 @@
 #include "results/replay/replay.h"
 
 #include "engines/catalog/plugin_loader.h"
+#include "engines/catalog/received_code.h"
 #include "results/replay/crash_replay.h"
 #include "tourney/concepts/trace.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 /* A replay that is being put together. */
 struct retrieval {
@@ -33,16 +35,35 @@ static bool is_built_in(const struct recipe *recipe)
            strspn(origin, "@0123456789abcdef") != SHA256_TEXT_SIZE;
 }
 
-bool replay_load_plugins(const struct store *store, int match, struct registry *registry,
+/* Stored moves need only the game. */
+static bool needs_plugin(struct replay_request request, const char *sha256)
+{
+    const struct experiment *experiment = &request.store->experiment;
+    const struct match *match = &experiment->matches[request.match];
+    const struct progress *progress = &match->progress;
+    bool has_moves = progress->keep == KEEP_MOVES && request.trial < progress->kept_trials;
+    bool needed = comes_from(experiment->variants[match->variant].recipe, sha256);
+    for (int entrant = 0; entrant < match->seats && match->reproducible && !has_moves; entrant++)
+        needed |= comes_from(match->played[entrant], sha256);
+    return needed;
+}
+
+static bool is_loaded(const struct registry *registry, const char *sha256)
+{
+    for (int i = 0; i < registry->plugin_count; i++)
+        if (strcmp(registry->plugins[i].sha256, sha256) == 0)
+            return true;
+    return false;
+}
+
+bool replay_load_plugins(struct replay_request request, struct registry *registry, FILE *notices,
                          struct error *error)
 {
-    const struct match *played = &store->experiment.matches[match];
-    const struct recipe *variant = store->experiment.variants[played->variant].recipe;
-    for (int i = 0; i < store->plugin_count; i++) {
-        const char *sha256 = store->plugins[i].sha256;
-        bool is_needed = comes_from(variant, sha256) || comes_from(played->played[0], sha256) ||
-                         comes_from(played->played[1], sha256);
-        if (is_needed && !plugin_load(registry, store->plugins[i], error))
+    for (int i = 0; i < request.store->plugin_count; i++) {
+        struct plugin_file plugin = request.store->plugins[i];
+        struct received_code code = {plugin.path, plugin.sha256, "plugin", "--plugin"};
+        if (needs_plugin(request, plugin.sha256) && !is_loaded(registry, plugin.sha256) &&
+            !(received_code_allow(code, notices, error) && plugin_load(registry, plugin, error)))
             return false;
     }
     return true;
@@ -66,11 +87,23 @@ static bool check_revision(const struct retrieval *work, enum engine_kind kind,
                      recipe->revision, recipe->name, entry->about->revision);
 }
 
+/* Whatever the file says of its match, it must not get a program started. */
+static bool is_played_inside(const struct recipe *agent)
+{
+    size_t length = strcspn(agent->pinned, ":");
+    return length == strlen(agent->name) && strncmp(agent->pinned, agent->name, length) == 0 &&
+           strcasecmp(agent->name, "external") != 0;
+}
+
 static bool check_agents(const struct retrieval *work)
 {
-    for (int side = 0; side < work->match->seats; side++)
-        if (!check_revision(work, ENGINE_ALGORITHM, match_side(work->match, side)))
+    for (int side = 0; side < work->match->seats; side++) {
+        const struct recipe *agent = match_side(work->match, side);
+        if (!check_revision(work, ENGINE_ALGORITHM, agent))
             return false;
+        if (!is_played_inside(agent))
+            return error_set(work->error, "that would start a program which the file names");
+    }
     return true;
 }
 

@@ -41,8 +41,9 @@ struct replay_request {
     int64_t trial;
 };
 
-/* Loads those of the stored plugins that bring a match's game or agents. That runs their code. */
-bool replay_load_plugins(const struct store *store, int match, struct registry *registry,
+/* Loads the stored plugins that the trial needs and the registry lacks, by the rule of
+ * received_code.h. */
+bool replay_load_plugins(struct replay_request request, struct registry *registry, FILE *notices,
                          struct error *error);
 
 /* Refuses a trial that was not played, and one whose game or agents now have another revision.

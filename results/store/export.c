@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/output.h"
 #include "base/version.h"
 #include "results/analysis/tables.h"
 #include "results/store/groups.h"
@@ -90,16 +91,7 @@ void store_remove_temporary(const char *path)
 
 bool store_check_output(const char *path, struct error *error)
 {
-    struct stat status;
-    if (!*path)
-        return error_set(error, "the output has no name");
-    if (stat(path, &status) != 0)
-        return true;
-    if (!S_ISREG(status.st_mode))
-        return error_set(error, "cannot write %s: it is %s", path,
-                         S_ISDIR(status.st_mode) ? "a folder" : "not a plain file");
-    return access(path, W_OK) == 0 ||
-           error_set(error, "cannot write %s: %s", path, strerror(errno));
+    return output_check_writable(path, error);
 }
 
 static bool replace_file(struct store *store, const char *path, struct error *error)

@@ -1,7 +1,9 @@
 """`marathon tspin` at the command line. All ratings here are synthetic."""
 
+import hashlib
 import json
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -213,3 +215,13 @@ def test_bad_ratings_and_models_are_refused():
         (["predict", "tspin-model.json", "good.jsonl", "--by", "difficulty"], "does not predict"),
     ]:
         assert message in marathon("tspin", *words, code=2).stderr
+
+
+def test_a_model_from_a_newer_xgboost_predicts_alike():
+    fit(write_lines("rated.jsonl", [{**p, "interest": likes_the_middle(p)} for p in generate("--count", 30)]))
+    model = json.loads(Path("tspin-model.json").read_text())
+    trees, count = re.subn(r'("base_score":")([^"]+)', r"\1[\2]", model["interest"]["xgboost"])
+    model["interest"] = {"xgboost": trees, "sha256": hashlib.sha256(trees.encode()).hexdigest()}
+    write("newer.json", json.dumps(model))
+    old, new = (marathon("tspin", "predict", name, "rated.jsonl") for name in ("tspin-model.json", "newer.json"))
+    assert count == 1 and new.stdout == old.stdout

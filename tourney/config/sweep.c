@@ -73,11 +73,12 @@ static bool read_list(const struct sweep_reader *reader, struct sweep_axis *axis
     return true;
 }
 
-/* Such as [0,7], [0,5,0,7] or [1,5, 2,5], and not [1,2] or [0,1,2,3]. */
-static bool looks_like_decimal_commas(const struct node *array)
+/* Such as [0,7], [0,5,0,7] or [1,5, 2,5], and not [1,2] or [0,1,2,3]. A parameter that is not
+ * known to take decimals, such as a placeholder, may well sweep [0,1]. */
+static bool looks_like_decimal_commas(const struct node *array, bool takes_decimals)
 {
     const struct node *items = array->items;
-    bool suspect = array->count == 2 && strcmp(items[0].text, "0") == 0;
+    bool suspect = takes_decimals && array->count == 2 && strcmp(items[0].text, "0") == 0;
     for (int i = 0; i < array->count; i += 2) {
         if (i + 1 == array->count || !items[i + 1].tight)
             return false;
@@ -96,7 +97,7 @@ static bool read_array(const struct sweep_reader *reader, const struct param *pa
     for (const struct node *item = array->items; item < array->items + array->count; item++)
         if (!node_is_scalar(item))
             return node_expected(item, "a value, an array of values or a range", reader->error);
-    if ((!param || param->type == PARAM_TYPE_REAL) && looks_like_decimal_commas(array))
+    if ((!param || param->type == PARAM_TYPE_REAL) && looks_like_decimal_commas(array, param))
         return node_refuse(array, reader->error,
                            "%s seems to have decimal commas; write %s.%s for one number, or "
                            "\"%s, %s\", with the space, for two",

@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "base/input.h"
 #include "base/lines.h"
+#include "base/output.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MODEL_VERSION = 1 };
 
@@ -129,18 +129,10 @@ bool model_predict(const struct tspin_model *model, enum rating_target target,
     return done;
 }
 
-bool model_may_replace(const char *path, struct error *error)
+bool model_may_replace(const char *path, bool fresh, struct error *error)
 {
-    static const char mark[] = "\"kind\":\"" MODEL_KIND "\"";
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return true;
-    struct bytes text = {0};
-    bool is_spare = S_ISREG(status.st_mode) && file_read(path, &text, error) &&
-                    (text.size == 0 || strstr(bytes_text(&text), mark));
-    bytes_free(&text);
-    return is_spare ||
-           error_set(error, "%s is no model, so it is not replaced; choose another -o", path);
+    struct output_kind model = {"model", "{", "\"kind\":\"" MODEL_KIND "\""};
+    return output_check(path, model, fresh, error);
 }
 
 bool model_save(const struct tspin_model *model, const char *path, struct error *error)

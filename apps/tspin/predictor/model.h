@@ -40,8 +40,9 @@ bool model_validate(const struct problem_ratings *ratings, enum rating_target ta
 bool model_predict(const struct tspin_model *model, enum rating_target target,
                    const struct features *problems, int count, double *out, struct error *error);
 
-/* Refuses a path that holds anything but a model: that may be somebody's ratings. */
-bool model_may_replace(const char *path, struct error *error);
+/* Unless `fresh`, refuses a path that holds anything but a model: that may be somebody's ratings.
+ */
+bool model_may_replace(const char *path, bool fresh, struct error *error);
 
 bool model_save(const struct tspin_model *model, const char *path, struct error *error);
 

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xgboost/c_api.h>
 
@@ -86,12 +87,32 @@ bool trees_predict(const struct trees *trees, const struct samples *samples, dou
     return done;
 }
 
+/* XGBoost 3.1 writes base_score as a list, "[3E0]", which older versions silently misread. All
+ * versions read the bare number. Release the text with free(). */
+static char *with_bare_base_score(const char *text, size_t size)
+{
+    char *copy = memory_format("%.*s", (int)size, text);
+    char *key = strstr(copy, "\"base_score\"");
+    char *value = key ? strchr(key + strlen("\"base_score\""), '"') : NULL;
+    char *end = value && value[1] == '[' ? strstr(value, "]\"") : NULL;
+    if (end) {
+        memmove(end, end + 1, strlen(end));
+        memmove(value + 1, value + 2, strlen(value + 1));
+    }
+    return copy;
+}
+
 json_t *trees_save(const struct trees *trees, struct error *error)
 {
     bst_ulong size = 0;
     const char *text = NULL;
     int status = XGBoosterSaveModelToBuffer(trees->booster, "{\"format\": \"json\"}", &size, &text);
-    return succeeded(status, error) ? json_stringn(text, size) : NULL;
+    if (!succeeded(status, error))
+        return NULL;
+    char *portable = with_bare_base_score(text, size);
+    json_t *saved = json_string(portable);
+    free(portable);
+    return saved;
 }
 
 bool trees_load(struct trees *trees, const char *text, struct error *error)
@@ -102,11 +123,13 @@ bool trees_load(struct trees *trees, const char *text, struct error *error)
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    bool done =
-        succeeded(XGBoosterCreate(NULL, 0, &trees->booster), error) &&
-        succeeded(XGBoosterLoadModelFromBuffer(trees->booster, text, strlen(text)), error) &&
-        succeeded(XGBoosterSetParam(trees->booster, "nthread", "1"), error);
+    char *portable = with_bare_base_score(text, strlen(text));
+    bool done = succeeded(XGBoosterCreate(NULL, 0, &trees->booster), error) &&
+                succeeded(XGBoosterLoadModelFromBuffer(trees->booster, portable, strlen(portable)),
+                          error) &&
+                succeeded(XGBoosterSetParam(trees->booster, "nthread", "1"), error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    free(portable);
     return done;
 }
 

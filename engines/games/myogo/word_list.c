@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 enum { UNPLAYABLE_LENGTH = WORD_LONGEST + 1, KANA_SIZE = 3 };
@@ -110,17 +111,80 @@ static bool is_header(const char *first, const char *second, const char *rest)
 
 struct reading {
     struct word_list *list;
-    int rows; /* so far, without comments and empty lines */
+    int rows;                         /* so far, without comments and empty lines */
+    char separator;                   /* 0 unless a header has placed the two columns below */
+    int reading_column, level_column; /* from 0 */
 };
+
+/* Finds a cell among others that may be empty, or hold spaces, or the separator within quotes. */
+static char *find_cell(char *line, char separator, int column)
+{
+    for (bool quoted = false; *line && column > 0; line++) {
+        quoted ^= *line == '"';
+        column -= !quoted && *line == separator;
+    }
+    return line;
+}
+
+static const char *take_cell(char *cell, char separator)
+{
+    *strchrnul(cell, separator) = '\0';
+    return take_field(&cell);
+}
+
+/* -1 if there is none. */
+static int find_heading(const char *header, char separator, const char *name)
+{
+    for (int column = 0;; column++) {
+        char *copy = memory_text(header);
+        char *cell = find_cell(copy, separator, column);
+        bool is_past = !*cell;
+        bool found = strcasecmp(take_cell(cell, separator), name) == 0;
+        free(copy);
+        if (found || is_past)
+            return found ? column : -1;
+    }
+}
+
+/* Whether the line is a header that puts the reading and the level elsewhere than first and second.
+ */
+static bool place_columns(struct reading *reading, const char *line)
+{
+    const char *mark = strpbrk(line, "\t,;");
+    char separator = *(mark ? mark : " ");
+    reading->reading_column = find_heading(line, separator, "reading");
+    reading->level_column = find_heading(line, separator, "level");
+    if (reading->reading_column < 0 || reading->level_column < 0 ||
+        (reading->reading_column == 0 && reading->level_column == 1))
+        return false;
+    reading->separator = separator;
+    return true;
+}
 
 static bool read_row(struct reading *reading, char *line, struct error *error)
 {
-    const char *kana = take_field(&line);
-    if (*kana == '\0' || *kana == '#')
+    const char *start = line + strspn(line, " \"\t,;");
+    if (*start == '\0' || *start == '#')
         return true;
-    const char *level = take_field(&line);
-    if (reading->rows++ == 0 && is_header(kana, level, line))
+    bool is_first = reading->rows++ == 0;
+    if (is_first && place_columns(reading, line))
         return true;
+    const char *kana = NULL;
+    const char *level = NULL;
+    if (reading->separator) {
+        char *level_cell = find_cell(line, reading->separator, reading->level_column);
+        kana = take_cell(find_cell(line, reading->separator, reading->reading_column),
+                         reading->separator);
+        level = take_cell(level_cell, reading->separator);
+    } else {
+        kana = take_field(&line);
+        level = take_field(&line);
+    }
+    if (is_first && is_header(kana, level, line))
+        return true;
+    if (!*kana)
+        return error_set(error, "the reading is missing from column %d",
+                         reading->reading_column + 1);
     struct word word = {0};
     if (!read_reading(kana, &word, error) || !read_level(level, &word, error))
         return false;
