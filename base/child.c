@@ -4,6 +4,7 @@
 #include "base/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
@@ -13,6 +14,17 @@
 #include <unistd.h>
 
 enum { READ_STEP = 1 << 16 };
+
+/* Keeps the parent's end if there is a child. */
+static bool adopt(struct child *child, pid_t process, const int ends[2])
+{
+    close(ends[1]);
+    if (process < 0)
+        close(ends[0]);
+    else
+        *child = (struct child){.process = process, .socket = ends[0]};
+    return process > 0;
+}
 
 bool child_start(struct child *child, void (*serve)(struct child *parent, void *context),
                  void *context)
@@ -27,28 +39,49 @@ bool child_start(struct child *child, void (*serve)(struct child *parent, void *
         fflush(NULL);
         _exit(EXIT_SUCCESS);
     }
-    close(ends[1]);
-    if (process < 0)
-        close(ends[0]);
-    else
-        *child = (struct child){.process = process, .socket = ends[0]};
-    return process > 0;
+    return adopt(child, process, ends);
 }
 
-bool child_send(const struct child *child, const void *data, size_t size)
+bool child_start_program(struct child *child, const char *const *words, struct error *error)
 {
-    struct bytes frame = {0};
-    bytes_put_word(&frame, size);
-    bytes_put(&frame, data, size);
-    struct reader rest = reader_over(&frame);
-    while (rest.left > 0) {
-        ssize_t sent = send(child->socket, rest.at, rest.left, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR)
-            break;
-        reader_take(&rest, sent > 0 ? (size_t)sent : 0);
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_fail(error, "cannot start %s: %s", words[0], strerror(errno));
+    struct process_setup setup = {words, .input = ends[1], .output = STDOUT_FILENO,
+                                  .errors = STDERR_FILENO, .is_attached = true};
+    return adopt(child, process_start(setup, error), ends);
+}
+
+struct child child_open_parent(void)
+{
+    struct child parent = {.socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    dup2(nothing, STDIN_FILENO);
+    close(nothing);
+    return parent;
+}
+
+static bool send_unsent(struct child *child)
+{
+    struct bytes *unsent = &child->unsent;
+    int flags = MSG_NOSIGNAL | (child->process ? MSG_DONTWAIT : 0);
+    while (unsent->size > 0) {
+        ssize_t sent = send(child->socket, unsent->data, unsent->size, flags);
+        if (sent >= 0) {
+            unsent->size -= (size_t)sent;
+            memmove(unsent->data, unsent->data + sent, unsent->size);
+        } else if (errno != EINTR) {
+            return errno == EAGAIN;
+        }
     }
-    bytes_free(&frame);
-    return rest.left == 0;
+    return true;
+}
+
+bool child_send(struct child *child, const void *data, size_t size)
+{
+    bytes_put_word(&child->unsent, size);
+    bytes_put(&child->unsent, data, size);
+    return send_unsent(child);
 }
 
 static bool take_message(struct child *child, struct reader *message)
@@ -80,8 +113,9 @@ static bool read_more(struct child *child)
 enum child_news child_receive(struct child *child, double seconds, struct reader *message)
 {
     for (double deadline = clock_now() + seconds; !take_message(child, message);) {
+        send_unsent(child);
         struct pollfd socket = {.fd = child->socket, .events = POLLIN};
-        double left = fmax(0, fmin(deadline - clock_now(), 60));
+        double left = fmax(0, fmin(deadline - clock_now(), child->unsent.size ? 0.001 : 60));
         if (poll(&socket, 1, (int)ceil(1000 * left)) > 0) {
             if (!read_more(child))
                 return CHILD_GONE;
@@ -92,16 +126,23 @@ enum child_news child_receive(struct child *child, double seconds, struct reader
     return CHILD_MESSAGE;
 }
 
+void child_hang_up(const struct child *child)
+{
+    if (child->process)
+        shutdown(child->socket, SHUT_RDWR); /* since a later child may hold a copy of this end */
+}
+
 int child_end(struct child *child, double seconds)
 {
     int status = 0;
     if (!child->process)
         return status;
-    shutdown(child->socket, SHUT_RDWR); /* a later child holds a copy of this end */
+    child_hang_up(child);
     close(child->socket);
     if (!process_wait(child->process, seconds, &status))
         status = process_kill(child->process);
     bytes_free(&child->received);
+    bytes_free(&child->unsent);
     *child = (struct child){0};
     return status;
 }

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -141,4 +142,31 @@ char *path_of_program(void)
     char path[PATH_MAX];
     ssize_t length = readlink("/proc/self/exe", path, sizeof path);
     return length > 0 ? memory_format("%.*s", (int)length, path) : memory_text("marathon");
+}
+
+char *path_to_run_program(void)
+{
+    char *path = path_of_program();
+    if (file_exists(path))
+        return path;
+    free(path);
+    return memory_format("/proc/%d/exe", (int)getpid());
+}
+
+int file_in_memory(const void *data, size_t size, struct error *error)
+{
+    int first = memfd_create("marathon", MFD_CLOEXEC);
+    int file = first < 0 ? -1 : fcntl(first, F_DUPFD, STDERR_FILENO + 1);
+    if (file < 0 || !file_write_all(file, data, size) || lseek(file, 0, SEEK_SET) != 0) {
+        error_fail(error, "cannot make a file in memory: %s", strerror(errno));
+        close(file);
+        file = -1;
+    }
+    close(first);
+    return file;
+}
+
+char *path_of_descriptor(int descriptor)
+{
+    return memory_format("/proc/self/fd/%d", descriptor);
 }

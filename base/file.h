@@ -39,4 +39,13 @@ char *path_absolute(const char *path);
 /* The running executable. */
 char *path_of_program(void);
 
+/* Likewise, or a path through /proc once it has been rebuilt or removed. */
+char *path_to_run_program(void);
+
+/* A file in memory, which the programs that this process starts inherit. -1 on failure. */
+int file_in_memory(const void *data, size_t size, struct error *error);
+
+/* The path at which this process can open a descriptor of its own again. */
+char *path_of_descriptor(int descriptor);
+
 #endif

@@ -3,7 +3,6 @@
 #include "base/awake_clock.h"
 #include "base/bytes.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -12,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -129,12 +129,13 @@ static bool seal(const int lifeline[2])
     return true;
 }
 
-/* Runs after a fork among threads, so it makes system calls only. Returns only on failure. */
+/* Runs in its parent's memory, so it makes system calls only. Returns only on failure. */
 static void become(struct process_setup setup, char *const *environment, pid_t parent)
 {
     char *const *words = (char *const *)setup.words;
     const int streams[] = {setup.input, setup.output, setup.errors};
-    setsid();
+    if (!setup.is_attached)
+        setsid();
     for (int i = 0; i < COUNT_OF(streams); i++) {
         dup2(streams[i] ? streams[i] : open("/dev/null", O_RDWR | O_CLOEXEC), i);
         fcntl(i, F_SETFD, 0);
@@ -142,11 +143,28 @@ static void become(struct process_setup setup, char *const *environment, pid_t p
     if (setup.folder && chdir(setup.folder) != 0)
         return;
     if (!setup.lifeline) {
-        die_with(parent, SIGTERM);
+        die_with(parent, setup.is_attached ? SIGKILL : SIGTERM);
         execvpe(words[0], words, environment);
     } else if (seal(setup.lifeline)) {
         execve(words[0], words, environment);
     }
+}
+
+/* Unlike posix_spawn, this can tie the child's life to ours. Sets `cause` to errno on failure. */
+static pid_t spawn(struct process_setup setup, char *const *environment, volatile int *cause)
+{
+    pid_t parent = getpid();
+    /* NOLINTBEGIN(*vfork,*Vfork) */
+    pid_t child = vfork();
+    if (child == 0) {
+        become(setup, environment, parent);
+        *cause = errno;
+        _exit(EXIT_FAILURE);
+    }
+    /* NOLINTEND(*vfork,*Vfork) */
+    if (child < 0)
+        *cause = errno;
+    return child;
 }
 
 pid_t process_start(struct process_setup setup, struct error *error)
@@ -155,20 +173,9 @@ pid_t process_start(struct process_setup setup, struct error *error)
     add_variables(&environment, setup.settings ? setup.settings->items : NULL, NULL);
     add_variables(&environment, (const char *const *)environ, setup.hidden);
     add_variables(&environment, setup.defaults ? setup.defaults->items : NULL, NULL);
-    /* The pipe closes on a successful exec, and otherwise carries errno. */
-    int report[2] = {-1, -1};
-    pid_t parent = getpid();
+    volatile int cause = 0;
     fflush(NULL);
-    pid_t child = process_pipe(report) ? fork() : -1;
-    if (child == 0) {
-        become(setup, (char *const *)environment.items, parent);
-        _exit(write(report[1], &errno, sizeof errno) > 0 ? 127 : 126);
-    }
-    int cause = child < 0 ? errno : 0;
-    close(report[1]);
-    while (child > 0 && read(report[0], &cause, sizeof cause) < 0 && errno == EINTR)
-        continue;
-    close(report[0]);
+    pid_t child = spawn(setup, (char *const *)environment.items, &cause);
     words_free(&environment);
     if (!cause)
         return child;
@@ -216,66 +223,12 @@ char *process_describe_end(int status)
     return memory_format("exited with code %d", WEXITSTATUS(status));
 }
 
-static pid_t parent_of(pid_t process)
+void process_raise_file_limit(void)
 {
-    char text[512];
-    snprintf(text, sizeof text, "/proc/%d/stat", (int)process);
-    FILE *file = fopen(text, "re");
-    if (!file)
-        return 0;
-    /* "PID (NAME) STATE PARENT ...", where the name may hold anything. */
-    const char *name_end = fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
-    fclose(file);
-    return name_end && strlen(name_end) > 4 ? (pid_t)strtol(name_end + 4, NULL, 10) : 0;
-}
-
-static int list_children(pid_t **children)
-{
-    int count = 0;
-    DIR *folder = opendir("/proc");
-    *children = NULL;
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (process <= 0 || parent_of(process) != getpid())
-            continue;
-        *children = memory_extend(*children, count, sizeof **children);
-        (*children)[count++] = process;
+    const rlim_t enough = 65536;
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < enough) {
+        files.rlim_cur = files.rlim_max < enough ? files.rlim_max : enough;
+        setrlimit(RLIMIT_NOFILE, &files);
     }
-    if (folder)
-        closedir(folder);
-    return count;
-}
-
-void descendants_open(struct descendants *descendants)
-{
-    descendants->spared_count = list_children(&descendants->spared);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
-}
-
-static bool is_spared(const struct descendants *descendants, pid_t child)
-{
-    for (int i = 0; i < descendants->spared_count; i++)
-        if (descendants->spared[i] == child)
-            return true;
-    return false;
-}
-
-void descendants_close(struct descendants *descendants)
-{
-    /* Each child that dies hands its own children up. */
-    for (bool found = true; found;) {
-        pid_t *children = NULL;
-        int count = list_children(&children);
-        found = false;
-        for (int i = 0; i < count; i++) {
-            if (!is_spared(descendants, children[i])) {
-                process_kill(children[i]);
-                found = true;
-            }
-        }
-        free(children);
-    }
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    free(descendants->spared);
-    *descendants = (struct descendants){0};
 }

@@ -38,9 +38,13 @@ struct process_setup {
      * that it starts is killed when the pipe closes. Without, it gets SIGTERM when this process
      * dies. */
     const int *lifeline;
+
+    /* It stays in this process's group, and is killed when this process dies. Any other leads a
+     * group of its own, so that Ctrl-C comes only to this process. */
+    bool is_attached;
 };
 
-/* Starts a program that leads a group of its own, so that Ctrl-C comes only to this process. -1 on
+/* Starts a program. It copies no memory, so it is safe among threads and after MPI_Init. -1 on
  * failure, with errno set. */
 pid_t process_start(struct process_setup setup, struct error *error);
 
@@ -54,6 +58,22 @@ bool process_wait(pid_t process, double seconds, int *status);
 /* The id of `process`, or with 0 of any child, if it has ended; else 0, or -1 if there is no such
  * child. It is not waited for, so its id stays its own. */
 pid_t process_peek(pid_t process, int *status);
+
+/* As ps shows it: T if it is stopped, Z if it has ended. 0 if there is no such process. */
+char process_state(pid_t process);
+
+/* The seconds that this process's living descendants have run, and have waited for a free CPU. */
+struct process_times {
+    double running, waiting;
+};
+
+struct process_times process_times_of_descendants(void);
+
+/* The bytes of memory that this process occupies. */
+double process_resident_bytes(void);
+
+/* Allows this process, and those that it starts, as many descriptors as they may need. */
+void process_raise_file_limit(void);
 
 /* Kills it and waits for it. Returns its wait status. */
 int process_kill(pid_t process);

@@ -33,7 +33,9 @@ void signals_catch(void)
 void signals_leave_to_master(void)
 {
     handle(SIGTERM, SIG_DFL, 0);
-    handle(SIGHUP, SIG_DFL, 0);
+    handle(SIGHUP, SIG_IGN, 0);
+    handle(SIGINT, SIG_IGN, 0);
+    handle(SIGUSR1, SIG_IGN, 0);
 }
 
 int signals_caught(void)

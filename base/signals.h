@@ -6,7 +6,8 @@
  * pipe and a file that is too large become plain errors. */
 void signals_catch(void);
 
-/* For a worker, which stops when its master says so: it ignores SIGUSR1, and SIGTERM kills it. */
+/* For a worker or its rank, which stop when the master says so. SIGTERM kills them, and they and
+ * the programs that they start ignore the other requests to stop. */
 void signals_leave_to_master(void);
 
 /* The first signal that was caught, or 0. */

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* Launches in a row that may finish no trial before the run gives up. */
+/* Launches in a row that may finish no trial, and save no move, before the run gives up. */
 enum { FRUITLESS_LAUNCH_LIMIT = 10 };
 
 /* A stopped run with more rows than this, some tens of seconds' worth, keeps its journal. */
@@ -30,6 +30,9 @@ bool run_open(struct run *run, struct registry *registry, struct run_options opt
     /* mpirun gives its ranks a terminal even where it writes to a log. */
     if (environment_has_started())
         setenv("NO_COLOR", "1", false);
+    if (options.workers_per_rank && !environment_has_started() && environment_task_count() == 1)
+        return error_set(error, "--workers-per-rank is for a run under your own mpirun or srun; "
+                                "without one, use --workers");
     if (environment_task_count() == 1)
         return !options.hosts || hosts_read(&run->hosts, options.hosts, error);
     if (!environment_check(0, error))
@@ -48,7 +51,9 @@ bool run_is_worker(const struct run *run)
 
 bool run_serve(struct run *run, struct error *error)
 {
-    run->is_broken = !worker_serve(&run->transport, run->registry);
+    int workers = run->options.workers_per_rank ? run->options.workers_per_rank : 1;
+    run->is_broken = !worker_rank_serve(
+        &run->transport, (struct rank_options){run->registry, workers, .is_users = true});
     return !run->is_broken || error_fail(error, "the master fell silent");
 }
 
@@ -81,7 +86,6 @@ static bool take_output(struct run *run, struct error *error)
                                : store_resolve_path(run->options.output);
     if (!store_check_output(run->output, error) || !lock_take(&run->lock, run->output, error))
         return false;
-    run->is_guarded = run->lock.was_abandoned;
     if (run->lock.was_abandoned)
         scratch_remove_leftovers(run->output);
     return true;
@@ -95,13 +99,13 @@ static int64_t trials_left(struct standing standing)
 /* 0 to play in this process. */
 static int choose_workers(const struct run *run, struct standing standing)
 {
+    int per_rank = run->options.workers_per_rank;
     if (run->transport.size > 0)
-        return run->transport.size - 1;
-    if (environment_has_started())
-        return 0;
-    if (run->options.workers != WORKERS_DEFAULT)
-        return run->options.workers;
-    int cpus = environment_slurm_cpus() ? environment_slurm_cpus() : host_cores();
+        return (run->transport.size - 1) * (per_rank ? per_rank : 1);
+    if (per_rank || run->options.workers != WORKERS_DEFAULT)
+        return per_rank ? per_rank : run->options.workers;
+    int cpus = environment_has_started() ? 0 : environment_slurm_cpus();
+    cpus = cpus ? cpus : host_cores();
     return cpus <= trials_left(standing) ? cpus : 1 + (int)trials_left(standing) / 2;
 }
 
@@ -159,17 +163,24 @@ static struct run_status launch(struct run *run, struct standing standing)
                         .lock = &run->lock,
                         .registry = run->registry,
                         .deadline = run->deadline,
-                        .patience = run->options.patience,
-                        .is_guarded = run->is_guarded,
+                        .limits = {run->options.patience, run->options.move_limit},
+                        .plugins = run->registry->plugins,
+                        .plugin_count = run->registry->plugin_count,
                         .bar = &run->bar};
     int workers = choose_workers(run, standing);
+    if (!play.limits.move_limit)
+        play.limits.move_limit = USUAL_MOVE_LIMIT;
     if (play_check_stop(&play))
         return play.status;
     if (run->transport.size > 0) {
         master_play(&run->transport, &play);
         run->is_broken = play.status.phase == PHASE_BROKEN;
-    } else if (workers > 0 || run->hosts.count > 0) {
+    } else if (run->hosts.count > 0 || (workers > 0 && !environment_has_started())) {
         launch_run(&play, &run->hosts, workers > 0 ? workers : 1);
+    } else if (workers > 0 || run->options.move_limit || run->lock.was_abandoned) {
+        /* After a run that was killed, a worker is used so that the next crash names its trial. */
+        lone_rank_play(&play, (struct rank_options){run->registry, workers > 0 ? workers : 1,
+                                                    .is_users = true});
     } else {
         one_process_play(&play);
     }
@@ -198,7 +209,6 @@ static bool recover(struct run *run, const struct run_status *end, int fruitless
     else
         fprintf(stderr, "marathon: %s; launching again\n", cause);
     run->was_stopped = run->is_broken;
-    run->is_guarded = true;
     clock_sleep(0.1 * fruitless);
     if (run->hosts.count > 0)
         hosts_review(&run->hosts, run->registry, end->silent_host, stderr);
@@ -210,6 +220,7 @@ static bool launch_until_done(struct run *run, struct store *store, struct stand
                               struct error *error)
 {
     for (int fruitless = 0; standing.matches[MATCH_UNFINISHED] > 0 && !run->was_stopped;) {
+        int64_t saved = checkpoints_moves(&store->checkpoints);
         store_close(store); /* the master loads its own */
         struct run_status end = launch(run, standing);
         int64_t left = trials_left(standing);
@@ -220,7 +231,9 @@ static bool launch_until_done(struct run *run, struct store *store, struct stand
         if (!store_load(store, run->output, end.phase == PHASE_BROKEN ? NULL : stderr, error))
             return false;
         standing = count_standing(&store->experiment, store->shard);
-        fruitless = trials_left(standing) < left ? 0 : fruitless + 1;
+        bool has_advanced =
+            trials_left(standing) < left || checkpoints_moves(&store->checkpoints) > saved;
+        fruitless = has_advanced ? 0 : fruitless + 1;
         run->was_stopped = end.phase == PHASE_STOPPED;
         if (standing.matches[MATCH_UNFINISHED] > 0 && !run->was_stopped &&
             !recover(run, &end, fruitless, error))

@@ -3,7 +3,7 @@
  * Started alone, this process is a supervisor outside MPI. It starts mpirun, and when the launch
  * dies or falls silent it ends what is left and launches again, since Open MPI cannot be trusted to
  * outlive a rank. It judges by the stored results, never by mpirun's exit code. Started by mpirun
- * or srun, the first task is the master and the others are workers. */
+ * or srun, the first task is the master and the others hold workers. */
 #ifndef MARATHON_MPI_RUN_H
 #define MARATHON_MPI_RUN_H
 
@@ -11,14 +11,16 @@
 #include "mpi/link/transport.h"
 #include "mpi/master/session.h"
 
-enum { WORKERS_DEFAULT = -1, USUAL_PATIENCE = 20 };
+enum { WORKERS_DEFAULT = -1, USUAL_PATIENCE = 20, USUAL_MOVE_LIMIT = 600 };
 
 struct run_options {
-    const char *output; /* NULL: a temporary file */
-    const char *hosts;  /* a host file, or NULL */
-    int workers;        /* 0 plays in this process */
-    double seconds;     /* to play for, or 0 */
+    const char *output;   /* NULL: a temporary file */
+    const char *hosts;    /* a host file, or NULL */
+    int workers;          /* 0 plays in this process */
+    double seconds;       /* to play for, or 0 */
+    int workers_per_rank; /* under the user's own mpirun or srun; 0 if it is not given */
     double patience;
+    double move_limit; /* 0 if it is not given */
     bool fresh;
     bool quiet;
 };
@@ -32,7 +34,7 @@ struct run {
     struct transport transport; /* of size 0 unless a launcher started several tasks */
     struct progress_bar bar;
     double deadline;
-    bool is_guarded, is_broken;
+    bool is_broken;
     bool has_output;  /* of its own, so that --fresh has done its work */
     bool was_stopped; /* by a signal or the time limit; no later play begins */
 };
@@ -41,7 +43,7 @@ struct run {
 bool run_open(struct run *run, struct registry *registry, struct run_options options,
               struct error *error);
 
-/* A worker serves until the master closes its run, and does nothing else. */
+/* A worker rank serves until the master closes its run, and does nothing else. */
 bool run_is_worker(const struct run *run);
 bool run_serve(struct run *run, struct error *error);
 

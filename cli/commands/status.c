@@ -54,6 +54,10 @@ static void print_stored(const struct store *store, bool is_running)
         printf("Shard:     %d of %d\n", store->shard.number, store->shard.count);
     print_counts(finished - standing.trials_to_redo, finished + standing.trials_to_play, ended,
                  ended + unfinished);
+    if (store->checkpoints.count > 0)
+        printf("Under way: %d trial%s, saved after %lld moves in all\n", store->checkpoints.count,
+               store->checkpoints.count == 1 ? "" : "s",
+               (long long)checkpoints_moves(&store->checkpoints));
     if (failed)
         printf("Failed:    %d\n", failed);
     if (store->launch_count > 0) {

@@ -14,6 +14,7 @@ struct registry_entry {
 struct plugin_file {
     const char *path; /* absolute, in a registry */
     const char *sha256;
+    int copy; /* a descriptor with its content, or 0 */
 };
 
 struct registry {

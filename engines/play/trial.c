@@ -47,6 +47,7 @@ void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t n
     trial->end = END_RULES;
     trial->reason = NULL;
     trial->trap.failed = false;
+    trial->pause_at = 0;
     trial->unseen_work++;
     trial->chance =
         rng_seeded(seating_rotation_seed(seating, terms->chance_stream, ROTATION_CHANCE));
@@ -242,13 +243,15 @@ static void play_choice(struct trial *trial, struct budget *budget)
     int seat = trial->player;
     bool timed = !is_random(agent_in(trial, seat));
     double asked_at = timed ? clock_now() : 0;
-    struct choice choice = trial_ask(trial, &trial->rngs[seat], budget);
-    if (timed) {
+    struct rng rng = trial->rngs[seat];
+    struct choice choice = trial_ask(trial, &rng, budget);
+    if (timed)
         look_at_clock(trial, budget);
-        trial->efforts[seat].seconds += trial->now - asked_at;
-    }
-    if (!budget->stopped && !trial->trap.failed)
-        trial_answer(trial, &choice);
+    if (budget->stopped || trial->trap.failed)
+        return;
+    trial->rngs[seat] = rng;
+    trial->efforts[seat].seconds += timed ? trial->now - asked_at : 0;
+    trial_answer(trial, &choice);
 }
 
 /* Makes the very moves that `random` would for every seat, without asking or telling it. Returns
@@ -321,7 +324,7 @@ enum trial_status trial_play(struct trial *trial, struct budget *budget, struct 
     bool is_all_random = trial_is_all_random(&trial->terms, trial->seating.seats);
     enum trial_status status;
     while ((status = trial_advance(trial, budget, error)) == TRIAL_CHOOSING &&
-           agent_in(trial, trial->player)) {
+           agent_in(trial, trial->player) && (!trial->pause_at || trial->now < trial->pause_at)) {
         if (is_all_random)
             play_at_random(trial);
         else

@@ -51,6 +51,7 @@ struct trial {
 
     struct failure_trap trap; /* over searches, the agents' and the caller's */
     double now;               /* clock_now, as last read */
+    double pause_at;          /* by that clock, or 0: when trial_play is to return TRIAL_CHOOSING */
     int unseen_work;          /* moves since then */
     void *scratch;            /* a state, which trial_view and trial_ask overwrite */
     struct pool pool;
@@ -74,7 +75,7 @@ void trial_start_with(struct trial *trial, struct agent *agent, int seat);
 enum trial_status trial_advance(struct trial *trial, struct budget *budget, struct error *error);
 
 /* Likewise, but the agents choose, until an empty seat must. Polls the budget about once a
- * millisecond, also across many short trials. */
+ * millisecond, also across many short trials. A choice that a stop cuts short leaves no trace. */
 enum trial_status trial_play(struct trial *trial, struct budget *budget, struct error *error);
 
 /* Whether every move is that of `random`, and nobody need hear of it. */

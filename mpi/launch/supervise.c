@@ -80,7 +80,8 @@ static void probe_as_child(struct child *parent, void *context)
 static void probe_lost_hosts(struct launch *launch, double now)
 {
     if (!launch->prober.process) {
-        if (now >= launch->probe_at && hosts_are_awaited(launch->hosts))
+        if (now >= launch->probe_at && !launch->has_host_returned &&
+            hosts_are_awaited(launch->hosts))
             child_start(&launch->prober, probe_as_child, launch);
         return;
     }
@@ -89,7 +90,7 @@ static void probe_lost_hosts(struct launch *launch, double now)
         return;
     launch->has_host_returned |= news == CHILD_MESSAGE;
     child_end(&launch->prober, 0);
-    launch->probe_at = now + 3 * launch->play->patience;
+    launch->probe_at = now + 3 * launch->play->limits.patience;
 }
 
 /* The orphans of outside engines become this process's children, and each would hold a process id
@@ -104,7 +105,7 @@ static void reap_orphans(const struct launch *launch)
 
 static double seconds_to_start(const struct play *play)
 {
-    return 10 + 1.5 * play->patience;
+    return 10 + 1.5 * play->limits.patience;
 }
 
 /* The master publishes nothing while MPI starts and the results load. */
@@ -114,7 +115,7 @@ static double silence_allowed(const struct play *play)
     if (play->status.phase > PHASE_PLAYING)
         return play->status.phase == PHASE_BROKEN ? 0 : seconds_to_leave;
     if (play->status.phase == PHASE_PLAYING)
-        return 1.5 * play->patience;
+        return 1.5 * play->limits.patience;
     stat(play->path, &file);
     return seconds_to_start(play) + (double)file.st_size / bytes_loaded_per_second;
 }
@@ -143,9 +144,11 @@ static bool watch_launch(struct launch *launch, int *wait_status)
         progress_bar_show(play->bar, &play->status);
         probe_lost_hosts(launch, now);
         reap_orphans(launch);
-        if (asked_at < 0 && (stop_is_due(play) || launch->has_host_returned)) {
-            lock_request_stop(play->lock, true);
+        if (asked_at < 0 && stop_is_due(play)) {
+            lock_put_request(play->lock, REQUEST_STOP);
             asked_at = now;
+        } else if (asked_at < 0 && launch->has_host_returned) {
+            lock_put_request(play->lock, REQUEST_WRAP_UP);
         }
         if (now - heard_at >= silence_allowed(play) ||
             (asked_at >= 0 && now - asked_at > seconds_to_stop))
@@ -233,9 +236,9 @@ static void test_hosts(struct launch *launch, const char *scratch)
 
 void launch_run(struct play *play, struct hosts *hosts, int workers)
 {
-    struct launch launch = {.play = play, .hosts = hosts, .probe_at = 3 * play->patience};
+    struct launch launch = {.play = play, .hosts = hosts, .probe_at = 3 * play->limits.patience};
     struct descendants descendants;
-    lock_request_stop(play->lock, false);
+    lock_put_request(play->lock, REQUEST_NONE);
     play_publish(play);
     descendants_open(&descendants);
     scratch_remove_leftovers(play->path);
@@ -251,13 +254,33 @@ void launch_run(struct play *play, struct hosts *hosts, int workers)
     scratch_close(scratch);
 }
 
-static bool serve_as_master(struct transport *transport, struct play *play, uint64_t token)
+/* A master on another host than its supervisor reads the plugins at their paths. */
+static void borrow_copies(struct play *play, const char *list)
+{
+    char host[LOCK_HOST_SIZE] = "";
+    gethostname(host, sizeof host - 1);
+    if (!list || strcmp(host, play->lock->owner.host) != 0)
+        return;
+    struct pool *pool = &play->registry->pool;
+    struct plugin_file *copies = pool_alloc(pool, strlen(list), sizeof *copies);
+    for (char *rest = pool_text(pool, list), *item; (item = strsep(&rest, ",")) && *item;) {
+        struct plugin_file *copy = &copies[play->plugin_count++];
+        copy->sha256 = strsep(&item, ":");
+        copy->copy =
+            open(pool_format(pool, "/proc/%lld/fd/%s", (long long)play->lock->owner.process, item),
+                 O_RDONLY | O_CLOEXEC);
+    }
+    play->plugins = copies;
+}
+
+static bool serve_as_master(struct transport *transport, struct play *play, struct launch_part part)
 {
     struct lock lock;
-    if (!lock_join(&lock, play->path, token, &play->status.error))
+    if (!lock_join(&lock, play->path, part.token, &play->status.error))
         return false;
     play->lock = &lock;
     play->status.beats = 1;
+    borrow_copies(play, part.copies);
     master_play(transport, play);
     lock_release(&lock);
     play->lock = NULL;
@@ -267,17 +290,18 @@ static bool serve_as_master(struct transport *transport, struct play *play, uint
     return true;
 }
 
-bool launch_serve(struct play *play, uint64_t token)
+bool launch_serve(struct play *play, struct launch_part part)
 {
     struct transport transport;
+    struct rank_options options = {play->registry, part.workers ? part.workers : host_cores()};
     signals_catch();
     if (remote_daemon_is_wanted())
-        return remote_daemon_serve(play->patience, &play->status.error);
+        return remote_daemon_serve(play->limits.patience, &play->status.error);
     transport_open(&transport, environment_is_on_one_host());
     if (transport.rank == MASTER_RANK) {
-        if (!serve_as_master(&transport, play, token))
+        if (!serve_as_master(&transport, play, part))
             return false;
-    } else if (!worker_serve(&transport, play->registry)) {
+    } else if (!worker_rank_serve(&transport, options)) {
         /* Cut off from the master, Open MPI's daemon on this host would wait for ever. */
         kill(getppid(), SIGTERM);
         return error_fail(&play->status.error, "the master fell silent");

@@ -10,8 +10,15 @@
  * does not start, the hosts that Open MPI cannot use are marked. */
 void launch_run(struct play *play, struct hosts *hosts, int workers);
 
-/* What each rank of that launch runs, and the remote daemon on each host. `token` is that of the
- * lock's owner. */
-bool launch_serve(struct play *play, uint64_t token);
+/* What a rank is told on its command line, besides its play. */
+struct launch_part {
+    uint64_t token; /* of the lock's owner */
+    int workers;    /* that it offers; 0 for one on each CPU */
+    const char
+        *copies; /* the supervisor's copies of plugins, as "SHA256:DESCRIPTOR,..."; or NULL */
+};
+
+/* What each rank of that launch runs, and the remote daemon on each host. */
+bool launch_serve(struct play *play, struct launch_part part);
 
 #endif

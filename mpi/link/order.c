@@ -1,6 +1,17 @@
 #include "mpi/link/order.h"
 
-#include "base/clock.h"
+void order_terms_put(struct bytes *order, struct order_terms terms)
+{
+    bytes_put_real(order, terms.seconds);
+    bytes_put_real(order, terms.save_interval);
+}
+
+struct order_terms order_terms_take(struct reader *order)
+{
+    struct order_terms terms = {.seconds = reader_real(order)};
+    terms.save_interval = reader_real(order);
+    return terms;
+}
 
 void reply_put_crash(struct bytes *reply, struct crash crash)
 {
@@ -10,37 +21,35 @@ void reply_put_crash(struct bytes *reply, struct crash crash)
     bytes_put_text(reply, crash.cause);
 }
 
-enum reply_kind reply_begin(struct reader *reply, struct crash *crash)
+void reply_put_result(struct bytes *reply, const struct batch_result *result, double seconds)
 {
-    if (reader_integer(reply) != REPLY_CRASH)
-        return REPLY_RESULTS;
-    crash->batch = reader_integer(reply);
-    crash->trial = reader_integer(reply);
-    crash->cause = reader_text(reply);
-    return REPLY_CRASH;
+    struct bytes encoded = {0};
+    batch_result_put(&encoded, result);
+    bytes_put_real(reply, seconds);
+    bytes_put_block(reply, encoded.data, encoded.size);
+    bytes_free(&encoded);
 }
 
-void order_play(struct batch_runner *runner, struct reader order, struct budget *budget,
-                struct order_position *position, struct bytes *reply)
+enum reply_kind reply_begin(struct reader *reply, struct crash *crash)
 {
-    struct shift shift = {budget, clock_now() + reader_real(&order), &position->trial};
-    struct bytes encoded = {0};
-    struct batch batch;
-    bytes_put_integer(reply, REPLY_RESULTS);
-    if (order.left == 0)
-        batch_runner_rest(runner);
-    for (int64_t index = 0; order.left > 0 && !budget->stopped && batch_take(&order, &batch);
-         index++) {
-        if (index > 0 && clock_now() > shift.deadline)
-            break;
-        position->batch = index;
-        position->trial = batch.first;
-        struct batch_result result = batch_result_for(&batch);
-        batch_runner_play(runner, &batch, shift, &result);
-        encoded.size = 0;
-        batch_result_put(&encoded, &result);
-        bytes_put_block(reply, encoded.data, encoded.size);
-        batch_result_free(&result);
+    enum reply_kind kind = (enum reply_kind)reader_integer(reply);
+    if (kind == REPLY_CRASH) {
+        crash->batch = reader_integer(reply);
+        crash->trial = reader_integer(reply);
+        crash->cause = reader_text(reply);
     }
-    bytes_free(&encoded);
+    return kind;
+}
+
+void bundle_put(struct bytes *bundle, int worker, struct reader item)
+{
+    bytes_put_integer(bundle, worker);
+    bytes_put_block(bundle, item.at, item.left);
+}
+
+bool bundle_take(struct reader *bundle, int *worker, struct reader *item)
+{
+    *worker = (int)reader_integer(bundle);
+    *item = reader_block(bundle);
+    return !bundle->failed;
 }

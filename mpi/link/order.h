@@ -1,33 +1,42 @@
-/* What the master and a worker say to each other about batches, and the playing of an order.
+/* What the master and a worker say to each other about batches.
  *
- * An order is the seconds after which the worker hands back what it has not begun, then batches.
- * Its reply is a crash, or a result for each batch that was begun. */
+ * An order is its terms, then batches, each with a block of the checkpoints of its trials. A worker
+ * sends checkpoints while it plays, and then one reply: for each batch that was begun, its seconds
+ * and its result as a block. If the worker is lost, its rank replies in its place.
+ *
+ * Between the master and a rank these travel in bundles: each is a block, after the number of its
+ * worker within the rank. */
 #ifndef MARATHON_MPI_LINK_ORDER_H
 #define MARATHON_MPI_LINK_ORDER_H
 
-#include "tourney/play/batch_runner.h"
+#include "tourney/model/batch_result.h"
 
-/* A trial that took the playing process with it. */
-struct crash {
-    int64_t batch; /* its place in the order */
-    int64_t trial;
-    const char *cause;
+struct order_terms {
+    double seconds;       /* after which the worker hands back what it has not begun */
+    double save_interval; /* between the checkpoints of a long trial */
 };
 
-enum reply_kind { REPLY_RESULTS, REPLY_CRASH };
+void order_terms_put(struct bytes *order, struct order_terms terms);
+struct order_terms order_terms_take(struct reader *order);
+
+enum reply_kind { REPLY_RESULTS, REPLY_CRASH, REPLY_CHECKPOINT };
+
+/* A worker that was lost. */
+struct crash {
+    int64_t batch; /* its place in the order, or -1 if none was being played */
+    int64_t trial;
+    const char *cause; /* as in "was killed by signal 9" */
+};
 
 void reply_put_crash(struct bytes *reply, struct crash crash);
+void reply_put_result(struct bytes *reply, const struct batch_result *result, double seconds);
 
-/* Reads the kind, and the crash if it is one. Results follow, each as a block. */
+/* Reads the kind, and the crash if it is one. */
 enum reply_kind reply_begin(struct reader *reply, struct crash *crash);
 
-/* Where in an order a worker is. */
-struct order_position {
-    volatile int64_t batch, trial;
-};
+void bundle_put(struct bytes *bundle, int worker, struct reader item);
 
-/* Appends the reply. An order without batches closes the outside engines. */
-void order_play(struct batch_runner *runner, struct reader order, struct budget *budget,
-                struct order_position *position, struct bytes *reply);
+/* False at the end. */
+bool bundle_take(struct reader *bundle, int *worker, struct reader *item);
 
 #endif

@@ -2,12 +2,12 @@
 
 #include "base/awake_clock.h"
 #include "base/memory.h"
+#include "base/process.h"
 #include "mpi/link/network.h"
 
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 /* Below the 4 KB that Open MPI's shared memory sends without waiting for the receiver. */
@@ -110,12 +110,7 @@ static void prefer_native_security(void)
 
 void transport_open(struct transport *transport, bool is_on_one_host)
 {
-    /* Over TCP the master holds a socket for each worker. */
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < 65536) {
-        files.rlim_cur = files.rlim_max < 65536 ? files.rlim_max : 65536;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
+    process_raise_file_limit(); /* over TCP the master holds a socket for each rank */
     setenv("OMPI_MCA_mpi_warn_on_fork", "0", 0);
     network_use_interfaces(is_on_one_host);
     prefer_native_security();

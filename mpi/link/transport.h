@@ -10,17 +10,20 @@ enum message_kind {
     MESSAGE_BEAT,  /* either way: still alive */
 
     /* From the master. */
-    MESSAGE_CALL,  /* asks for a hello */
-    MESSAGE_SETUP, /* settings, inputs and plugins */
-    MESSAGE_ORDER,
-    MESSAGE_HALT, /* cut the orders short, and answer them */
-    MESSAGE_REST, /* this play is over; another may follow */
+    MESSAGE_CALL,    /* asks for a hello */
+    MESSAGE_WORKERS, /* a struct worker_share */
+    MESSAGE_SETUP,   /* settings, inputs and plugins */
+    MESSAGE_ORDERS,  /* a bundle; see order.h */
+    MESSAGE_WRAP_UP, /* end each trial in which nothing would be lost, and answer the orders */
+    MESSAGE_HALT,    /* cut the orders short, and answer them */
+    MESSAGE_REST,    /* this play is over; another may follow */
     MESSAGE_QUIT,
 
-    /* From a worker. */
-    MESSAGE_HELLO,  /* its host and build */
-    MESSAGE_REPLY,  /* one for each order */
-    MESSAGE_REFUSAL /* why it cannot be set up */
+    /* From a worker rank. */
+    MESSAGE_HELLO,   /* a struct hello */
+    MESSAGE_REPLIES, /* a bundle, with one reply for each order, and checkpoints */
+    MESSAGE_WARNING, /* for the user, about its CPUs */
+    MESSAGE_REFUSAL  /* why its workers cannot play */
 };
 
 enum { MASTER_RANK = 0, EVERY_WORKER = -1 };
@@ -31,7 +34,7 @@ struct message {
     struct reader body; /* valid until the next one is received */
 };
 
-/* A rank's end. Tests fill one with a fake. */
+/* A rank's end. It is in MPI, or in a loopback. */
 struct transport {
     int rank, size;
     void (*send)(struct transport *transport, int to, enum message_kind kind, struct reader body);

@@ -1,5 +1,7 @@
+#include "base/clock.h"
+#include "mpi/link/loopback.h"
 #include "mpi/master/loop.h"
-#include "mpi/worker/child.h"
+#include "mpi/worker/worker.h"
 
 #include <unistd.h>
 
@@ -8,28 +10,24 @@ static bool pulse(void *session)
     return master_session_tend(session);
 }
 
+static void take_reply(void *context, const struct bytes *reply)
+{
+    struct master_session *session = context;
+    dispatcher_take_reply(&session->dispatcher, 0, clock_now(), reader_over(reply));
+    master_session_tend(session);
+}
+
 static void play_orders(struct master_session *session)
 {
-    struct play *play = session->play;
     struct batch_runner *runner =
-        batch_runner_open(play->registry, &session->store.experiment.settings);
-    struct worker_child *worker_child =
-        play->is_guarded ? worker_child_open(runner, play->patience) : NULL;
+        batch_runner_open(session->play->registry, &session->store.experiment.settings);
     struct budget budget = {.pulse = pulse, .context = session};
-    struct order_position position;
+    struct order_player player = {runner, &budget, &(struct worker_state){0}, take_reply, session};
     struct bytes order = {0};
-    struct bytes reply = {0};
-    while (master_session_tend(session) && dispatcher_order(&session->dispatcher, 0, &order)) {
-        reply.size = 0;
-        if (worker_child)
-            worker_child_play(worker_child, reader_over(&order), &budget, &reply);
-        else
-            order_play(runner, reader_over(&order), &budget, &position, &reply);
-        dispatcher_take_reply(&session->dispatcher, 0, reader_over(&reply));
-    }
+    while (master_session_tend(session) &&
+           dispatcher_order(&session->dispatcher, 0, clock_now(), &order))
+        worker_play_order(player, reader_over(&order));
     bytes_free(&order);
-    bytes_free(&reply);
-    worker_child_close(worker_child);
     batch_runner_close(runner);
 }
 
@@ -37,8 +35,11 @@ void one_process_play(struct play *play)
 {
     char host[LOCK_HOST_SIZE] = "";
     gethostname(host, sizeof host - 1);
+    struct hello self = {.host = host, .workers = 1, .machine = ""};
     struct master_session session;
-    if (master_session_open(&session, play, (const char *[]){host}, 0)) {
+    worker_set_number(0, 1);
+    if (master_session_open(&session, play, (struct roll){&self, 1, &(struct worker_share){0}},
+                            1)) {
         store_share_inputs(&session.store, play->registry);
         if (store_load_plugins(&session.store, play->registry, &play->status.error))
             play_orders(&session);
@@ -46,4 +47,19 @@ void one_process_play(struct play *play)
             play_end(play, PHASE_FAILED);
     }
     master_session_close(&session);
+}
+
+static void step_rank(void *rank)
+{
+    worker_rank_step(rank);
+}
+
+void lone_rank_play(struct play *play, struct rank_options options)
+{
+    struct loopback loopback;
+    loopback_open(&loopback, 2, step_rank, NULL);
+    loopback.context = worker_rank_open(&loopback.ranks[1].transport, options);
+    master_play(&loopback.ranks[MASTER_RANK].transport, play);
+    worker_rank_close(loopback.context);
+    loopback_close(&loopback);
 }

@@ -29,7 +29,7 @@ bool play_check_stop(struct play *play)
     if (signal == SIGTERM && play->is_supervised)
         play_end(play, PHASE_BROKEN);
     else if (signal || (play->deadline > 0 && clock_now() >= play->deadline) ||
-             (play->is_supervised && lock_stop_requested(play->lock)))
+             (play->is_supervised && lock_get_request(play->lock) == REQUEST_STOP))
         play_end(play, PHASE_STOPPED);
     return play->status.phase > PHASE_PLAYING;
 }
@@ -40,27 +40,36 @@ void play_publish(struct play *play)
     lock_put_state(play->lock, &play->status, sizeof play->status);
 }
 
-/* Numbers the hosts from 0, and lists each with its workers. */
-static int *number_hosts(const char *const *hosts, int worker_count, struct bytes *listing)
+/* Returns each worker's host, numbered from 0. Fills the shares, and lists the hosts. */
+static int *number_hosts(struct roll roll, int worker_count, struct bytes *listing)
 {
     int *numbers = memory_alloc(worker_count, sizeof *numbers);
+    int *host_of = memory_alloc(roll.count, sizeof *host_of);
     struct host {
         const char *name;
         int workers;
-    } *known = memory_alloc(worker_count, sizeof *known);
+    } *known = memory_alloc(roll.count, sizeof *known);
     int known_count = 0;
-    for (int worker = 0; worker < worker_count; worker++) {
+    for (int rank = 0, worker = 0; rank < roll.count; rank++) {
+        const struct hello *hello = &roll.ranks[rank];
         int number = known_count - 1;
-        while (number >= 0 && strcmp(known[number].name, hosts[worker]) != 0)
+        while (number >= 0 && strcmp(known[number].name, hello->host) != 0)
             number--;
         if (number < 0)
-            known[number = known_count++].name = hosts[worker];
-        known[number].workers++;
-        numbers[worker] = number;
+            known[number = known_count++].name = hello->host;
+        host_of[rank] = number;
+        roll.shares[rank] = (struct worker_share){hello->workers, known[number].workers};
+        known[number].workers += hello->workers;
+        for (int i = 0; i < hello->workers; i++)
+            numbers[worker++] = number;
     }
+    for (int rank = 0; rank < roll.count; rank++)
+        roll.shares[rank].on_host = known[host_of[rank]].workers;
     for (int number = 0; number < known_count; number++)
-        bytes_printf(listing, "%s%s %d", number ? "\n" : "", known[number].name,
-                     known[number].workers);
+        if (known[number].workers > 0)
+            bytes_printf(listing, "%s%s %d", listing->size ? "\n" : "", known[number].name,
+                         known[number].workers);
+    free(host_of);
     free(known);
     return numbers;
 }
@@ -77,22 +86,24 @@ static void record_launch(struct master_session *session, const char *hosts, int
     bytes_free(&record);
 }
 
-bool master_session_open(struct master_session *session, struct play *play,
-                         const char *const *hosts, int worker_count)
+bool master_session_open(struct master_session *session, struct play *play, struct roll roll,
+                         int processes)
 {
     *session = (struct master_session){.play = play, .exporter = exporter_open(play->path)};
     struct run_status *status = &play->status;
     struct bytes listing = {0};
-    int players = worker_count > 0 ? worker_count : 1;
-    int *numbers = number_hosts(hosts, players, &listing);
+    int workers = 0;
+    for (int rank = 0; rank < roll.count; rank++)
+        workers += roll.ranks[rank].workers;
+    int *numbers = number_hosts(roll, workers, &listing);
     bool opened = store_load(&session->store, play->path, NULL, &status->error) &&
                   journal_open(&session->journal, play->path, &status->error) &&
                   dispatcher_open(&session->dispatcher, &session->store, &session->journal, numbers,
-                                  players, &status->error);
+                                  workers, &status->error);
     if (opened)
-        record_launch(session, bytes_text(&listing), worker_count + 1);
+        record_launch(session, bytes_text(&listing), processes);
     snprintf(status->hosts, sizeof status->hosts, "%s", bytes_text(&listing));
-    status->worker_count = players;
+    status->worker_count = workers;
     status->phase = opened ? PHASE_PLAYING : PHASE_FAILED;
     session->started_at = clock_now();
     bytes_free(&listing);
@@ -130,11 +141,9 @@ static void survey(struct master_session *session)
         standing.trials_counted + standing.trials_waiting + standing.trials_to_play;
     status->matches_done = standing.matches[MATCH_DONE] + standing.matches[MATCH_FAILED];
     status->match_count = status->matches_done + standing.matches[MATCH_UNFINISHED];
-    bool is_known = dispatcher->seconds_reported > 0;
-    status->trials_per_second = is_known ? (double)dispatcher->trials_reported / elapsed : NAN;
-    status->seconds_left = is_known ? schedule_seconds_left(dispatcher->schedule) * elapsed /
-                                          dispatcher->seconds_reported
-                                    : NAN;
+    status->seconds_left = dispatcher_seconds_left(dispatcher, now, elapsed);
+    status->trials_per_second =
+        isnan(status->seconds_left) ? NAN : (double)dispatcher->trials_reported / elapsed;
     survey_test(&session->store, status);
     /* With a million matches this takes a while, and must stay a small share of the time. */
     session->survey_at = now + 200 * (clock_now() - now);
@@ -161,6 +170,8 @@ bool master_session_tend(struct master_session *session)
     double now = clock_now();
     if (now >= session->check_at) {
         session->check_at = now + check_interval;
+        session->is_wrapping_up =
+            play->is_supervised && lock_get_request(play->lock) == REQUEST_WRAP_UP;
         if (!play_check_stop(play) && !keep_files(session, now))
             play_end(play, PHASE_FAILED);
     }

@@ -4,6 +4,7 @@
 #ifndef MARATHON_MPI_MASTER_SESSION_H
 #define MARATHON_MPI_MASTER_SESSION_H
 
+#include "mpi/link/setup.h"
 #include "mpi/master/dispatch.h"
 #include "mpi/master/exporter.h"
 #include "mpi/master/status.h"
@@ -14,8 +15,10 @@ struct play {
     const struct lock *lock;
     struct registry *registry;
     double deadline; /* by clock_now, or 0 */
-    double patience; /* seconds of silence after which a process counts as lost */
-    bool is_guarded;
+    struct limits limits;
+    const struct plugin_file *plugins; /* with copies of the builds that the run began with */
+    int plugin_count;
+    int workers; /* to deal among the ranks by what they offer, or 0 to take all that they offer */
     bool is_supervised;
     struct progress_bar *bar;
     struct run_status status; /* its phase says how the play ended */
@@ -27,13 +30,21 @@ struct master_session {
     struct journal journal;
     struct dispatcher dispatcher;
     struct exporter exporter;
+    bool is_wrapping_up; /* no more orders are given, and play stops once all are answered */
     double started_at, check_at, publish_at, survey_at, sync_at;
 };
 
-/* `hosts` names each worker's host or, if there is none, this process's. Close it even after a
- * failure, which has ended the play. */
-bool master_session_open(struct master_session *session, struct play *play,
-                         const char *const *hosts, int worker_count);
+/* The ranks that hold workers or, for one process, that process. */
+struct roll {
+    struct hello *ranks; /* each with the workers that it holds */
+    int count;
+    struct worker_share *shares; /* by rank; filled by master_session_open */
+};
+
+/* Workers are numbered from 0, through the ranks in turn. `processes` is recorded as the launch's
+ * ranks. Close the session even after a failure, which has ended the play. */
+bool master_session_open(struct master_session *session, struct play *play, struct roll roll,
+                         int processes);
 
 /* Does what is due; call it often. False once no more orders should be played. */
 bool master_session_tend(struct master_session *session);

@@ -210,12 +210,52 @@ static void read_waiting(struct hdf *hdf, struct experiment *experiment)
     table_free(&table);
 }
 
+static void write_checkpoints(struct hdf *hdf, const struct store *store)
+{
+    struct table table = {.row_count = (size_t)store->checkpoints.count};
+    int64_t *match = table_add_integers(&table, "match", "row of /matches");
+    int64_t *trial = table_add_integers(&table, "trial", "a trial that is under way");
+    int64_t *moves = table_add_integers(&table, "moves", "its moves so far, with those of chance");
+    const char **record = table_add_texts(&table, "record", "its journal record, in hex");
+    for (int row = 0; row < store->checkpoints.count; row++) {
+        const struct checkpoint *checkpoint = store->checkpoints.items[row];
+        struct bytes bytes = {0};
+        checkpoint_put(&bytes, *checkpoint);
+        match[row] = experiment_find_match(&store->experiment, checkpoint->id);
+        trial[row] = checkpoint->trial;
+        moves[row] = checkpoint->moves;
+        record[row] = to_hex(bytes.data, bytes.size, &table.pool);
+        bytes_free(&bytes);
+    }
+    hdf_write_table(hdf, "/run/checkpoints", &table);
+    table_free(&table);
+}
+
+/* The trial of one that is damaged begins again. */
+static void read_checkpoints(struct hdf *hdf, struct store *store)
+{
+    struct table table = hdf_read_table(hdf, "/run/checkpoints", NULL);
+    const char *const *record = hdf_texts(hdf, &table, "record");
+    for (size_t row = 0; row < table.row_count; row++) {
+        struct bytes bytes = {0};
+        struct checkpoint checkpoint;
+        from_hex(record[row], &bytes);
+        struct reader reader = reader_over(&bytes);
+        if (checkpoint_take(&reader, &checkpoint))
+            checkpoints_add(&store->checkpoints, checkpoint);
+        bytes_free(&bytes);
+    }
+    table_free(&table);
+}
+
 void attachments_write(struct hdf *hdf, const struct store *store)
 {
     write_inputs(hdf, store);
     write_launches(hdf, store);
     write_plugins(hdf, store);
     write_waiting(hdf, &store->experiment);
+    if (store->checkpoints.count > 0)
+        write_checkpoints(hdf, store);
 }
 
 void attachments_read(struct hdf *hdf, struct store *store)
@@ -224,4 +264,6 @@ void attachments_read(struct hdf *hdf, struct store *store)
     read_launches(hdf, store);
     read_plugins(hdf, store);
     read_waiting(hdf, &store->experiment);
+    if (hdf_has(hdf, "/run/checkpoints"))
+        read_checkpoints(hdf, store);
 }

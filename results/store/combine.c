@@ -22,6 +22,9 @@ static void absorb(struct store *store, struct store *other, const bool *taken)
     other->sources = NULL;
     free(new_rows);
     store_add_inputs(store, &other->inputs);
+    for (int i = 0; i < other->checkpoints.count; i++)
+        checkpoints_add(&store->checkpoints, *other->checkpoints.items[i]);
+    checkpoints_prune(&store->checkpoints, &store->experiment);
     for (int i = 0; i < other->launch_count; i++)
         store_add_launch(store, other->launches[i]);
 }

@@ -19,6 +19,7 @@ enum record_kind {
     RECORD_FORMAT = 1,       /* the format's number; the first record that a writer adds */
     RECORD_LAUNCH = 2,       /* a launch_record */
     RECORD_BATCH_RESULT = 3, /* as batch_result_put encodes it */
+    RECORD_CHECKPOINT = 4,   /* as checkpoint_put does; a reader that skips it loses no result */
 };
 
 /* Release it with free(). */

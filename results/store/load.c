@@ -77,6 +77,8 @@ static void count_batch_result(struct store *store, struct part *part)
     int64_t trials = result.count;
     result.place = (struct rows_place){part->source, part->reader.end_offset - size, size};
     struct counter counter = store_counter(store);
+    checkpoints_drop(&store->checkpoints, result.id,
+                     (struct trial_range){result.first, result.first + trials});
     if (counter_add(counter, &result) == COUNT_FOREIGN)
         part->foreign_trials += trials;
 }
@@ -111,10 +113,13 @@ static bool count_part(struct store *store, struct part *part, const char *path,
                        struct error *error)
 {
     struct journal_reader *reader = &part->reader;
+    struct checkpoint checkpoint;
     bool is_known = true;
     while (is_known && journal_reader_next(reader)) {
         if (reader->kind == RECORD_BATCH_RESULT)
             count_batch_result(store, part);
+        else if (reader->kind == RECORD_CHECKPOINT && checkpoint_take(&reader->body, &checkpoint))
+            checkpoints_add(&store->checkpoints, checkpoint);
         else if (reader->kind == RECORD_LAUNCH)
             count_launch(store, &reader->body);
         else if (reader->kind == RECORD_FORMAT)
@@ -151,6 +156,7 @@ static bool count_parts(struct store *store, const char *path, struct part *part
         counted = count_part(store, &parts[i], name, notices, error);
         free(name);
     }
+    checkpoints_prune(&store->checkpoints, &store->experiment);
     return counted;
 }
 

@@ -254,14 +254,15 @@ bool lock_get_state(const struct lock *lock, void *state, size_t size)
     return true;
 }
 
-void lock_request_stop(const struct lock *lock, bool is_requested)
+void lock_put_request(const struct lock *lock, enum lock_request request)
 {
-    char byte = (char)is_requested;
+    char byte = (char)request;
     write_fresh(lock, &byte, 1, STOP_OFFSET);
 }
 
-bool lock_stop_requested(const struct lock *lock)
+enum lock_request lock_get_request(const struct lock *lock)
 {
     char requested = 0;
-    return read_fresh(lock, &requested, 1, STOP_OFFSET) && requested;
+    return read_fresh(lock, &requested, 1, STOP_OFFSET) ? (enum lock_request)requested
+                                                        : REQUEST_NONE;
 }

@@ -45,7 +45,9 @@ void lock_release(struct lock *lock);
 void lock_put_state(const struct lock *lock, const void *state, size_t size);
 bool lock_get_state(const struct lock *lock, void *state, size_t size);
 
-void lock_request_stop(const struct lock *lock, bool is_requested);
-bool lock_stop_requested(const struct lock *lock);
+/* From a supervisor to its master. To wrap up is to stop without losing any play. */
+enum lock_request { REQUEST_NONE, REQUEST_STOP, REQUEST_WRAP_UP };
+void lock_put_request(const struct lock *lock, enum lock_request request);
+enum lock_request lock_get_request(const struct lock *lock);
 
 #endif

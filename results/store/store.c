@@ -19,6 +19,7 @@ void store_close(struct store *store)
     inputs_free(&store->inputs);
     table_free(&store->tuning);
     row_sources_close(store->sources);
+    checkpoints_free(&store->checkpoints);
     free(store->plugins);
     free(store->launches);
     *store = (struct store){0};

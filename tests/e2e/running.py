@@ -37,6 +37,11 @@ def environment_of(pid):
     return dict(entry.split("=", 1) for entry in entries if "=" in entry)
 
 
+def is_worker(pid):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_bytes().endswith(b"\0rank\0--worker\0")
+
+
 def send(pid, number):
     with contextlib.suppress(ProcessLookupError):
         os.kill(pid, number)
@@ -72,12 +77,14 @@ class Run:
         return {pid: env for pid, env in found.items() if env.get("TEST_MARK") == self.mark}
 
     def ranks(self):
-        """The oldest process of each rank; a guard's child has its parent's environment."""
-        ranks = {}
-        for pid, env in self.processes().items():
-            if "OMPI_COMM_WORLD_RANK" in env:
-                ranks.setdefault(int(env["OMPI_COMM_WORLD_RANK"]), pid)
-        return ranks
+        return {
+            int(env["OMPI_COMM_WORLD_RANK"]): pid
+            for pid, env in reversed(self.processes().items())  # the oldest wins
+            if "OMPI_COMM_WORLD_RANK" in env and not is_worker(pid)
+        }
+
+    def workers(self):
+        return [pid for pid in self.processes() if is_worker(pid)]
 
     def launchers(self):
         found = self.processes().items()

@@ -25,23 +25,25 @@ FAULTS = int(os.environ.get("MARATHON_FAULTS", 8))
 def strike(run, fault, rng):
     """Returns False if there was nothing to strike just then."""
     ranks = run.ranks()
-    workers = [pid for rank, pid in ranks.items() if rank > 0]
+    workers = run.workers()
     victims = {
         "worker": rng.sample(workers, 1) if workers else [],
-        "freeze": rng.sample(workers, 1) if workers else [],
+        "frozen worker": rng.sample(workers, 1) if workers else [],
+        "rank": [ranks[1]] if 1 in ranks else [],
+        "frozen rank": [ranks[1]] if 1 in ranks else [],
         "master": [ranks[0]] if 0 in ranks else [],
         "launcher": run.launchers(),
         "supervisor": [run.pid],
         "all": list(run.processes()),
     }[fault]
     for pid in victims:
-        send(pid, signal.SIGSTOP if fault == "freeze" else signal.SIGKILL)
+        send(pid, signal.SIGSTOP if "frozen" in fault else signal.SIGKILL)
     return bool(victims)
 
 
 def test_random_faults_change_no_result(tmp_path):
     rng = random.Random(1)
-    kinds = ["worker", "master", "launcher", "supervisor", "all", "worker", "master", "freeze"]
+    kinds = ["worker", "master", "launcher", "supervisor", "all", "rank", "frozen worker", "frozen rank"]
     faults = [kinds[i % len(kinds)] for i in range(FAULTS)]
     rng.shuffle(faults)
     scratch = tmp_path / "scratch"
@@ -88,7 +90,7 @@ def shared_memory_of(run):
     return set(re.findall(r"/dev/shm/\S+", maps))
 
 
-@pytest.mark.parametrize("rank", [0, 2])
+@pytest.mark.parametrize("rank", [0, 1])
 def test_a_frozen_rank_is_noticed_and_the_run_goes_on(rank):
     with Run("run", write("a.cfg", CONFIG % 1e7), "--workers", 2, "--patience", 2) as run:
         wait_for_play("a.h5")
@@ -103,7 +105,7 @@ def test_a_frozen_rank_is_noticed_and_the_run_goes_on(rank):
     assert_consistent("a.h5")
 
 
-def test_a_frozen_worker_under_a_bare_mpirun_ends_the_job_with_its_work_kept():
+def test_a_frozen_rank_under_a_bare_mpirun_ends_the_launch_with_its_work_kept():
     with Run("run", write("a.cfg", CONFIG % 1e7), "--patience", 2, prefix=mpirun_words(3)) as run:
         wait_for_play("a.h5")
         send(run.ranks()[1], signal.SIGSTOP)
@@ -123,15 +125,16 @@ def faulty_plugin():
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 
 
-@pytest.mark.parametrize("fault, cause", [("crash", "signal 11"), ("kill", "signal 9"), ("hang", "no sign of life")])
+@pytest.mark.parametrize("fault, cause", [("crash", "signal 11"), ("kill", "signal 9")])
 def test_a_trial_that_always_kills_its_worker_fails_its_match_alone(faulty_plugin, fault, cause):
     config = f"""plugins = ["faulty.so"]; trials = 200; games = ("mnk");
         agents = ("faulty:fault={fault}", "random", "greedy");
         pairing = (["faulty", "random"], ["greedy", "random"]);"""
-    with Run("run", write("a.cfg", config), "--workers", 2, "--patience", 1.5) as run:
+    with Run("run", write("a.cfg", config), "--workers", 2) as run:
         output = run.finish(1)
     matches = table("a.h5", "matches")
     assert matches.status.tolist() == ["failed", "done"] and matches.trials[1] == 200
+    assert "launching again" not in output
     assert cause in output and f"--trial {matches.trials[0]}" in output
     assert_consistent("a.h5")
     if fault == "crash":

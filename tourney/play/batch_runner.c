@@ -1,6 +1,7 @@
 #include "tourney/play/batch_runner.h"
 
 #include "base/clock.h"
+#include "engines/play/trial_save.h"
 #include "tourney/play/batch_sums.h"
 #include "tourney/play/engine_cache.h"
 
@@ -29,7 +30,8 @@ struct batch_play {
     bool runs_together;
     struct trace *trace;
     struct budget *budget;
-    struct reader stored_rows;
+    struct reader stored_rows, checkpoints;
+    struct saver saver;
     double seconds[2], outside_cpu_seconds[2]; /* by side */
     struct error *error;
 };
@@ -170,8 +172,11 @@ static enum trial_status obtain_trial(struct batch_play *play, int64_t number)
         return trial_play(play->trial, play->budget, play->error);
     }
     trial_start(play->trial, &play->terms, number);
-    if (!trial_play_opening(play->trial, &play->runner->openings, play->error))
+    bool is_resumed = play->checkpoints.left && long_trial_resume(play->trial, &play->checkpoints);
+    if (!is_resumed && !trial_play_opening(play->trial, &play->runner->openings, play->error))
         return TRIAL_FAILED;
+    if (play->saver.save)
+        return long_trial_play(play->trial, play->batch, play->saver, play->budget, play->error);
     return trial_play(play->trial, play->budget, play->error);
 }
 
@@ -254,6 +259,11 @@ static bool prepare(struct batch_play *play)
     play->terms.agents[0] = lineup.agents[0];
     play->terms.agents[1] = lineup.agents[1];
     play->runs_together = can_run_together(play, lineup.open->variant);
+    int seats = lineup.open->variant->players;
+    if (!trial_can_be_saved(&play->terms, seats) || trial_is_all_random(&play->terms, seats)) {
+        play->saver.save = NULL;
+        play->checkpoints.left = 0;
+    }
     batch_sums_begin(runner->batch_sums, lineup.open->variant, lineup.agents);
     return true;
 }
@@ -275,6 +285,8 @@ void batch_runner_play(struct batch_runner *runner, const struct batch *batch, s
                   .witness = shift.witness},
         .budget = shift.budget ? shift.budget : &unlimited,
         .stored_rows = batch->stored_rows,
+        .checkpoints = shift.checkpoints,
+        .saver = shift.saver,
         .error = &error,
     };
     *result = batch_result_for(batch);

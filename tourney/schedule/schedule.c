@@ -165,6 +165,19 @@ double schedule_seconds_left(const struct schedule *schedule)
                        schedule->untimed_trials_left * schedule->usual_cost);
 }
 
+double schedule_seconds_held(const struct schedule *schedule, int worker)
+{
+    const struct worker *holder = &schedule->workers[worker];
+    double seconds = 0;
+    for (int held = 0; held < holder->order_count; held++) {
+        const struct order *order = &holder->orders[held];
+        for (int i = 0; i < order->count; i++)
+            seconds += (double)order->batches[i].count *
+                       match_cost(schedule, &schedule->matches[order->batches[i].match]);
+    }
+    return seconds;
+}
+
 static void hold(struct schedule *schedule, struct worker *worker, struct demand demand)
 {
     occupancy_release(&schedule->hosts[worker->host], &worker->held);

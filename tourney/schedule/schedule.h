@@ -67,7 +67,10 @@ bool schedule_is_done(const struct schedule *schedule);
 
 double schedule_order_seconds(const struct schedule *schedule);
 
-/* Estimated CPU seconds of the trials that have not been handed out. */
+/* Estimated seconds, for one worker, of the trials that have not been handed out. */
 double schedule_seconds_left(const struct schedule *schedule);
+
+/* Likewise of the orders that a worker holds. */
+double schedule_seconds_held(const struct schedule *schedule, int worker);
 
 #endif

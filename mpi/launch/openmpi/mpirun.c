@@ -64,7 +64,7 @@ static bool use_remote_daemons(struct words *settings, struct mpirun_setup setup
     words_add(settings, "PRTE_MCA_plm_ssh_agent=/bin/sh %s", script);
     choose_interfaces(settings, setup.hosts);
     return file_exists(script) ||
-           remote_daemon_write_script(script, setup.hosts, setup.play->patience, error);
+           remote_daemon_write_script(script, setup.hosts, setup.play->limits.patience, error);
 }
 
 static pid_t start(struct mpirun_setup setup, struct words *words, bool uses_ssh)
@@ -107,6 +107,16 @@ static void add_place(struct words *words, const struct host *host, int ranks)
     words_add(words, REMOTE_DAEMON_ALIAS_FORMAT ":%d", host->line, ranks);
 }
 
+static void add_copies(struct words *words, const struct play *play)
+{
+    struct bytes list = {0};
+    for (int i = 0; i < play->plugin_count; i++)
+        bytes_printf(&list, "%s:%d,", play->plugins[i].sha256, play->plugins[i].copy);
+    if (list.size > 0)
+        words_add(words, "--copies=%s", bytes_text(&list));
+    bytes_free(&list);
+}
+
 static void add_ranks(struct words *words, const struct play *play, const char *program, int count)
 {
     if (getenv("MARATHON_CPU"))
@@ -114,22 +124,26 @@ static void add_ranks(struct words *words, const struct play *play, const char *
     words_add(words, "-n");
     words_add(words, "%d", count);
     words_add(words, "%s", program);
-    words_split(words, play->is_guarded ? "rank --guarded" : "rank");
+    words_add(words, "rank");
     words_add(words, "--token=%" PRIu64, play->lock->owner.token);
-    words_add(words, "--patience=%g", play->patience);
+    words_add(words, "--patience=%g", play->limits.patience);
+    words_add(words, "--move-limit=%g", play->limits.move_limit);
     char *output = path_absolute(play->path);
     words_add(words, "--output=%s", output);
     free(output);
 }
 
-/* A program that has been rebuilt or removed since it started can still be run through /proc. */
-static char *own_program(void)
+/* The master, and a worker rank on each node, which offers its CPUs. */
+static void add_nodes(struct words *words, const struct play *play, const char *program,
+                      int workers)
 {
-    char *path = path_of_program();
-    if (file_exists(path))
-        return path;
-    free(path);
-    return memory_format("/proc/%d/exe", (int)getpid());
+    const char *nodes = getenv("SLURM_JOB_NUM_NODES");
+    words_split(words, "--map-by ppr:1:node");
+    add_ranks(words, play, program, 1);
+    add_copies(words, play);
+    words_add(words, "--total=%d", workers);
+    words_add(words, ":");
+    add_ranks(words, play, program, nodes ? (int)strtol(nodes, NULL, 10) : 1);
 }
 
 pid_t mpirun_start_ranks(struct mpirun_setup setup, int workers)
@@ -142,22 +156,30 @@ pid_t mpirun_start_ranks(struct mpirun_setup setup, int workers)
         uses_ssh = uses_ssh || host_is_reached_by_ssh(host);
         local_workers += !host->is_lost && host_is_local(host) ? host->workers : 0;
     }
-    int local_ranks = 1 + (uses_ssh || local_workers > 0 ? local_workers : workers);
+    local_workers = uses_ssh || local_workers > 0 ? local_workers : workers;
+    int local_ranks = local_workers > 0 ? 2 : 1;
     struct words words = begin_command();
     if (uses_ssh) {
         words_add(&words, "-H");
         words_add(&words, "localhost:%d", local_ranks);
     }
-    char *program = own_program();
-    add_ranks(&words, setup.play, program, local_ranks);
+    char *program = path_to_run_program();
+    if (hosts->count == 0 && environment_spans_nodes()) {
+        add_nodes(&words, setup.play, program, workers);
+    } else {
+        add_ranks(&words, setup.play, program, local_ranks);
+        add_copies(&words, setup.play);
+        words_add(&words, "--workers=%d", local_workers);
+    }
     free(program);
     for (int i = 0; i < hosts->count; i++) {
         const struct host *host = &hosts->items[i];
         if (!host_is_reached_by_ssh(host))
             continue;
         words_add(&words, ":");
-        add_place(&words, host, host->workers);
-        add_ranks(&words, setup.play, host->program, host->workers);
+        add_place(&words, host, 1);
+        add_ranks(&words, setup.play, host->program, 1);
+        words_add(&words, "--workers=%d", host->workers);
     }
     return start(setup, &words, uses_ssh);
 }

@@ -1,0 +1,41 @@
+#include "engines/play/trial_save.h"
+
+#include <string.h>
+
+bool trial_can_be_saved(const struct trial_terms *terms, int seats)
+{
+    bool are_stateless = true;
+    for (int side = 0; side < seats; side++) {
+        if (terms->agents[side]->unrepeatable)
+            return true;
+        are_stateless = false;
+    }
+    return are_stateless;
+}
+
+void trial_save(const struct trial *trial, struct bytes *out)
+{
+    size_t seats = (size_t)trial->seating.seats;
+    bytes_put_block(out, trial->efforts, seats * sizeof *trial->efforts);
+    bytes_put(out, &trial->chance, sizeof trial->chance);
+    bytes_put(out, trial->rngs, seats * sizeof *trial->rngs);
+    bytes_put_integer(out, trial->moves.count);
+    for (int i = 0; i < trial->moves.count; i++)
+        bytes_put_integer(out, trial->moves.items[i]);
+}
+
+bool trial_restore(struct trial *trial, struct reader saved)
+{
+    size_t seats = (size_t)trial->seating.seats;
+    struct reader efforts = reader_block(&saved);
+    const void *chance = reader_take(&saved, sizeof trial->chance);
+    const void *rngs = reader_take(&saved, seats * sizeof *trial->rngs);
+    if (saved.failed || efforts.left != seats * sizeof *trial->efforts)
+        return false;
+    for (int64_t left = reader_integer(&saved); left > 0; left--)
+        trial_apply(trial, (move_t)reader_integer(&saved));
+    memcpy(trial->efforts, efforts.at, efforts.left);
+    memcpy(&trial->chance, chance, sizeof trial->chance);
+    memcpy(trial->rngs, rngs, seats * sizeof *trial->rngs);
+    return true;
+}
