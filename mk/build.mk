@@ -12,8 +12,10 @@ package_libraries = $(shell PREFIX= $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 
 PACKAGES := libconfig jansson libdeflate libutf8proc libcrypto
 HDF5_LIBRARIES := $(or $(call package_libraries,hdf5),-lhdf5)
-MPI_FLAGS := $(patsubst -I%,-isystem %,$(shell $(MPICC) --showme:compile 2>/dev/null))
-MPI_LIBRARIES := $(shell $(MPICC) --showme:link 2>/dev/null)
+# Every MPI's wrapper shows the command that it would run. Cray's compiler needs no flags.
+MPI_COMMAND := $(shell $(MPICC) -show 2>/dev/null | cut -s -d ' ' -f 2-)
+MPI_FLAGS := $(patsubst -I%,-isystem %,$(filter -I% -D% -pthread,$(MPI_COMMAND)))
+MPI_LIBRARIES := $(filter-out -I% -D%,$(MPI_COMMAND))
 INCLUDES := -I. $(call package_flags,$(PACKAGES)) $(call package_flags,hdf5) $(MPI_FLAGS)
 # Where GNU libiconv is installed, as by conda, its header hides the C library's.
 ICONV_LIBRARIES := $(shell $(CC) $(INCLUDES) $(CPPFLAGS) -include iconv.h -E -x c /dev/null 2>/dev/null | \
@@ -61,9 +63,9 @@ $(BUILD)/obj/%.o: %.c mk/build.mk | $(BUILD)/libraries-found
 	$(Q)$(COMPILE) $(call cpu_flags,$<) -MMD -MP -c $< -o $@
 	@sed -n 's|^EMBED_TEXT(.*"\(.*\)");|$@: \1\n\1:|p' $< >>$(@:.o=.d)
 
-# Another MPI's mpirun may come first on the PATH.
+# Another MPI's mpirun may come first on the PATH. Debian's mpicc.mpich goes with mpirun.mpich.
 $(BUILD)/obj/mpi/launch/openmpi/mpirun.o: INCLUDES += \
-	-DBUILT_WITH_MPIRUN='"$(dir $(shell command -v $(MPICC)))mpirun"'
+	-DBUILT_WITH_MPIRUN='"$(dir $(shell command -v $(MPICC)))mpirun$(suffix $(notdir $(MPICC)))"'
 
 $(CORE): $(CORE_OBJECTS)
 	@rm -f $@
