@@ -40,7 +40,7 @@ static bool take_colour(struct gtp_service *gtp, int *out)
 {
     const char *word = line_word(&gtp->rest);
     for (*out = PLAYER_CHANCE; *word && *out < 2; ++*out)
-        if (strncasecmp(word, notation_colour(*out), strlen(word)) == 0)
+        if (strncasecmp(word, notation_colour(gtp->service->notation, *out), strlen(word)) == 0)
             return true;
     return refuse(gtp, "syntax error");
 }
@@ -61,24 +61,18 @@ static bool do_play(struct gtp_service *gtp)
     struct service *service = gtp->service;
     int count = service->position.moves.count;
     int player = 0;
-    move_t move = 0;
     struct error unused;
     if (!take_colour(gtp, &player))
         return false;
-    if (!give_turn_to(service, player) ||
-        !notation_read_move(service->variant, service->position.state, line_word(&gtp->rest), &move,
-                            &unused)) {
-        service_rewind(service, count);
-        return refuse(gtp, "illegal move");
-    }
-    trial_apply(&service->position, move);
-    return true;
+    if (give_turn_to(service, player) && service_play(service, line_word(&gtp->rest), &unused))
+        return true;
+    service_rewind(service, count);
+    return refuse(gtp, "illegal move");
 }
 
 static bool generate(struct gtp_service *gtp, bool is_played)
 {
     struct service *service = gtp->service;
-    const struct variant *variant = service->variant;
     int count = service->position.moves.count;
     int player = 0;
     if (!take_colour(gtp, &player))
@@ -93,9 +87,10 @@ static bool generate(struct gtp_service *gtp, bool is_played)
     if (choice.end == END_RESIGNED)
         return say(gtp, "resign");
     char text[MOVE_TEXT_SIZE];
-    variant->steps.move_text(variant->rules, service->position.state, choice.move, text);
+    struct notation after = service->notation;
+    notation_write_move(&after, service->position.state, choice.move, service->swap_word, text);
     if (is_played)
-        trial_apply(&service->position, choice.move);
+        service_play(service, text, &error);
     else
         service_rewind(service, count);
     return say(gtp, text);
@@ -165,7 +160,8 @@ static bool do_set_random_seed(struct gtp_service *gtp)
 
 static int64_t ms_for_a_move(int64_t seconds, int64_t stones)
 {
-    return stones ? 1 + 900 * seconds / stones : service_share_of_clock(1000 * seconds, 0);
+    return stones ? 1 + 900 * seconds / stones
+                  : service_share_of_clock((struct seat_clock){.left = (double)seconds});
 }
 
 static bool do_time_settings(struct gtp_service *gtp)
@@ -221,7 +217,8 @@ static bool do_final_score(struct gtp_service *gtp)
     double points[2] = {0, 0};
     if (variant->steps.score)
         variant->steps.score(variant->rules, position->state, points);
-    say(gtp, outcome == 0 ? "0" : outcome > 0 ? "B+" : "W+");
+    bool is_black = *notation_colour(gtp->service->notation, outcome < 0) == 'b';
+    say(gtp, outcome == 0 ? "0" : is_black ? "B+" : "W+");
     if (outcome * (points[0] - points[1]) > 0)
         bytes_printf(&gtp->reply, "%g", fabs(points[0] - points[1]));
     return true;

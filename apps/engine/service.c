@@ -1,12 +1,17 @@
 #include "apps/engine/service.h"
 
+#include "base/clock.h"
+#include "engines/play/time_control.h"
+
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
 
-enum { MOVES_TO_PLAN_FOR = 25 };
-
 static const char *const budget_keys[] = {"nodes", "playouts", "depth", "ms"};
+
+static const int64_t no_limit = INT64_MAX;
+
+enum { WAIT_MILLISECONDS = 50 };
 
 /* A limit that the algorithm has no parameter for is passed over. */
 static void impose(struct spec *spec, const struct param_table *table, struct move_limits limits)
@@ -15,7 +20,7 @@ static void impose(struct spec *spec, const struct param_table *table, struct mo
     bool is_first = true;
     for (int i = 0; i < COUNT_OF(budget_keys); i++) {
         const struct param *param = param_table_find(table, budget_keys[i]);
-        if (!param || values[i] <= 0)
+        if (!param || values[i] <= 0 || (values[i] == no_limit && !is_first))
             continue;
         for (int key = 0; is_first && key < COUNT_OF(budget_keys); key++)
             spec_remove(spec, budget_keys[key]);
@@ -56,12 +61,17 @@ bool service_open(struct service *service, struct registry *registry, struct ser
                                 .agent_text = terms.agent,
                                 .rng = rng_seeded(terms.seed),
                                 .input = terms.input,
-                                .out = terms.out};
+                                .out = terms.out,
+                                .swap_word = terms.swap_word};
     if (!service->variant)
         return false;
     trial_open(&service->position, service->variant);
     trial_open(&service->play, service->variant);
-    return open_agent(service, (struct move_limits){0}, error);
+    service->notation.variant = service->variant;
+    if (!open_agent(service, (struct move_limits){0}, error))
+        return false;
+    service->keeps_own_time = service->agent->algorithm->abilities & ABLE_CLOCKS;
+    return true;
 }
 
 void service_close(struct service *service)
@@ -88,25 +98,71 @@ void service_rewind(struct service *service, int count)
     service->must_replay = true;
     trial_start_with(&service->position, NULL, 0);
     trial_apply_all(&service->position, service->position.moves.items, count);
+    if (count <= service->moves_before_swap)
+        service->notation.swap = SWAP_PLAIN;
 }
 
-static bool is_not_told_to_stop(void *context)
+bool service_play(struct service *service, const char *word, struct error *error)
 {
-    struct service *service = context;
-    struct line_reader *requests = &service->requests;
-    struct pollfd input = {.fd = service->input, .events = POLLIN};
-    fflush(service->out);
-    if (!requests->has_ended && line_reader_pending(requests) < LONGEST_LINE &&
-        poll(&input, 1, 0) > 0)
-        line_reader_fill(requests, service->input);
-    /* It is for this search unless another is asked for first. */
-    const char *waiting = bytes_text(&requests->buffer) + requests->taken;
-    for (; *waiting && strncmp(waiting, "go", 2) != 0; waiting += strspn(waiting, " \t\r\n")) {
-        if (strncmp(waiting, "stop", 4) == 0)
-            return false;
-        waiting += strcspn(waiting, "\n");
-    }
+    move_t move = 0;
+    if (service->notation.swap == SWAP_PLAIN)
+        service->moves_before_swap = service->position.moves.count;
+    if (!notation_read_move(&service->notation, service->position.state, word, &move, error))
+        return false;
+    trial_apply(&service->position, move);
     return true;
+}
+
+static void listen(struct service *service, int milliseconds)
+{
+    struct line_reader *requests = &service->requests;
+    bool has_room = !requests->has_ended && line_reader_pending(requests) < LONGEST_LINE;
+    struct pollfd input = {.fd = has_room ? service->input : -1, .events = POLLIN};
+    fflush(service->out);
+    if (poll(&input, 1, milliseconds) > 0)
+        line_reader_fill(requests, service->input);
+}
+
+struct search {
+    struct service *service;
+    double began, seconds; /* 0 for no limit */
+    bool is_infinite;
+};
+
+static bool is_request(const char *line, const char *word)
+{
+    size_t length = strlen(word);
+    return strncmp(line, word, length) == 0 && line[length] && strchr(" \t\r\n", line[length]);
+}
+
+/* Requests are for this search unless another is asked for first. A script pipes in "isready" and
+ * "quit" along with "go", so for a moment those wait their turn. */
+static bool may_go_on(void *context)
+{
+    const double moment = 0.25;
+    struct search *search = context;
+    struct service *service = search->service;
+    struct line_reader *requests = &service->requests;
+    double seconds = clock_now() - search->began;
+    if (search->seconds > 0 && seconds >= search->seconds)
+        return false;
+    if (!service->can_be_stopped)
+        return true;
+    listen(service, 0);
+    bool is_urgent = search->is_infinite || seconds > moment;
+    bytes_text(&requests->buffer);
+    char *line = (char *)requests->buffer.data + requests->taken;
+    for (; *(line += strspn(line, " \t\r\n")) && !is_request(line, "go");
+         line += strcspn(line, "\n")) {
+        if (is_request(line, "stop") || (is_urgent && is_request(line, "quit")))
+            return false;
+        if (is_urgent && is_request(line, "isready")) {
+            memset(line, ' ', strlen("isready"));
+            fputs("readyok\n", service->out);
+        }
+    }
+    /* Nobody is left to stop it, or the runner has gone on without it. */
+    return !search->is_infinite || (!requests->has_ended && !*line);
 }
 
 static void seat_agent(struct service *service)
@@ -130,20 +186,27 @@ bool service_choose(struct service *service, struct move_limits limits, struct c
         return variant_failure(service->variant, service->position.state, error);
     if (player < 0)
         return error_set(error, player == PLAYER_NONE ? "the game is over" : "chance is to move");
-    if ((!service->agent || memcmp(&limits, &service->limits, sizeof limits) != 0) &&
-        !open_agent(service, limits, error))
+    struct search search = {service, .began = clock_now(), .is_infinite = limits.is_infinite};
+    if (!service->keeps_own_time && (limits.ms || limits.is_infinite)) {
+        search.seconds = (double)limits.ms / 1000;
+        limits.ms = no_limit; /* an agent's own ms is CPU time */
+    }
+    struct move_limits had = service->limits;
+    bool is_same = limits.nodes == had.nodes && limits.depth == had.depth && limits.ms == had.ms;
+    if ((!service->agent || !is_same) && !open_agent(service, limits, error))
         return false;
     seat_agent(service);
-    struct budget budget = {.pulse = is_not_told_to_stop, .context = service};
+    struct budget budget = {.pulse = may_go_on, .context = &search};
     *choice = trial_ask(&service->play, &service->rng, &budget);
+    while (search.is_infinite && may_go_on(&search))
+        listen(service, WAIT_MILLISECONDS);
     return failure_trap_is_clear(&service->play.trap, error) &&
            (choice->end <= END_RESIGNED ||
             error_fail(error, "%s", choice->reason ? choice->reason : "the agent forfeits"));
 }
 
-int64_t service_share_of_clock(int64_t left_ms, int64_t increment_ms)
+int64_t service_share_of_clock(struct seat_clock clock)
 {
-    int64_t share = left_ms / MOVES_TO_PLAN_FOR + increment_ms / 2;
-    share = share < left_ms / 2 ? share : left_ms / 2;
-    return share > 1 ? share : 1;
+    double ms = 1000 * seat_clock_share(clock);
+    return ms > 1 ? (int64_t)ms : 1;
 }
