@@ -11,7 +11,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MOST_WORKERS = 1 << 16, MOST_SHARDS = 1 << 24 };
+enum { MOST_WORKERS = 1 << 20, MOST_SHARDS = 1 << 24 };
 
 bool playing_output(struct call *call, const char *config, const char **output)
 {
@@ -78,6 +78,7 @@ bool playing_time(struct call *call, const char *flag, double least, double *sec
 static bool read_options(struct call *call, struct run_options *options)
 {
     int64_t workers = WORKERS_DEFAULT;
+    int64_t per_rank = 0;
     options->hosts = call_text(call, "--hosts");
     options->fresh = call_text(call, "--fresh");
     options->quiet = call_text(call, "--quiet");
@@ -86,9 +87,12 @@ static bool read_options(struct call *call, struct run_options *options)
         return error_set(&call->error, "with --hosts, the slots in the host file give the workers; "
                                        "leave out --workers");
     bool read = call_integer(call, "--workers", 0, MOST_WORKERS, &workers) &&
+                call_integer(call, "--workers-per-rank", 1, MOST_WORKERS, &per_rank) &&
+                playing_time(call, "--move-limit", 1, &options->move_limit) &&
                 playing_time(call, "--for", 0.001, &options->seconds) &&
                 playing_time(call, "--patience", 1, &options->patience);
     options->workers = (int)workers;
+    options->workers_per_rank = (int)per_rank;
     return read;
 }
 

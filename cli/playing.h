@@ -8,10 +8,12 @@
 /* For a command's table of flags. */
 /* clang-format off */
 #define PLAYING_FLAGS \
-    {"--workers", "N", "ranks that play; one on each core by default, and 0 plays in this process"}, \
+    {"--workers", "N", "processes that play; one on each core by default, and 0 plays in this one"}, \
+    {"--workers-per-rank", "N", "under your own mpirun or srun: the workers that each rank holds (1)"}, \
     {"--hosts", "FILE", "play on the machines that this file names, reached by ssh"}, \
     {"--for", "TIME", "stop after this long, as in 90s, 15m or 8h, and exit with 85"}, \
-    {"--patience", "TIME", "how long a worker may be silent before it counts as lost (20s)"}, \
+    {"--patience", "TIME", "how long a process may be stopped or cut off before it is lost (20s)"}, \
+    {"--move-limit", "TIME", "how long a move may take without polling before its worker is lost (10m)"}, \
     {"--fresh", NULL, "replace the output, whatever it holds"}, \
     {"--quiet", NULL, "show no progress", "-q"}
 #define CONFIG_OUTPUT_FLAG \

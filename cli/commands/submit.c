@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* The flags that the job's run is given as they are. */
-static const char *const times[] = {"--patience"};
+static const char *const times[] = {"--patience", "--move-limit"};
 
 static bool check_times(struct call *call)
 {
@@ -149,6 +149,7 @@ static const struct flag flags[] = {
     CONFIG_OUTPUT_FLAG,
     {"--setup", "FILE", "shell lines, such as module load, for the start of the job's script"},
     {"--patience", "TIME", "as for run; a busy cluster may need more than the usual 20s"},
+    {"--move-limit", "TIME", "as for run"},
     {"--dry-run", NULL, "print the job's script, and submit nothing"},
 };
 

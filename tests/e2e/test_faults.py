@@ -125,12 +125,12 @@ def faulty_plugin():
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 
 
-@pytest.mark.parametrize("fault, cause", [("crash", "signal 11"), ("kill", "signal 9")])
+@pytest.mark.parametrize("fault, cause", [("crash", "signal 11"), ("kill", "signal 9"), ("hang", "--move-limit")])
 def test_a_trial_that_always_kills_its_worker_fails_its_match_alone(faulty_plugin, fault, cause):
     config = f"""plugins = ["faulty.so"]; trials = 200; games = ("mnk");
         agents = ("faulty:fault={fault}", "random", "greedy");
         pairing = (["faulty", "random"], ["greedy", "random"]);"""
-    with Run("run", write("a.cfg", config), "--workers", 2) as run:
+    with Run("run", write("a.cfg", config), "--workers", 2, "--move-limit", 1) as run:
         output = run.finish(1)
     matches = table("a.h5", "matches")
     assert matches.status.tolist() == ["failed", "done"] and matches.trials[1] == 200
