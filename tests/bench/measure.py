@@ -9,6 +9,7 @@ from statistics import median
 
 ROOT = Path(__file__).resolve().parents[2]
 MARATHON = Path(os.environ.get("MARATHON", ROOT / "build/marathon"))
+BASE_MARATHON = os.environ.get("BASE_MARATHON")  # the last release
 PROGRAMS = MARATHON.parent / "tests/bench"
 
 # The yardstick's rate on the core where the reference speeds were measured.
