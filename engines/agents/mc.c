@@ -2,7 +2,7 @@
  * and the move with the best weighted mean is played. They differ in the weights. */
 #include "base/maths.h"
 #include "engines/agents/search.h"
-#include "engines/api/playout.h"
+#include "engines/play/light_playout.h"
 
 struct mc_options {
     int64_t playouts;
@@ -108,7 +108,7 @@ static bool play_round(struct agent *agent, const struct turn *turn, int64_t cou
                 .plies = mc->plies,
                 .log_branching = mc->log_branching,
             };
-            playout_many(agent->variant, mc->state, &batch);
+            light_playout_many(agent->variant, mc->state, &batch);
             add_batch(mc, root, turn->player, batch.count);
             root->due -= batch.count;
             choice->playouts += batch.count;

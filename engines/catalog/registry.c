@@ -22,6 +22,7 @@
     X(pig)                \
     X(slide)              \
     X(chess)              \
+    X(go)                 \
     X(myogo)              \
     X(tetris)             \
     X(rules)

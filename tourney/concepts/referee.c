@@ -1,9 +1,15 @@
 #include "tourney/concepts/referee.h"
 
-#include "engines/api/playout.h"
+#include "engines/play/light_playout.h"
 
 /* The budget is polled between batches. Values depend on this size. */
 enum { PLAYOUT_BATCH = 256 };
+
+/* In a game that has light playouts, as Go does, the count of an unfinished board says little. */
+static bool goes_by_score(const struct variant *variant)
+{
+    return variant->steps.score && !variant->more->light_playouts;
+}
 
 static double points_ahead(struct referee_case position)
 {
@@ -22,7 +28,7 @@ static double mean_outcome(int playouts, struct referee_case position, struct bu
             .count = playouts - done < PLAYOUT_BATCH ? (int)(playouts - done) : PLAYOUT_BATCH,
             .outcomes = outcomes,
         };
-        playout_many(position.variant, position.state, &batch);
+        light_playout_many(position.variant, position.state, &batch);
         for (int i = 0; i < batch.count; i++)
             sum += outcomes[i];
         if (budget && !budget_spend(budget, batch.count))
@@ -40,7 +46,7 @@ double referee_value(const struct referee *referee, struct referee_case position
         return variant->steps.outcome(variant->rules, position.state);
     if (player == PLAYER_FAILED)
         return 0;
-    if (!variant->steps.score)
+    if (!goes_by_score(variant))
         return mean_outcome(referee->playouts, position, budget);
     double value = points_ahead(position) / variant->score_scale;
     return value > 1 ? 1 : value < -1 ? -1 : value;
@@ -54,7 +60,7 @@ bool referee_turn_is_over(const struct variant *variant, int mover, int next)
 bool referee_judge_lead(const struct referee *referee, struct referee_case position, double value,
                         struct lead *lead)
 {
-    bool scored = position.variant->steps.score;
+    bool scored = goes_by_score(position.variant);
     double ahead = scored ? points_ahead(position) : value;
     double margin = scored ? 0 : referee->margin;
     int leader = ahead > margin ? 0 : ahead < -margin ? 1 : lead->leader;

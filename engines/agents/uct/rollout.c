@@ -2,7 +2,7 @@
  * Bjornsson, 2008) prefers the moves that have done best anywhere in this trial's searches.
  * Decisive moves (Teytaud and Teytaud, 2010) never pass over a win. */
 #include "engines/agents/uct/uct.h"
-#include "engines/api/playout.h"
+#include "engines/play/light_playout.h"
 
 static void mast_learn(struct uct *uct, int player, move_t move, int outcome)
 {
@@ -44,7 +44,10 @@ static move_t steer(struct uct *uct, const void *state, int player, move_t *move
 {
     const struct variant *variant = uct->variant;
     const struct uct_options *options = uct->options;
-    int count = variant->steps.legal(variant->rules, state, moves);
+    /* Where uniform playouts say little, steered ones keep to sensible moves too. */
+    bool is_light = variant->more->light_playouts && variant->steps.promising && player >= 0;
+    int count = is_light ? variant->steps.promising(variant->rules, state, &uct->rng, moves)
+                         : variant->steps.legal(variant->rules, state, moves);
     if (player == PLAYER_CHANCE)
         return playout_draw(variant->steps.weight, variant->rules, state, moves, count, &uct->rng);
     move_t win = 0;
@@ -89,7 +92,7 @@ static int batch_playouts(struct uct *uct, int count)
         .plies = plies,
         .moves = uct->played,
     };
-    playout_many(uct->variant, uct->state, &batch);
+    light_playout_many(uct->variant, uct->state, &batch);
     int sum = 0;
     for (int i = 0; i < count; i++)
         sum += outcomes[i];
@@ -109,7 +112,7 @@ uint32_t uct_roll_out(struct uct *uct)
     } else if (count > 1 || uct->tree.has_amaf) {
         sum = batch_playouts(uct, count);
     } else {
-        sum = playout_one(uct->variant, uct->state, &uct->rng);
+        sum = light_playout_one(uct->variant, uct->state, &uct->rng);
     }
     return (uint32_t)(count + sum);
 }

@@ -2,7 +2,7 @@
  * that plain UCT tests for no option. */
 #include "base/maths.h"
 #include "engines/agents/uct/uct.h"
-#include "engines/api/playout.h"
+#include "engines/play/light_playout.h"
 
 #define SIMULATE_INLINE static inline __attribute__((always_inline))
 
@@ -152,9 +152,9 @@ SIMULATE_INLINE uint32_t roll_out(struct uct *uct, int player, bool plain)
         return uct_roll_out(uct);
     if (player < PLAYER_CHANCE)
         return (uint32_t)(1 + search_outcome(variant, uct->state, player));
-    if (variant->steps.playout)
+    if (variant->steps.playout && !variant->more->light_playouts)
         return (uint32_t)(1 + variant->steps.playout(variant->rules, uct->state, &uct->rng));
-    return (uint32_t)(1 + playout_one(variant, uct->state, &uct->rng));
+    return (uint32_t)(1 + light_playout_one(variant, uct->state, &uct->rng));
 }
 
 SIMULATE_INLINE uint32_t points_of(const struct uct *uct, int player, uint32_t points, bool plain)
