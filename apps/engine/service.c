@@ -93,10 +93,28 @@ char *service_next_request(struct service *service)
     return line;
 }
 
+/* From where the moves of `model` begin, which may be the trial itself. */
+static void restart(struct trial *trial, const struct trial *model, struct agent *agent, int seat)
+{
+    char position[POSITION_TEXT_SIZE];
+    struct error unused;
+    memcpy(position, model->moves.position, sizeof position);
+    trial_start_with(trial, agent, seat);
+    if (*position)
+        trial_set_position(trial, position, &unused);
+}
+
+bool service_start(struct service *service, const char *position, struct error *error)
+{
+    service->position.moves.position[0] = '\0';
+    service_rewind(service, 0);
+    return !position || trial_set_position(&service->position, position, error);
+}
+
 void service_rewind(struct service *service, int count)
 {
     service->must_replay = true;
-    trial_start_with(&service->position, NULL, 0);
+    restart(&service->position, &service->position, NULL, 0);
     trial_apply_all(&service->position, service->position.moves.items, count);
     if (count <= service->moves_before_swap)
         service->notation.swap = SWAP_PLAIN;
@@ -171,7 +189,7 @@ static void seat_agent(struct service *service)
     struct trial *play = &service->play;
     if (service->must_replay || play->trap.failed || !play->terms.agents[position->player] ||
         play->moves.count == position->moves.count) {
-        trial_start_with(play, service->agent, position->player);
+        restart(play, position, service->agent, position->player);
         service->must_replay = false;
     }
     while (play->moves.count < position->moves.count)

@@ -58,6 +58,9 @@ void service_speak_gtp(struct service *service);
 /* The next line, or NULL at the end. What has been written is sent before any wait. */
 char *service_next_request(struct service *service);
 
+/* Begins a game from a position such as a FEN or, if that is NULL, from the variant's start. */
+bool service_start(struct service *service, const char *position, struct error *error);
+
 /* Goes back to the position after the first `count` moves. */
 void service_rewind(struct service *service, int count);
 

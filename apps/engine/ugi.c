@@ -12,8 +12,8 @@
 struct ugi_service {
     struct service *service;
     const struct dialect *dialect;
-    struct bytes moves; /* as the last `position` spelt them */
-    bool is_lost;       /* that position was refused */
+    struct bytes start, moves; /* as the last `position` spelt them */
+    bool is_lost;              /* that position was refused */
 };
 
 static void complain(struct service *service, const struct error *error)
@@ -21,23 +21,31 @@ static void complain(struct service *service, const struct error *error)
     fprintf(service->out, "info string error: %s\n", error->message);
 }
 
-static void start_game(struct ugi_service *ugi)
+static bool start_game(struct ugi_service *ugi, const char *start, struct error *error)
 {
-    service_rewind(ugi->service, 0);
-    ugi->moves.size = 0;
-    ugi->is_lost = false;
+    static const char fen[] = "fen ";
+    ugi->start.size = ugi->moves.size = 0;
+    bytes_put(&ugi->start, start, strlen(start));
+    const struct variant *variant = ugi->service->variant;
+    if (strcmp(start, "startpos") == 0)
+        return service_start(ugi->service, chess_is(variant) ? CHESS_START_FEN : NULL, error);
+    if (strncmp(start, fen, strlen(fen)) == 0 && variant->more->position_parse)
+        return service_start(ugi->service, start + strlen(fen), error);
+    return error_set(error, "a position must be \"startpos\"%s, and then any \"moves\"",
+                     variant->more->position_parse ? " or \"fen\" with one" : "");
 }
 
 /* A runner repeats the whole game each time, so only what is new is parsed. */
 static bool set_position(struct ugi_service *ugi, char *rest, struct error *error)
 {
     struct service *service = ugi->service;
-    if (strcmp(line_until(&rest, "moves"), "startpos") != 0)
-        return error_set(error, "a position must be \"startpos\", and then any \"moves\"");
+    const char *start = line_until(&rest, "moves");
     size_t known = ugi->moves.size;
-    if (ugi->is_lost || strncmp(rest, bytes_text(&ugi->moves), known) != 0 ||
-        (known && rest[known] && rest[known] != ' '))
-        start_game(ugi);
+    bool goes_on = !ugi->is_lost && *start && strcmp(start, bytes_text(&ugi->start)) == 0 &&
+                   strncmp(rest, bytes_text(&ugi->moves), known) == 0 &&
+                   (!known || !rest[known] || rest[known] == ' ');
+    if (!goes_on && !start_game(ugi, start, error))
+        return false;
     rest += ugi->moves.size;
     bytes_put(&ugi->moves, rest, strlen(rest));
     for (const char *word; *(word = line_word(&rest));)
@@ -143,7 +151,7 @@ static void obey(struct ugi_service *ugi, const char *command, char *rest)
     } else if (strcmp(command, "isready") == 0) {
         fputs("readyok\n", service->out);
     } else if (strcmp(command, ugi->dialect->new_game) == 0) {
-        start_game(ugi);
+        ugi->is_lost = !start_game(ugi, "startpos", &error);
     } else if (strcmp(command, "position") == 0) {
         ugi->is_lost = !set_position(ugi, rest, &error);
         if (ugi->is_lost)
@@ -171,6 +179,7 @@ static void speak(struct service *service, const struct dialect *dialect)
             break;
         obey(&ugi, command, rest);
     }
+    bytes_free(&ugi.start);
     bytes_free(&ugi.moves);
 }
 

@@ -56,7 +56,7 @@ static bool dive(struct alphabeta *alphabeta, const struct turn *turn, int64_t n
     return true;
 }
 
-static struct search_verdict deepen(struct agent *agent, const struct turn *turn)
+static struct search_verdict deepen(struct agent *agent, const struct turn *turn, int *reached)
 {
     const struct alphabeta_options *options = agent->options;
     struct alphabeta *alphabeta = agent->data;
@@ -77,6 +77,7 @@ static struct search_verdict deepen(struct agent *agent, const struct turn *turn
         /* A loss among some of the moves says nothing of the position. */
         if (!search->aborted || verdict.value >= -VALUE_ONE)
             best = verdict;
+        *reached = depth - search->aborted;
         if (search->aborted || is_settled(best))
             break;
         deepening_nodes += search->nodes - nodes_before;
@@ -97,7 +98,7 @@ static void alphabeta_choose(struct agent *agent, const struct turn *turn, struc
     /* The first of equal moves stays in front, so this breaks ties at random. */
     search_shuffle(turn, alphabeta->moves);
     negamax_start(&alphabeta->search, turn->budget);
-    struct search_verdict best = deepen(agent, turn);
+    struct search_verdict best = deepen(agent, turn, &choice->depth);
     choice->move = alphabeta->moves[0];
     choice->nodes = alphabeta->search.nodes;
     if (best.value == -VALUE_INFINITE)

@@ -99,29 +99,42 @@ double seat_clock_share(struct seat_clock clock)
     return fmin(clock.left / moves + clock.increment / 2, clock.left / 2);
 }
 
-struct stopwatch stopwatch_start(bool is_regular)
-{
-    return (struct stopwatch){.read_at = clock_now(),
-                              .cpu_at = clock_cpu(),
-                              .resumptions = clock_resumptions(),
-                              .is_regular = is_regular};
-}
-
 /* The monotonic clock stands still while a machine sleeps, but runs while a job is suspended. That
  * shows as a gap between readings, which is then charged only the CPU time that it held. A job that
  * is frozen gets no signal, so the signal alone would not do. */
-double stopwatch_read(struct stopwatch *watch)
+double move_timer_read(struct move_timer *timer)
 {
     const double longest_gap = 0.1;
     double now = clock_now();
-    double gap = now - watch->read_at;
+    double gap = now - timer->read_at;
     double cpu = clock_cpu();
     int resumptions = clock_resumptions();
-    if (gap > longest_gap && (watch->is_regular || resumptions != watch->resumptions))
-        gap = fmin(gap, cpu - watch->cpu_at);
-    watch->seconds += gap;
-    watch->read_at = now;
-    watch->cpu_at = cpu;
-    watch->resumptions = resumptions;
-    return watch->seconds;
+    if (gap > longest_gap && (timer->is_regular || resumptions != timer->resumptions))
+        gap = fmin(gap, cpu - timer->cpu_at);
+    timer->seconds += gap;
+    timer->read_at = now;
+    timer->cpu_at = cpu;
+    timer->resumptions = resumptions;
+    return timer->seconds;
+}
+
+static bool pulse(void *context)
+{
+    struct move_timer *timer = context;
+    timer->budget.expired |= move_timer_read(timer) >= timer->allowed;
+    timer->is_regular = true;
+    return budget_poll(timer->outer);
+}
+
+void move_timer_start(struct move_timer *timer, struct budget *outer, double allowed,
+                      bool is_regular)
+{
+    *timer = (struct move_timer){.budget = {pulse, timer, .stopped = outer->stopped},
+                                 .outer = outer,
+                                 .allowed = allowed,
+                                 .resumptions = clock_resumptions(),
+                                 .is_regular = is_regular};
+    budget_start(&timer->budget, 0);
+    timer->cpu_at = clock_cpu();
+    timer->read_at = timer->budget.polled_at = clock_now();
 }

@@ -30,15 +30,20 @@ struct seat_clock time_control_show(const struct time_control *control, double l
 /* The seconds to spend on this move. */
 double seat_clock_share(struct seat_clock clock);
 
-/* Times a move by the wall clock, without the time in which this process was suspended. */
-struct stopwatch {
-    double seconds;
+/* Times a move by the wall clock, without the time in which this process was suspended. The agent
+ * gets `budget`, which expires after the seconds allowed, and polls the caller's. */
+struct move_timer {
+    struct budget budget, *outer;
+    double allowed, seconds;
     double read_at, cpu_at;
     int resumptions;
-    bool is_regular; /* it is read often, so a long gap is never the agent's own doing */
+    bool is_regular; /* the budget is polled often, so a long gap is not the agent's own doing */
 };
 
-struct stopwatch stopwatch_start(bool is_regular);
-double stopwatch_read(struct stopwatch *watch);
+void move_timer_start(struct move_timer *timer, struct budget *outer, double allowed,
+                      bool is_regular);
+
+/* The seconds so far. */
+double move_timer_read(struct move_timer *timer);
 
 #endif

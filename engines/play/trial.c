@@ -2,9 +2,11 @@
 
 #include "base/clock.h"
 #include "engines/api/playout.h"
+#include "engines/play/time_control.h"
 
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 
 extern const struct algorithm random_algorithm;
 
@@ -25,13 +27,9 @@ void trial_open(struct trial *trial, const struct variant *variant)
 void trial_close(struct trial *trial)
 {
     move_list_free(&trial->moves);
+    free(trial->notes);
     pool_free(&trial->pool);
     *trial = (struct trial){0};
-}
-
-static struct agent *agent_in(const struct trial *trial, int seat)
-{
-    return trial->terms.agents[seating_side(trial->seating, seat)];
 }
 
 void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t number)
@@ -44,6 +42,7 @@ void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t n
     variant->steps.start(variant->rules, trial->state);
     trial->player = variant->steps.player(variant->rules, trial->state);
     trial->plies = trial->moves.count = 0;
+    trial->moves.position[0] = '\0';
     trial->end = END_RULES;
     trial->reason = NULL;
     trial->trap.failed = false;
@@ -55,7 +54,9 @@ void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t n
         trial->rngs[seat] = rng_seeded(seating_seat_seed(seating, terms->stream, seat));
         trial->efforts[seat] = (struct effort){0};
         trial->payoffs[seat] = variant->payoff_range.even;
-        struct agent *agent = agent_in(trial, seat);
+        struct agent *agent = trial_agent(trial, seat);
+        if (agent && time_control_is_set(&agent->clock))
+            trial->efforts[seat].clock_left = time_control_at_start(&agent->clock);
         if (agent && agent->algorithm->reset)
             agent->algorithm->reset(agent, seat);
     }
@@ -67,6 +68,22 @@ void trial_start_with(struct trial *trial, struct agent *agent, int seat)
     if (agent)
         terms.agents[seat] = agent;
     trial_start(trial, &terms, 0);
+}
+
+bool trial_set_position(struct trial *trial, const char *position, struct error *error)
+{
+    const struct variant *variant = trial->variant;
+    bool is_set = move_list_set_up(&trial->moves, variant, position, trial->state, error);
+    trial->player = variant->steps.player(variant->rules, trial->state);
+    return is_set;
+}
+
+void trial_reserve_notes(struct trial *trial, int count)
+{
+    if (count <= trial->note_capacity)
+        return;
+    trial->note_capacity = count + trial->note_capacity / 2;
+    trial->notes = memory_resize(trial->notes, (size_t)trial->note_capacity, sizeof *trial->notes);
 }
 
 int trial_legal(struct trial *trial)
@@ -103,29 +120,6 @@ static move_t draw_for_chance(struct trial *trial)
     return trial_draw(trial, &own);
 }
 
-struct choice trial_ask(struct trial *trial, struct rng *rng, struct budget *budget)
-{
-    int count = trial_legal(trial);
-    struct turn turn = {trial_view(trial), trial->player, trial->legal, count, rng, budget};
-    struct agent *agent = agent_in(trial, trial->player);
-    struct choice choice = {.value = NAN};
-    budget_start(budget, 0);
-    failure_trap_begin(&trial->trap, agent->own_variant, budget);
-    agent->algorithm->choose(agent, &turn, &choice);
-    failure_trap_end(&trial->trap);
-    budget_start(budget, 0); /* its clock must not end the caller's own work */
-    if (trial->trap.failed)
-        return (struct choice){.move = turn.moves[0], .value = NAN};
-    if (choice.end != END_RULES)
-        return choice;
-    for (int i = 0; i < count; i++)
-        if (turn.moves[i] == choice.move)
-            return choice;
-    choice.end = END_ILLEGAL_MOVE;
-    choice.reason = "it chose a move that is not legal";
-    return choice;
-}
-
 void trial_apply(struct trial *trial, move_t move)
 {
     const struct variant *variant = trial->variant;
@@ -137,8 +131,12 @@ void trial_apply(struct trial *trial, move_t move)
     if (trial->terms.witness.hear)
         trial->terms.witness.hear(trial->terms.witness.context, move);
     move_list_add(&trial->moves, move);
+    if (trial->terms.keeps_notes) {
+        trial_reserve_notes(trial, trial->moves.count);
+        trial->notes[trial->moves.count - 1] = (struct move_note){0};
+    }
     for (int seat = 0; seat < variant->players && !variant->steps.view; seat++) {
-        struct agent *agent = agent_in(trial, seat);
+        struct agent *agent = trial_agent(trial, seat);
         if (agent && agent->algorithm->tell)
             agent->algorithm->tell(agent, trial->state, trial->player, move);
     }
@@ -153,6 +151,23 @@ void trial_apply_all(struct trial *trial, const move_t *moves, int count)
         trial_apply(trial, moves[i]);
 }
 
+static void make_choice(struct trial *trial, const struct choice *choice)
+{
+    int seat = trial->player;
+    int number = trial->moves.count;
+    struct effort *effort = &trial->efforts[seat];
+    const struct agent *agent = trial_agent(trial, seat);
+    effort->choices++;
+    if (agent && time_control_is_set(&agent->clock))
+        effort->clock_left = time_control_after(&agent->clock, effort->clock_left - choice->seconds,
+                                                effort->choices);
+    trial_apply(trial, choice->move);
+    if (trial->terms.keeps_notes && trial->moves.count > number) {
+        trial->notes[number] = move_note_of(choice);
+        trial->notes[number].seat = (int8_t)seat;
+    }
+}
+
 void trial_answer(struct trial *trial, const struct choice *choice)
 {
     struct effort *effort = &trial->efforts[trial->player];
@@ -160,8 +175,7 @@ void trial_answer(struct trial *trial, const struct choice *choice)
     effort->playouts += choice->playouts;
     effort->outside_cpu_seconds += choice->outside_cpu_seconds;
     if (choice->end == END_RULES) {
-        effort->choices++;
-        trial_apply(trial, choice->move);
+        make_choice(trial, choice);
         return;
     }
     trial->end = choice->end;
@@ -203,12 +217,24 @@ static enum trial_status conclude(struct trial *trial, struct error *error)
         return TRIAL_FAILED;
     }
     if (trial->end == END_UNAVAILABLE) {
-        error_fail(error, "%s cannot play: %s", agent_in(trial, trial->player)->spec,
+        error_fail(error, "%s cannot play: %s", trial_agent(trial, trial->player)->spec,
                    trial->reason ? trial->reason : "it gave no reason");
         return TRIAL_FAILED;
     }
     return trial->player != PLAYER_NONE || take_payoffs(trial, error) ? TRIAL_FINISHED
                                                                       : TRIAL_FAILED;
+}
+
+static void try_to_adjudicate(struct trial *trial)
+{
+    int outcome = 0;
+    trial->reason = adjudicate(trial, &outcome);
+    if (!trial->reason)
+        return;
+    trial->end = END_ADJUDICATED;
+    struct payoff_range range = trial->variant->payoff_range;
+    for (int seat = 0; seat < 2 && outcome; seat++)
+        trial->payoffs[seat] = seating_result(outcome, seat) > 0 ? range.most : range.least;
 }
 
 enum trial_status trial_advance(struct trial *trial, struct budget *budget, struct error *error)
@@ -228,6 +254,9 @@ enum trial_status trial_advance(struct trial *trial, struct budget *budget, stru
         }
         trial_apply(trial, draw_for_chance(trial));
     }
+    if ((trial->terms.keeps_notes || trial->terms.arbiter.judge) && trial->player >= 0 &&
+        trial->end == END_RULES)
+        try_to_adjudicate(trial);
     if (trial->player >= 0 && trial->end == END_RULES && trial->plies >= trial->terms.max_plies)
         trial->end = END_CAPPED;
     return trial->player >= 0 && trial->end == END_RULES ? TRIAL_CHOOSING : conclude(trial, error);
@@ -241,7 +270,7 @@ static bool is_random(const struct agent *agent)
 static void play_choice(struct trial *trial, struct budget *budget)
 {
     int seat = trial->player;
-    bool timed = !is_random(agent_in(trial, seat));
+    bool timed = !is_random(trial_agent(trial, seat));
     double asked_at = timed ? clock_now() : 0;
     struct rng rng = trial->rngs[seat];
     struct choice choice = trial_ask(trial, &rng, budget);
@@ -286,7 +315,7 @@ bool trial_is_all_random(const struct trial_terms *terms, int seats)
     for (int side = 0; side < seats; side++)
         if (!is_random(terms->agents[side]))
             return false;
-    return !terms->witness.hear;
+    return !terms->witness.hear && !terms->keeps_notes && !terms->arbiter.judge;
 }
 
 void trial_run_together(struct trial trials[TRIAL_LANES])
@@ -324,7 +353,8 @@ enum trial_status trial_play(struct trial *trial, struct budget *budget, struct 
     bool is_all_random = trial_is_all_random(&trial->terms, trial->seating.seats);
     enum trial_status status;
     while ((status = trial_advance(trial, budget, error)) == TRIAL_CHOOSING &&
-           agent_in(trial, trial->player) && (!trial->pause_at || trial->now < trial->pause_at)) {
+           trial_agent(trial, trial->player) &&
+           (!trial->pause_at || trial->now < trial->pause_at)) {
         if (is_all_random)
             play_at_random(trial);
         else

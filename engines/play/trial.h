@@ -1,12 +1,15 @@
 /* One trial, which can be stepped: it says which seat must choose, and takes the answer. It owns
- * chance, the ply cap, forfeits and what each seat sees, and tells the agents each move.
- * Tournaments, replays, human play, served engines and benchmarks all drive it. */
+ * chance, the ply cap, the clocks, forfeits, adjudication and what each seat sees, and tells the
+ * agents each move. Tournaments, replays, human play, served engines and benchmarks all drive it.
+ */
 #ifndef MARATHON_ENGINES_PLAY_TRIAL_H
 #define MARATHON_ENGINES_PLAY_TRIAL_H
 
 #include "engines/api/agent.h"
+#include "engines/play/adjudication.h"
 #include "engines/play/failure_trap.h"
 #include "engines/play/move_list.h"
+#include "engines/play/move_note.h"
 #include "engines/play/seating.h"
 
 /* Optional: hears each move just before it is made, so even one that crashes the game. */
@@ -22,6 +25,9 @@ struct trial_terms {
     int max_plies;
     bool is_alone; /* no other trial shares its chance, so draws come in order, never by number */
     struct witness witness;
+    bool keeps_notes; /* which adjudication by score needs */
+    struct adjudication adjudication;
+    struct arbiter arbiter;
 };
 
 /* What an agent spent on a trial. `random` is not timed. */
@@ -29,6 +35,7 @@ struct effort {
     int64_t choices, nodes, playouts;
     double seconds; /* by the wall clock */
     double outside_cpu_seconds;
+    double clock_left; /* of an agent with a clock */
 };
 
 struct trial {
@@ -40,14 +47,18 @@ struct trial {
     int player; /* the seat to move, or one of the PLAYER_ values */
     int plies;  /* chance's moves are not counted */
     struct move_list moves;
+    struct move_note *notes; /* one for each of the moves, if the terms keep them */
+    int note_capacity;
     move_t *legal; /* filled by trial_legal */
     struct rng chance, rngs[MAX_SEATS];
     struct effort efforts[MAX_SEATS]; /* by seat */
 
     /* Once it is finished. */
     enum trial_end end;
-    const char *reason; /* for a forfeit, or NULL; valid until the agent's next call */
+    const char
+        *reason; /* for a forfeit or adjudication, or NULL; valid until the agent's next call */
     double payoffs[MAX_SEATS];
+    char remark[80]; /* room for a reason of its own */
 
     struct failure_trap trap; /* over searches, the agents' and the caller's */
     double now;               /* clock_now, as last read */
@@ -56,6 +67,12 @@ struct trial {
     void *scratch;            /* a state, which trial_view and trial_ask overwrite */
     struct pool pool;
 };
+
+/* NULL for an empty seat. */
+static inline struct agent *trial_agent(const struct trial *trial, int seat)
+{
+    return trial->terms.agents[seating_side(trial->seating, seat)];
+}
 
 enum trial_status { TRIAL_CHOOSING, TRIAL_FINISHED, TRIAL_STOPPED, TRIAL_FAILED };
 
@@ -69,6 +86,12 @@ void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t n
 
 /* Begins a trial with no agent but this one, which may be NULL. */
 void trial_start_with(struct trial *trial, struct agent *agent, int seat);
+
+/* Puts a trial that has just started in a position, as the variant's `position_parse` reads it. */
+bool trial_set_position(struct trial *trial, const char *position, struct error *error);
+
+/* Makes room for a note on each of so many moves. */
+void trial_reserve_notes(struct trial *trial, int count);
 
 /* Lets chance move until `player` must choose, or the trial is over. A failure leaves the moves so
  * far in the trial. */
@@ -96,7 +119,8 @@ const void *trial_view(struct trial *trial);
 /* A random legal move: uniform for a seat, and by weight for chance. */
 move_t trial_draw(struct trial *trial, struct rng *rng);
 
-/* Asks the agent of the seat to move. A move that is not legal becomes a forfeit. If the game fails
+/* Asks the agent of the seat to move. A move that is not legal becomes a forfeit, and one
+ * that is late a loss on time. If the game fails
  * in the agent's search, `trap` says so, and whatever move is made next fails alike. */
 struct choice trial_ask(struct trial *trial, struct rng *rng, struct budget *budget);
 
