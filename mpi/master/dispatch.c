@@ -25,8 +25,10 @@ struct match_notes {
 
 static struct match_plan plan_match(const struct match *match)
 {
-    struct match_plan plan = {
-        .target = match->target, .demand.cores = match->cores, .sticky = match->outside};
+    struct match_plan plan = {.target = match->target,
+                              .demand.cores = match->cores,
+                              .sticky = match->outside,
+                              .seats = match->seats};
     for (int seat = 0; seat < match->seats; seat++)
         plan.demand.engines[seat] = (struct engine_demand){
             hash_text(0, match->played[seat]->identity), match->max_instances[seat]};

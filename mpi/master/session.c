@@ -97,7 +97,8 @@ bool master_session_open(struct master_session *session, struct play *play, stru
         workers += roll.ranks[rank].workers;
     int *numbers = number_hosts(roll, workers, &listing);
     bool opened = store_load(&session->store, play->path, NULL, &status->error) &&
-                  journal_open(&session->journal, play->path, &status->error) &&
+                  journal_open(&session->journal, play->path,
+                               experiment_format(&session->store.experiment), &status->error) &&
                   dispatcher_open(&session->dispatcher, &session->store, &session->journal, numbers,
                                   workers, &status->error);
     if (opened)

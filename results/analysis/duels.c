@@ -1,11 +1,20 @@
 #include "results/analysis/duels.h"
 
+#include "tourney/model/payoffs.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 bool match_is_contest(const struct match *match)
 {
-    return match->seats == 2 && !match_is_self_play(match) && match->progress.outcomes.trials > 0;
+    return match->seats == 2 && !match->has_stakes && !match_is_self_play(match) &&
+           match->progress.outcomes.trials > 0;
+}
+
+bool match_is_payoff_contest(const struct match *match)
+{
+    return match_payoff_seats(match) > 1 && !match_is_self_play(match) &&
+           match->progress.outcomes.trials >= match->seats;
 }
 
 int selection_contested_variants(const struct selection *selection)
@@ -36,6 +45,8 @@ struct selection selection_of_active(const struct experiment *experiment, struct
             rows[count++] = row;
         if (match->active && match_is_contest(match))
             p_values[row] = outcomes_p_value(&match->progress.outcomes, &experiment->settings.stop);
+        if (match->active && match_is_payoff_contest(match))
+            p_values[row] = match_payoff_p_value(match, &experiment->settings.stop);
     }
     significance_correct(p_values, size);
     return (struct selection){experiment, rows, count, p_values};

@@ -13,7 +13,7 @@ struct selection {
     int count;
 
     /* For every match of the experiment, so that no choice of matches makes one significant. NaN
-     * unless it is active, has trials and sets two different agents against each other. */
+     * unless it is active, has trials and sets different agents against each other. */
     const double *corrected_p;
 };
 
@@ -36,10 +36,12 @@ static inline bool matches_count_alike(const struct experiment *experiment)
     return experiment->settings.stop.kind != STOP_NEVER;
 }
 
-/* Whether it has trials between two different agents. */
+/* Whether it has trials between different agents: two that win, draw or lose, or else any that go
+ * by payoffs. */
 bool match_is_contest(const struct match *match);
+bool match_is_payoff_contest(const struct match *match);
 
-/* How many variants have such a match. */
+/* How many variants have a contest of the first kind. */
 int selection_contested_variants(const struct selection *selection);
 
 /* All that two parties played against each other: agents, or the row and column of a table. */

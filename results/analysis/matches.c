@@ -1,8 +1,10 @@
 #include "results/analysis/matches.h"
 
+#include "results/analysis/payoff_tables.h"
 #include "results/analysis/records.h"
 #include "results/analysis/tables.h"
 #include "tourney/concepts/catalogue.h"
+#include "tourney/model/payoffs.h"
 
 #include <math.h>
 
@@ -80,7 +82,7 @@ static void fill_identity(struct row *row, const struct experiment *experiment,
     row->agent_a = match->agents[0];
     row->agent_b = match->agents[1];
     row->spec_a = match->played[0]->spec;
-    row->spec_b = match->seats == 2 ? match->played[1]->spec : "";
+    row->spec_b = match->seats > 1 ? match->played[1]->spec : "";
     row->active = match->active;
     row->status = match_status_name(status);
     row->reproducible = match->reproducible;
@@ -102,7 +104,7 @@ static void fill_trials(struct row *row, const struct match *match, const struct
     row->wins_a = outcomes_count(outcomes, 1);
     row->draws = outcomes_count(outcomes, 0);
     row->capped = outcomes->capped;
-    row->forfeits_a = outcomes->forfeits[0];
+    row->forfeits_a = match_forfeits(match, 0);
     row->win_pct_a = percentage(row->wins_a, row->trials);
     row->score_a = match_score(match);
     row->length_mean = sums_mean(shape.length);
@@ -142,8 +144,10 @@ static void fill_two_players(struct row *row, const struct experiment *experimen
     row->wins_b = outcomes_count(outcomes, -1);
     row->wins_first = outcomes->results[0][2] + outcomes->results[1][0];
     row->wins_second = outcomes->results[0][0] + outcomes->results[1][2];
-    row->forfeits_b = outcomes->forfeits[1];
+    row->forfeits_b = match_forfeits(match, 1);
     row->win_pct_b = percentage(row->wins_b, row->trials);
+    if (match->has_stakes)
+        return; /* scores and Elo would count trials won, whatever each was worth */
     row->score_first = outcomes_first_score(outcomes);
     row->pairs_0 = pairs.counts[0];
     row->pairs_1 = pairs.counts[1];
@@ -160,6 +164,17 @@ static void fill_two_players(struct row *row, const struct experiment *experimen
         row->p_value = outcomes_p_value(outcomes, &experiment->settings.stop);
 }
 
+/* Its wins are those of the whole rotations. */
+static void fill_large_table(struct row *row, const struct match *match)
+{
+    struct moments wins = match_mean(match, QUANTITY_WINS, HELD_BY_SIDE, 0).moments;
+    row->wins_a = wins.count > 0 ? llround(wins.mean * wins.count * match->seats) : 0;
+    row->win_pct_a = 100 * wins.mean;
+    row->forfeits_b = match_forfeits(match, 1);
+    if (!match->has_stakes)
+        row->score_first = match_estimate(match, QUANTITY_PLACES, HELD_BY_SEAT, 0);
+}
+
 struct table matches_table(const struct selection *selection)
 {
     struct table table = {.row_count = (size_t)selection->count};
@@ -173,13 +188,18 @@ struct table matches_table(const struct selection *selection)
         fill_trials(&row, match, &outcomes);
         if (match->seats == 2)
             fill_two_players(&row, selection->experiment, match, &outcomes);
+        else if (match->seats > 2)
+            fill_large_table(&row, match);
         else
             row.solved_share = row.score_a;
+        if (match_is_payoff_contest(match))
+            row.p_value = match_payoff_p_value(match, &selection->experiment->settings.stop);
         row.p_corrected = selection->corrected_p[selection->rows[i]];
         if (!isnan(row.p_corrected))
             row.significant = row.p_corrected <= SIGNIFICANCE_LEVEL;
         records_store(&records, (size_t)i, &row);
     }
+    matches_add_payoffs(&table, selection);
     matches_add_means(&table, selection);
     return table;
 }
@@ -222,6 +242,16 @@ static struct table for_every_match(const struct experiment *experiment,
 struct table analysis_matches(const struct experiment *experiment)
 {
     return for_every_match(experiment, matches_table);
+}
+
+struct table analysis_seats(const struct experiment *experiment)
+{
+    return for_every_match(experiment, seats_table);
+}
+
+struct table analysis_entrants(const struct experiment *experiment)
+{
+    return for_every_match(experiment, entrants_table);
 }
 
 struct table analysis_concepts(const struct experiment *experiment)

@@ -6,25 +6,27 @@
 
 struct mean_column {
     const char *measure;
-    int agent; /* 0 for A, 1 for B, or SIDE_NONE */
+    int agent; /* an entrant, or SIDE_NONE */
     double *values;
 };
 
 struct mean_columns {
     struct mean_column *items;
     int count;
+    int entrants; /* that get a column of a measure that is per seat */
 };
 
 static void add_column(struct mean_columns *columns, struct table *table,
                        const struct measure *measure, int agent)
 {
-    static const char *const suffixes[] = {"mean", "a", "b"};
-    static const char *const owners[] = {"mean", "mean for A", "mean for B"};
-    const char *name = pool_format(&table->pool, "%s_%s", measure->name, suffixes[agent + 1]);
+    const char *name = agent == SIDE_NONE ? pool_format(&table->pool, "%s_mean", measure->name)
+                                          : entrant_column(measure->name, agent, &table->pool);
     /* A game's own "length" or "wins" must not take the place of the core's. */
     while (table_column(table, name))
         name = pool_format(&table->pool, "own_%s", name);
-    const char *help = pool_format(&table->pool, "%s: %s", owners[agent + 1], measure->help);
+    const char *help = agent == SIDE_NONE ? pool_format(&table->pool, "mean: %s", measure->help)
+                                          : pool_format(&table->pool, "mean for %c: %s",
+                                                        'A' + agent, measure->help);
     columns->items = memory_extend(columns->items, (size_t)columns->count, sizeof *columns->items);
     columns->items[columns->count++] =
         (struct mean_column){measure->name, agent, table_add_reals(table, name, help)};
@@ -34,8 +36,8 @@ static void add_measure(struct mean_columns *columns, struct table *table,
                         const struct measure *measure)
 {
     add_column(columns, table, measure, measure->per_seat ? 0 : SIDE_NONE);
-    if (measure->per_seat)
-        add_column(columns, table, measure, 1);
+    for (int entrant = 1; measure->per_seat && entrant < columns->entrants; entrant++)
+        add_column(columns, table, measure, entrant);
 }
 
 static void fill_row(struct mean_columns columns, struct tally_entry *entries,
@@ -55,7 +57,7 @@ static void fill_row(struct mean_columns columns, struct tally_entry *entries,
 void matches_add_means(struct table *table, const struct selection *selection)
 {
     const struct experiment *experiment = selection->experiment;
-    struct mean_columns columns = {0};
+    struct mean_columns columns = {.entrants = experiment_entrant_columns(experiment)};
     for (int i = 0; core_measure_at(i); i++)
         if (core_measure_at(i)->per_seat)
             add_measure(&columns, table, core_measure_at(i));

@@ -10,6 +10,10 @@
 struct table analysis_matches(const struct experiment *experiment);
 struct table analysis_concepts(const struct experiment *experiment);
 
+/* /seats and /entrants: rows for each match that goes by payoffs. */
+struct table analysis_seats(const struct experiment *experiment);
+struct table analysis_entrants(const struct experiment *experiment);
+
 /* /ratings and /ratings_overall, from the active matches. */
 struct table analysis_ratings(const struct experiment *experiment);
 struct table analysis_ratings_overall(const struct experiment *experiment);

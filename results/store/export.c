@@ -17,7 +17,7 @@ static void write_attributes(struct hdf *hdf, const struct store *store)
     const struct experiment *experiment = &store->experiment;
     struct standing standing = count_standing(experiment, store->shard);
     char *settings = settings_to_text(&experiment->settings);
-    hdf_set_integer(hdf, "/", "format_version", FILE_FORMAT);
+    hdf_set_integer(hdf, "/", "format_version", experiment_format(experiment));
     hdf_set_text(hdf, "/", "marathon_version", MARATHON_VERSION);
     hdf_set_text(hdf, "/", "name", experiment->name);
     hdf_set_integer(hdf, "/", "seed", experiment->settings.seed);
@@ -33,13 +33,15 @@ static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
     static const struct {
         const char *group;
         struct table (*build)(const struct experiment *experiment);
+        bool needs_payoffs;
     } groups[] = {
-        {"/matches", analysis_matches},
-        {"/concepts", analysis_concepts},
-        {"/ratings", analysis_ratings},
-        {"/ratings_overall", analysis_ratings_overall},
+        {"/matches", analysis_matches},   {"/concepts", analysis_concepts},
+        {"/seats", analysis_seats, true}, {"/entrants", analysis_entrants, true},
+        {"/ratings", analysis_ratings},   {"/ratings_overall", analysis_ratings_overall},
     };
     for (int i = 0; i < COUNT_OF(groups) && !hdf->failed; i++) {
+        if (groups[i].needs_payoffs && !experiment_has_payoffs(experiment))
+            continue;
         struct table table = groups[i].build(experiment);
         hdf_write_table(hdf, groups[i].group, &table);
         table_free(&table);

@@ -6,7 +6,8 @@
 #include "results/store/hdf.h"
 #include "results/store/store.h"
 
-enum { FILE_FORMAT = 1 };
+/* The newest that is read. A file is written in its experiment_format. */
+enum { FILE_FORMAT = 2 };
 
 /* /variants and /agents. */
 void listings_write(struct hdf *hdf, const struct experiment *experiment);

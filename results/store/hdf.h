@@ -101,6 +101,11 @@ struct hdf_block {
     struct pool pool;
 };
 
+static inline bool hdf_block_holds(const struct hdf_block *block, size_t row)
+{
+    return row >= block->first && row - block->first < block->count;
+}
+
 /* Reads the block that holds `row`. Its count is 0 past the end, or after a failure. */
 void hdf_read_block(struct hdf *hdf, const char *group, const struct hdf_field *fields,
                     int field_count, size_t row, struct hdf_block *block);

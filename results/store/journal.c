@@ -44,10 +44,10 @@ static bool cannot_write(const struct journal *journal, struct error *error)
     return error_fail(error, "cannot write %s.journal: %s", journal->output, strerror(errno));
 }
 
-bool journal_open(struct journal *journal, const char *output, struct error *error)
+bool journal_open(struct journal *journal, const char *output, int format, struct error *error)
 {
     char *path = journal_path(output, JOURNAL_OPEN);
-    *journal = (struct journal){.output = output};
+    *journal = (struct journal){.output = output, .format = (uint8_t)format};
     journal->descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
     bool opened = journal->descriptor >= 0 || cannot_write(journal, error);
     free(path);
@@ -56,8 +56,7 @@ bool journal_open(struct journal *journal, const char *output, struct error *err
         return false;
     }
     file_sync_folder_of(output);
-    uint8_t format = JOURNAL_FORMAT;
-    journal_add(journal, RECORD_FORMAT, &format, sizeof format);
+    journal_add(journal, RECORD_FORMAT, &journal->format, sizeof journal->format);
     return true;
 }
 
@@ -107,12 +106,13 @@ bool journal_close(struct journal *journal, struct error *error)
 bool journal_rotate(struct journal *journal, struct error *error)
 {
     const char *output = journal->output;
+    int format = journal->format;
     char *open_path = journal_path(output, JOURNAL_OPEN);
     char *closed_path = journal_path(output, JOURNAL_CLOSED);
     bool renamed = rename(open_path, closed_path) == 0 || cannot_write(journal, error);
     free(open_path);
     free(closed_path);
-    return renamed && journal_close(journal, error) && journal_open(journal, output, error);
+    return renamed && journal_close(journal, error) && journal_open(journal, output, format, error);
 }
 
 bool journal_reader_open(struct journal_reader *reader, const char *output, enum journal_part part,

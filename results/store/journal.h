@@ -11,7 +11,8 @@
 
 #include "base/bytes.h"
 
-enum { JOURNAL_FORMAT = 1 };
+/* The newest that is read. A journal has the format of its results file. */
+enum { JOURNAL_FORMAT = 2 };
 
 enum journal_part { JOURNAL_CLOSED, JOURNAL_OPEN, JOURNAL_PARTS };
 
@@ -31,6 +32,7 @@ void journal_remove(const char *output, enum journal_part part);
 /* A zeroed one is closed. */
 struct journal {
     const char *output;
+    uint8_t format;
     int descriptor;
     struct bytes pending;
     bool is_synced;
@@ -38,7 +40,7 @@ struct journal {
 };
 
 /* Appends to the open part. `output` outlives the journal. */
-bool journal_open(struct journal *journal, const char *output, struct error *error);
+bool journal_open(struct journal *journal, const char *output, int format, struct error *error);
 
 /* Holds a record until the next write. */
 void journal_add(struct journal *journal, enum record_kind kind, const void *body, size_t size);

@@ -14,6 +14,8 @@ struct source {
         struct hdf_block numbers, texts;
     } cache[CACHED_BLOCKS];
     int newest;
+    struct hdf_block payoffs; /* the last that was read */
+    int64_t payoff_rows;      /* of the matches that were noted so far */
 };
 
 /* Consecutive trials of a match in one source. */
@@ -24,6 +26,8 @@ struct segment {
     int64_t origin;          /* the trial at `offset`, which may lie before `first` */
     int64_t offset, size;    /* bytes of a journal, or a row of a file */
     struct side_order order; /* in a file, whose rows go by entrant */
+    int payoff_seats;
+    int64_t payoff_offset; /* a row of its /payoffs */
 };
 
 struct segment_list {
@@ -53,6 +57,7 @@ void row_sources_close(struct row_sources *sources)
         if (source->descriptor >= 0)
             close(source->descriptor);
         hdf_close(&source->hdf);
+        pool_free(&source->payoffs.pool);
         for (int block = 0; block < CACHED_BLOCKS; block++) {
             pool_free(&source->cache[block].numbers.pool);
             pool_free(&source->cache[block].texts.pool);
@@ -131,10 +136,15 @@ static void overlay(struct segment_list *list, struct segment fresh)
 void row_sources_add_stored(struct row_sources *sources, int file, const struct match *match,
                             int match_row, int64_t row)
 {
-    append(segments_of(sources, match_row), (struct segment){.source = sources->sources[file],
-                                                             .limit = match->progress.kept_trials,
-                                                             .offset = row,
-                                                             .order = match->order});
+    struct source *source = sources->sources[file];
+    append(segments_of(sources, match_row),
+           (struct segment){.source = source,
+                            .limit = match->progress.kept_trials,
+                            .offset = row,
+                            .order = match->order,
+                            .payoff_seats = match_payoff_seats(match),
+                            .payoff_offset = source->payoff_rows});
+    source->payoff_rows += match->progress.kept_trials * match_payoff_seats(match);
 }
 
 void row_sources_add_batch_result(struct row_sources *sources, int match,
@@ -191,17 +201,12 @@ bool row_sources_fetch(struct row_sources *sources, struct batch_result *result)
            read_packed(sources->sources[place.file], place.offset, place.size, &result->rows);
 }
 
-static bool block_holds(const struct hdf_block *block, size_t row)
-{
-    return row >= block->first && row - block->first < block->count;
-}
-
 static const struct cached_block *find_block(struct source *source, size_t row)
 {
     for (int age = 0; age < CACHED_BLOCKS; age++) {
         const struct cached_block *block =
             &source->cache[(source->newest + CACHED_BLOCKS - age) % CACHED_BLOCKS];
-        if (block_holds(&block->numbers, row))
+        if (hdf_block_holds(&block->numbers, row))
             return block;
     }
     source->newest = (source->newest + 1) % CACHED_BLOCKS;
@@ -209,7 +214,7 @@ static const struct cached_block *find_block(struct source *source, size_t row)
     hdf_read_block(&source->hdf, "/trials", trial_fields, FIELD_MATCH, row, &block->numbers);
     hdf_read_block(&source->hdf, "/trials", trial_fields + FIELD_MOVES, source->text_fields, row,
                    &block->texts);
-    bool is_whole = block_holds(&block->numbers, row) &&
+    bool is_whole = hdf_block_holds(&block->numbers, row) &&
                     (source->text_fields == 0 || block->texts.count == block->numbers.count);
     return is_whole ? block : NULL;
 }
@@ -224,18 +229,20 @@ static bool read_stored(const struct segment *segment, int64_t trial, struct tri
     const uint8_t *side_of = segment->order.side_of;
     int text_fields = segment->source->text_fields;
     size_t at = index - block->numbers.first;
-    *row = (struct trial_row){
-        .result = seating_result(values[FIELD_RESULT].int8[at], side_of[0]),
-        .end = (enum trial_end)values[FIELD_END].int8[at],
-        .length = values[FIELD_LENGTH].int32[at],
-        .swings = values[FIELD_SWINGS].int32[at],
-        .moves = text_fields > 0 ? block->texts.values[0].text[at] : NULL,
-    };
+    trial_row_clear(row);
+    row->result = seating_result(values[FIELD_RESULT].int8[at], side_of[0]);
+    row->end = (enum trial_end)values[FIELD_END].int8[at];
+    row->length = values[FIELD_LENGTH].int32[at];
+    row->swings = values[FIELD_SWINGS].int32[at];
+    row->moves = text_fields > 0 ? block->texts.values[0].text[at] : NULL;
     row->points[side_of[0]] = values[FIELD_POINTS_A].real[at];
     row->points[side_of[1]] = values[FIELD_POINTS_B].real[at];
     if (text_fields > 1 && *block->texts.values[1].text[at])
         row->reason = block->texts.values[1].text[at];
-    return true;
+    row->seats = segment->payoff_seats;
+    return !row->seats || trial_payoffs_read(&segment->source->hdf, &segment->source->payoffs,
+                                             (size_t)(segment->payoff_offset + trial * row->seats),
+                                             &segment->order, row);
 }
 
 struct row_walk row_walk_open(struct row_sources *sources, int match, struct trial_range trials)

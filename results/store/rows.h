@@ -14,7 +14,8 @@ void row_sources_close(struct row_sources *sources);
 int row_sources_add_file(struct row_sources *sources, struct hdf hdf);
 int row_sources_add_journal(struct row_sources *sources, int descriptor);
 
-/* Notes that a match's first trials stand in /trials of a file, from `row` on. */
+/* Notes that a match's first trials stand in /trials of a file, from `row` on. Call it for
+ * each of the file's matches in turn. */
 void row_sources_add_stored(struct row_sources *sources, int file, const struct match *match,
                             int match_row, int64_t row);
 
@@ -46,7 +47,7 @@ struct row_walk row_walk_open(struct row_sources *sources, int match, struct tri
 bool row_walk_next(struct row_walk *walk, struct trial_row *row);
 void row_walk_close(struct row_walk *walk);
 
-/* Writes /trials, if any match keeps rows. False if a stored row cannot be read. */
+/* Writes /trials and /payoffs, if any match keeps rows. False if a stored row cannot be read. */
 bool trials_write(struct hdf *hdf, const struct experiment *experiment,
                   struct row_sources *sources);
 
@@ -67,5 +68,27 @@ enum trial_field {
 };
 
 extern const struct hdf_field trial_fields[TRIAL_FIELDS];
+
+/* The columns of /payoffs. Those before PAYOFF_MATCH are read back. */
+enum payoff_field {
+    PAYOFF_PAYOFF,
+    PAYOFF_POINTS,
+    PAYOFF_QUIT,
+    PAYOFF_MATCH,
+    PAYOFF_TRIAL,
+    PAYOFF_ENTRANT,
+    PAYOFF_SEAT,
+    PAYOFF_FIELDS
+};
+
+extern const struct hdf_field payoff_fields[PAYOFF_FIELDS];
+
+/* Writes a row for each entrant of a trial. */
+void trial_payoffs_put(struct hdf_writer *writer, const struct match *match, int match_row,
+                       int64_t trial, const struct trial_row *row);
+
+/* Reads them from row `first` into a trial's row that has its `seats`. `block` is a cache. */
+bool trial_payoffs_read(struct hdf *hdf, struct hdf_block *block, size_t first,
+                        const struct side_order *order, struct trial_row *row);
 
 #endif

@@ -30,7 +30,7 @@ static const struct {
      6},
     {{"pairs", "pairs by bin: 3 times side 0's result in the even trial, plus that in the odd"}, 9},
     {{"capped", "trials that reached the ply cap, in bin 0"}, 1},
-    {{"forfeits", "trials forfeited, by the side as the bin"}, 2},
+    {{"forfeits", "trials forfeited, by the side as the bin"}, MAX_SEATS},
 };
 
 static int64_t *outcome_count(struct outcomes *outcomes, int measure, int bin)
@@ -160,7 +160,7 @@ void tallies_write(struct hdf *hdf, const struct experiment *experiment)
 /* Gathers the consecutive rows of one tally. */
 struct tally_gatherer {
     struct experiment *experiment;
-    uint64_t (*keys)[3]; /* by row of /measures, and side + 1 */
+    uint64_t (*keys)[MAX_SEATS + 1]; /* by row of /measures, and side + 1 */
     int measure_count;
     struct tally *tally;
     struct bytes entries;
@@ -178,7 +178,7 @@ static void read_measures(struct hdf *hdf, struct tally_gatherer *gatherer)
     for (size_t row = OUTCOME_MEASURES; row < table.row_count; row++) {
         experiment_add_measure(gatherer->experiment,
                                (struct measure){name[row], help[row], per_seat[row]}, own[row]);
-        for (int side = SIDE_NONE; side < 2; side++)
+        for (int side = SIDE_NONE; side < MAX_SEATS; side++)
             gatherer->keys[row][side + 1] = tally_key(name[row], side);
     }
     table_free(&table);
@@ -208,7 +208,7 @@ static bool gather(struct tally_gatherer *gatherer, const union hdf_values *valu
     int bin = values[BIN].int32[at];
     int64_t count = values[COUNT].int64[at];
     if (match < 0 || match >= gatherer->experiment->match_count || measure < 0 ||
-        measure >= gatherer->measure_count || side < SIDE_NONE || side > 1 || count < 0)
+        measure >= gatherer->measure_count || side < SIDE_NONE || side >= MAX_SEATS || count < 0)
         return false;
     struct progress *progress = &gatherer->experiment->matches[match].progress;
     if (measure < OUTCOME_MEASURES) {

@@ -32,7 +32,7 @@ static void put_row(struct hdf_writer *writer, const struct match *match, int ma
     values[FIELD_TRIAL].int64[at] = trial;
     values[FIELD_FIRST].int8[at] =
         (int8_t)seating_entrant(seating_of_trial(match->seats, trial), &match->order, 0);
-    values[FIELD_RESULT].int8[at] = (int8_t)seating_result(row->result, side_of[0]);
+    values[FIELD_RESULT].int8[at] = (int8_t)trial_row_result(row, side_of[0]);
     values[FIELD_END].int8[at] = (int8_t)row->end;
     values[FIELD_LENGTH].int32[at] = row->length;
     values[FIELD_SWINGS].int32[at] = trial < progress->measured_trials ? row->swings : -1;
@@ -46,15 +46,20 @@ static void put_row(struct hdf_writer *writer, const struct match *match, int ma
     hdf_writer_next(writer);
 }
 
-static bool put_match(struct hdf_writer *writer, const struct match *match, int match_row,
-                      struct row_sources *sources)
+static bool put_match(struct hdf_writer *writer, struct hdf_writer *payoffs,
+                      const struct match *match, int match_row, struct row_sources *sources)
 {
     int64_t count = match->progress.kept_trials;
     struct row_walk walk = row_walk_open(sources, match_row, (struct trial_range){0, count});
     struct trial_row row;
     int64_t trial = 0;
-    for (; trial < count && !writer->hdf->failed && row_walk_next(&walk, &row); trial++)
+    for (; trial < count && !writer->hdf->failed && row_walk_next(&walk, &row); trial++) {
+        if (row.seats != match_payoff_seats(match))
+            break;
         put_row(writer, match, match_row, trial, &row);
+        if (row.seats)
+            trial_payoffs_put(payoffs, match, match_row, trial, &row);
+    }
     row_walk_close(&walk);
     return trial == count || writer->hdf->failed;
 }
@@ -62,23 +67,31 @@ static bool put_match(struct hdf_writer *writer, const struct match *match, int 
 bool trials_write(struct hdf *hdf, const struct experiment *experiment, struct row_sources *sources)
 {
     size_t total = 0;
+    size_t payoff_total = 0;
     int field_count = 0;
     for (int row = 0; row < experiment->match_count; row++) {
         const struct progress *progress = &experiment->matches[row].progress;
         int needed = progress->keep == KEEP_MOVES ? FIELD_MOVES + 1 : FIELD_MOVES;
-        if (progress->outcomes.forfeits[0] + progress->outcomes.forfeits[1] > 0)
+        if (outcomes_forfeits(&progress->outcomes) > 0)
             needed = FIELD_REASON + 1;
         if (progress->keep != KEEP_SUMMARY && needed > field_count)
             field_count = needed;
         total += (size_t)progress->kept_trials;
+        payoff_total +=
+            (size_t)(progress->kept_trials * match_payoff_seats(&experiment->matches[row]));
     }
     if (field_count == 0)
         return true;
     struct hdf_writer writer;
     hdf_writer_open(&writer, hdf, "/trials", trial_fields, field_count, total);
+    struct hdf_writer payoffs;
+    if (payoff_total)
+        hdf_writer_open(&payoffs, hdf, "/payoffs", payoff_fields, PAYOFF_FIELDS, payoff_total);
     bool readable = true;
     for (int row = 0; row < experiment->match_count && readable; row++)
-        readable = put_match(&writer, &experiment->matches[row], row, sources);
+        readable = put_match(&writer, &payoffs, &experiment->matches[row], row, sources);
     hdf_writer_close(&writer);
+    if (payoff_total)
+        hdf_writer_close(&payoffs);
     return readable;
 }

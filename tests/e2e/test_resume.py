@@ -173,8 +173,8 @@ def test_another_revision_or_a_later_format_is_refused():
         file["variants/revision"][0] = 99
     assert "revision 99 of connect4" in run_here(SMALL, code=2).stderr
     with h5py.File("a.h5", "r+") as file:
-        file.attrs["format_version"] = 2
-    assert "format 2" in marathon("report", "a.h5", code=2).stderr
+        file.attrs["format_version"] = 3
+    assert "format 3" in marathon("report", "a.h5", code=2).stderr
 
 
 def test_an_inactive_match_keeps_the_revision_that_played_it():

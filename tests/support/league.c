@@ -99,7 +99,7 @@ struct stopping league_stop(struct stop_rule rule, struct odds odds, int64_t cap
         progress_clear(progress);
         while (progress->judgement.verdict <= VERDICT_UNDECIDED &&
                progress->outcomes.trials < cap) {
-            int64_t look = stop_next_look(&rule, progress->outcomes.trials);
+            int64_t look = stop_next_look(&rule, 2, progress->outcomes.trials);
             league_play(match, odds, ((look < cap ? look : cap) - progress->outcomes.trials) / 2,
                         &rng);
             progress->judgement = stop_judge(&experiment, match);

@@ -51,7 +51,7 @@ static void play_until_stopped(struct experiment *experiment, struct match *matc
     progress_clear(progress);
     while (progress->judgement.verdict <= VERDICT_UNDECIDED &&
            progress->outcomes.trials < match->target) {
-        int64_t look = stop_next_look(&experiment->settings.stop, progress->outcomes.trials);
+        int64_t look = stop_next_look(&experiment->settings.stop, 2, progress->outcomes.trials);
         while (progress->outcomes.trials < look && progress->outcomes.trials < match->target)
             play(match, truth, rng);
         progress->judgement = stop_judge(experiment, match);
@@ -142,11 +142,11 @@ TEST(an_interval_is_the_normal_one_for_many_samples_and_chernoffs_for_none_seen)
 TEST(looks_start_late_and_ignore_the_cap)
 {
     struct stop_rule rule = {.kind = STOP_DESIGN};
-    assert_int_equal(stop_next_look(&rule, 0), 16);
-    for (int64_t look = 0; look < MAX_TRIALS; look = stop_next_look(&rule, look)) {
-        int64_t next = stop_next_look(&rule, look);
+    assert_int_equal(stop_next_look(&rule, 2, 0), 16);
+    for (int64_t look = 0; look < MAX_TRIALS; look = stop_next_look(&rule, 2, look)) {
+        int64_t next = stop_next_look(&rule, 2, look);
         assert_true(next % 2 == 0 && (next - look == 16 || next - look <= look / 8));
-        assert_int_equal(stop_next_look(&rule, next - 1), next);
+        assert_int_equal(stop_next_look(&rule, 2, next - 1), next);
     }
 }
 

@@ -59,7 +59,8 @@ static void finish_in_part(struct bench *bench, int worker, struct rng *rng,
     struct batch_progress results[MOST_BATCHES];
     for (int i = 0; i < order->count; i++) {
         const struct leased_batch *batch = &order->batches[i];
-        assert_true(batch->count <= count_boundary(&bench->settings, batch->first) - batch->first);
+        assert_true(batch->count <=
+                    count_boundary(&bench->settings, 2, batch->first) - batch->first);
         int64_t finished = rng_below(rng, 4) ? batch->count : rng_below(rng, batch->count + 1);
         for (int64_t trial = batch->first; trial < batch->first + finished; trial++)
             times_played[batch->match][trial]++;

@@ -62,7 +62,7 @@ static void append(struct rig *rig, int batch)
 {
     struct journal journal;
     struct error error;
-    require_ok(journal_open(&journal, rig->path, &error), error);
+    require_ok(journal_open(&journal, rig->path, 1, &error), error);
     journal_add(&journal, RECORD_BATCH_RESULT, rig->batches[batch].data, rig->batches[batch].size);
     journal.is_synced = journal_write(&journal, &error);
     require_ok(journal_close(&journal, &error), error);

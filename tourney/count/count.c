@@ -22,9 +22,9 @@ struct trial_range count_wanted(const struct experiment *experiment, const struc
     return range;
 }
 
-int64_t count_boundary(const struct settings *settings, int64_t first)
+int64_t count_boundary(const struct settings *settings, int seats, int64_t first)
 {
-    int64_t look = stop_next_look(&settings->stop, first);
+    int64_t look = stop_next_look(&settings->stop, seats, first);
     return first < settings->measured && settings->measured < look ? settings->measured : look;
 }
 
@@ -73,6 +73,9 @@ static void count(struct experiment *experiment, struct match *match,
     if (!result->redo) {
         outcomes_merge(&progress->outcomes, &result->outcomes, result->first, match->seats);
         tally_merge(&progress->played, &result->played);
+        if (result->loose.size)
+            rotations_join(match_payoff_terms(match), result->first, &result->loose,
+                           &progress->loose, &progress->played);
         for (int side = 0; side < match->seats; side++) {
             progress->cpu[side] += result->cpu[side];
             if (result->outcomes.forfeits[side] > 0)
@@ -117,7 +120,7 @@ static bool fits_settings(const struct experiment *experiment, const struct matc
     return result->terms == match_terms(experiment, match) &&
            result->keep == match_keep(experiment, match) &&
            result->is_measured == (result->first < settings->measured) &&
-           result->count <= count_boundary(settings, result->first) - result->first;
+           result->count <= count_boundary(settings, match->seats, result->first) - result->first;
 }
 
 static bool is_needed(const struct experiment *experiment, const struct match *match,

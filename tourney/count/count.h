@@ -26,7 +26,7 @@ enum count_answer counter_add(struct counter counter, struct batch_result *resul
 struct trial_range count_wanted(const struct experiment *experiment, const struct match *match);
 
 /* The count that a batch from `first` may not cross: a look, or the end of the measured trials. */
-int64_t count_boundary(const struct settings *settings, int64_t first);
+int64_t count_boundary(const struct settings *settings, int seats, int64_t first);
 
 /* Whether a side has forfeited so often that its match is given up. */
 bool count_is_over_forfeit_limit(const struct outcomes *outcomes, int side);

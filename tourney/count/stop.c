@@ -1,6 +1,7 @@
 #include "tourney/count/stop.h"
 
 #include "tourney/design/bands.h"
+#include "tourney/model/payoffs.h"
 #include "tourney/model/summary.h"
 #include "tourney/statistics/sprt.h"
 
@@ -18,17 +19,22 @@ static int64_t look_spacing(const struct stop_rule *rule, int64_t trials)
     return spacing;
 }
 
-int64_t stop_next_look(const struct stop_rule *rule, int64_t trials)
+int64_t stop_next_look(const struct stop_rule *rule, int seats, int64_t trials)
 {
     if (rule->kind == STOP_NEVER)
         return INT64_MAX;
-    int64_t spacing = look_spacing(rule, trials);
-    return (trials / spacing + 1) * spacing;
+    /* A larger table looks after as many rotations as two seats do. */
+    int64_t as_pairs = seats > 2 ? trials / seats * 2 : trials;
+    int64_t spacing = look_spacing(rule, as_pairs);
+    int64_t look = (as_pairs / spacing + 1) * spacing;
+    return seats > 2 ? look / 2 * seats : look;
 }
 
 static bool is_precise(const struct match *match, double precision)
 {
     const struct outcomes *outcomes = &match->progress.outcomes;
+    if (match_goes_by_payoffs(match))
+        return match_payoffs_are_precise(match, precision);
     if (match->seats == 1) {
         struct sample trials = outcomes_solved(outcomes);
         struct estimate solved = match_score(match);
@@ -44,7 +50,7 @@ static bool is_precise(const struct match *match, double precision)
 static struct judgement judge_sprt(const struct stop_rule *rule, const struct match *match,
                                    bool looking)
 {
-    if (match->seats == 1)
+    if (match->seats == 1 || match_goes_by_payoffs(match))
         return (struct judgement){VERDICT_NONE, NAN};
     struct outcomes outcomes = match_outcomes(match, 0);
     struct sample pairs = outcomes_pairs(&outcomes);
@@ -61,8 +67,8 @@ struct judgement stop_judge(const struct experiment *experiment, const struct ma
 {
     const struct stop_rule *rule = &experiment->settings.stop;
     int64_t trials = match->progress.outcomes.trials;
-    bool looking =
-        trials > 0 && (trials % look_spacing(rule, trials) == 0 || trials == match->target);
+    bool looking = trials > 0 && (trials == stop_next_look(rule, match->seats, trials - 1) ||
+                                  trials == match->target);
     switch (rule->kind) {
     case STOP_NEVER:
         return (struct judgement){VERDICT_NONE, NAN};

@@ -4,9 +4,9 @@
 
 #include "tourney/model/experiment.h"
 
-/* The first look after `trials`: an even count that depends on the rule alone. INT64_MAX for a rule
+/* The first look after `trials`: whole rotations, by the rule and seats alone. INT64_MAX for a rule
  * that never stops. Takes constant or logarithmic time. */
-int64_t stop_next_look(const struct stop_rule *rule, int64_t trials);
+int64_t stop_next_look(const struct stop_rule *rule, int seats, int64_t trials);
 
 /* What the experiment's rule makes of the match's tallies now. The verdict is other than
  * VERDICT_NONE or VERDICT_UNDECIDED only at a look or at the match's target. */

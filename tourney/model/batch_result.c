@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* The number that holds `keep` also holds `payoff_seats`, which format 1 does not have. */
+enum { PAYOFF_SEATS_SHIFT = 8 };
+
 struct batch_result batch_result_for(const struct batch *batch)
 {
     return (struct batch_result){.id = batch->id,
@@ -16,6 +19,7 @@ void batch_result_free(struct batch_result *result)
 {
     tally_free(&result->played);
     tally_free(&result->measured);
+    bytes_free(&result->loose);
     bytes_free(&result->rows);
     free(result->failure);
     result->failure = NULL;
@@ -77,21 +81,27 @@ void batch_result_put(struct bytes *out, const struct batch_result *result)
     bytes_put_integer(out, result->count);
     bytes_put_integer(out, result->redo);
     bytes_put_integer(out, result->is_measured);
-    bytes_put_integer(out, result->keep);
+    bytes_put_integer(out, result->payoff_seats << PAYOFF_SEATS_SHIFT | result->keep);
     outcomes_put(out, &result->outcomes);
     bytes_put_block(out, result->played.packed.data, result->played.packed.size);
     bytes_put_block(out, result->measured.packed.data, result->measured.packed.size);
     bytes_put_real(out, result->cpu[0]);
     bytes_put_real(out, result->cpu[1]);
+    for (int side = 2; side < result->payoff_seats; side++) {
+        bytes_put_real(out, result->cpu[side]);
+        bytes_put_integer(out, result->outcomes.forfeits[side]);
+    }
+    if (result->payoff_seats)
+        bytes_put_block(out, result->loose.data, result->loose.size);
     bytes_put_real(out, result->cpu_seconds);
     bytes_put_text(out, result->failure ? result->failure : "");
     bytes_put_block(out, result->rows.data, result->rows.size);
 }
 
-static void tally_take(struct reader *in, struct tally *tally)
+static void block_take(struct reader *in, struct bytes *out)
 {
     struct reader block = reader_block(in);
-    bytes_put(&tally->packed, block.at, block.left);
+    bytes_put(out, block.at, block.left);
 }
 
 bool batch_result_take(struct reader *in, struct batch_result *result, struct reader *rows)
@@ -102,12 +112,20 @@ bool batch_result_take(struct reader *in, struct batch_result *result, struct re
     result->count = reader_integer(in);
     result->redo = reader_integer(in);
     result->is_measured = reader_integer(in);
-    result->keep = (enum keep)reader_integer(in);
+    uint64_t kinds = (uint64_t)reader_integer(in);
+    result->keep = (enum keep)(kinds % (1 << PAYOFF_SEATS_SHIFT));
+    result->payoff_seats = (int)((kinds >> PAYOFF_SEATS_SHIFT) % (MAX_SEATS + 1));
     outcomes_take(in, &result->outcomes);
-    tally_take(in, &result->played);
-    tally_take(in, &result->measured);
+    block_take(in, &result->played.packed);
+    block_take(in, &result->measured.packed);
     result->cpu[0] = reader_real(in);
     result->cpu[1] = reader_real(in);
+    for (int side = 2; side < result->payoff_seats; side++) {
+        result->cpu[side] = reader_real(in);
+        result->outcomes.forfeits[side] = reader_integer(in);
+    }
+    if (result->payoff_seats)
+        block_take(in, &result->loose);
     result->cpu_seconds = reader_real(in);
     const char *failure = reader_text(in);
     result->failure = *failure ? memory_text(failure) : NULL;

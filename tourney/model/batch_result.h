@@ -11,13 +11,16 @@ struct batch_result {
     bool redo, is_measured;
     enum keep keep;
 
-    struct outcomes outcomes; /* these two stay empty in a redo */
+    int payoff_seats; /* see match_payoff_seats */
+
+    struct outcomes outcomes; /* these three stay empty in a redo */
     struct tally played;
+    struct bytes loose; /* see rotations.h */
     struct tally measured;
-    struct bytes rows;  /* `count` packed rows, unless `keep` is KEEP_SUMMARY */
-    double cpu[2];      /* seconds that each side spent choosing */
-    double cpu_seconds; /* all that the batch cost, the referee and outside engines included */
-    char *failure;      /* why trial first + count cannot be played, or NULL; owned */
+    struct bytes rows;     /* `count` packed rows, unless `keep` is KEEP_SUMMARY */
+    double cpu[MAX_SEATS]; /* seconds that each side spent choosing */
+    double cpu_seconds;    /* all that the batch cost, the referee and outside engines included */
+    char *failure;         /* why trial first + count cannot be played, or NULL; owned */
 
     /* For whoever holds it; not encoded. */
     struct batch_result *next;

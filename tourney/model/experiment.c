@@ -16,6 +16,7 @@ void progress_clear(struct progress *progress)
 {
     tally_free(&progress->played);
     tally_free(&progress->measured);
+    bytes_free(&progress->loose);
     batch_result_free_list(&progress->waiting);
     *progress = (struct progress){.judgement = {VERDICT_NONE, NAN}};
 }
@@ -129,6 +130,32 @@ void experiment_add_measure(struct experiment *experiment, struct measure measur
     experiment->measures[experiment->measure_count++] = (struct known_measure){measure, own};
 }
 
+bool experiment_has_payoffs(const struct experiment *experiment)
+{
+    for (int row = 0; row < experiment->match_count; row++)
+        if (match_goes_by_payoffs(&experiment->matches[row]))
+            return true;
+    return false;
+}
+
+int experiment_entrant_columns(const struct experiment *experiment)
+{
+    int most = 2;
+    for (int row = 0; row < experiment->match_count; row++)
+        most = experiment->matches[row].seats > most ? experiment->matches[row].seats : most;
+    return most;
+}
+
+const char *entrant_column(const char *stem, int entrant, struct pool *pool)
+{
+    return pool_format(pool, "%s_%c", stem, 'a' + entrant);
+}
+
+int experiment_format(const struct experiment *experiment)
+{
+    return experiment_has_payoffs(experiment) ? 2 : 1;
+}
+
 const char *match_id_text(const struct match *match, char out[MATCH_ID_TEXT_SIZE])
 {
     /* Letters alone, so that no spreadsheet reads an id as a number, and no command as a row. */
@@ -140,10 +167,17 @@ const char *match_id_text(const struct match *match, char out[MATCH_ID_TEXT_SIZE
 
 char *match_describe(const struct experiment *experiment, const struct match *match)
 {
-    bool two = match->seats == 2;
-    return memory_format("%s%s%s on %s", match_label(experiment, match, 0), two ? " against " : "",
-                         two ? match_label(experiment, match, 1) : "",
-                         experiment->variants[match->variant].label);
+    struct bytes text = {0};
+    for (int entrant = 0; entrant < match->seats; entrant++) {
+        const char *link = entrant == 1                  ? " against "
+                           : entrant + 1 == match->seats ? " and "
+                                                         : ", ";
+        bytes_printf(&text, "%s%s", entrant ? link : "", match_label(experiment, match, entrant));
+    }
+    char *description =
+        memory_format("%s on %s", bytes_text(&text), experiment->variants[match->variant].label);
+    bytes_free(&text);
+    return description;
 }
 
 enum keep match_keep(const struct experiment *experiment, const struct match *match)

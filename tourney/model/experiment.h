@@ -5,8 +5,8 @@
 
 #include "engines/catalog/recipe.h"
 #include "engines/play/seating.h"
+#include "tourney/model/rotations.h"
 #include "tourney/model/settings.h"
-#include "tourney/model/tally.h"
 
 /* A row of /variants or /agents. */
 struct listing {
@@ -35,6 +35,7 @@ struct judgement {
 struct progress {
     struct outcomes outcomes;
     struct tally played;
+    struct bytes loose; /* the payoffs of an unfinished rotation; see rotations.h */
     int64_t measured_trials;
     struct tally measured;
     uint64_t referee_key; /* of the referee that measured them */
@@ -56,6 +57,8 @@ struct match {
     const struct recipe *played[MAX_SEATS]; /* those agents as played on this variant */
     const char *stream; /* "", or a word that gives it an id and random streams of its own */
     int64_t target;     /* trials */
+    struct payoff_range payoff_range; /* the variant's, like the next */
+    bool has_stakes;
     bool active;
     bool reproducible;
     bool outside;                 /* an agent is another program */
@@ -111,6 +114,35 @@ void experiment_put_active_first(struct experiment *experiment, int *new_rows);
 /* The row of a match, or -1. */
 int experiment_find_match(const struct experiment *experiment, uint64_t id);
 
+/* Such a match is judged by its payoffs, and any other by its wins, draws and losses. */
+static inline bool match_goes_by_payoffs(const struct match *match)
+{
+    return match->seats > 2 || match->has_stakes;
+}
+
+/* Its seats if it goes by payoffs, and otherwise 0. */
+static inline int match_payoff_seats(const struct match *match)
+{
+    return match_goes_by_payoffs(match) ? match->seats : 0;
+}
+
+static inline struct payoff_terms match_payoff_terms(const struct match *match)
+{
+    return (struct payoff_terms){match->seats, match->has_stakes, match->payoff_range, match->id};
+}
+
+/* Whether any match goes by payoffs. */
+bool experiment_has_payoffs(const struct experiment *experiment);
+
+/* The entrants that get columns in its tables: those of the largest match, and at least A and B. */
+int experiment_entrant_columns(const struct experiment *experiment);
+
+/* "agent_c", from "agent" and 2. */
+const char *entrant_column(const char *stem, int entrant, struct pool *pool);
+
+/* The oldest format of results file and journal that holds the experiment: 1 or 2. */
+int experiment_format(const struct experiment *experiment);
+
 /* The agent of a side. */
 static inline const struct recipe *match_side(const struct match *match, int side)
 {
@@ -125,7 +157,8 @@ static inline const char *match_label(const struct experiment *experiment,
 
 const char *match_id_text(const struct match *match, char out[MATCH_ID_TEXT_SIZE]);
 
-/* "A against B on VARIANT", by labels. Release it with free(). */
+/* "A against B on VARIANT" or "A against B, C and D on VARIANT", by labels. Release it with free().
+ */
 char *match_describe(const struct experiment *experiment, const struct match *match);
 
 enum match_status { MATCH_UNFINISHED, MATCH_DONE, MATCH_FAILED };

@@ -5,15 +5,36 @@
 #include "base/bytes.h"
 #include "engines/api/agent.h"
 
+#include <math.h>
+
 struct trial_row {
     int result; /* 1, 0 or -1 for side 0 */
     enum trial_end end;
     int length;
-    int swings;         /* -1 if it was not measured */
-    double points[2];   /* by side; NaN in a game without a score */
-    const char *moves;  /* with spaces between them, chance's included; NULL if not kept */
-    const char *reason; /* for a forfeit, or NULL */
+    int swings;               /* -1 if it was not measured */
+    double points[MAX_SEATS]; /* by side; NaN in a game without a score */
+    const char *moves;        /* with spaces between them, chance's included; NULL if not kept */
+    const char *reason;       /* for a forfeit, or NULL */
+
+    int seats;   /* 0, unless its match goes by payoffs; only then do the next two hold */
+    int quitter; /* the side that resigned or forfeited, or -1 */
+    double payoffs[MAX_SEATS]; /* by side */
 };
+
+/* Sets all to what an unmeasured draw without a score has. Faster than zeroing its arrays. */
+static inline void trial_row_clear(struct trial_row *row)
+{
+    row->result = row->length = row->seats = 0;
+    row->end = END_RULES;
+    row->swings = row->quitter = -1;
+    row->moves = row->reason = NULL;
+    for (int side = 0; side < MAX_SEATS; side++)
+        row->points[side] = NAN;
+}
+
+/* 1 if the side won, 0 if nobody did, and otherwise -1. With payoffs, to win is to have the best
+ * alone, which takes an opponent. */
+int trial_row_result(const struct trial_row *row, int side);
 
 void trial_row_put(struct bytes *rows, const struct trial_row *row);
 

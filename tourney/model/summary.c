@@ -1,6 +1,7 @@
 #include "tourney/model/summary.h"
 
 #include "tourney/model/measures.h"
+#include "tourney/model/payoffs.h"
 #include "tourney/statistics/significance.h"
 
 #include <math.h>
@@ -91,6 +92,10 @@ struct estimate outcomes_solved_share(const struct outcomes *outcomes)
 
 struct estimate match_score(const struct match *match)
 {
+    if (match->has_stakes)
+        return (struct estimate){NAN, NAN, NAN};
+    if (match->seats > 2)
+        return match_estimate(match, QUANTITY_PLACES, HELD_BY_SIDE, 0);
     struct outcomes outcomes = match_outcomes(match, 0);
     if (match->seats == 2 || outcomes.trials == 0)
         return outcomes_score(&outcomes);

@@ -9,10 +9,15 @@
 /* The same trials, with `side` as side 0. */
 struct outcomes outcomes_seen_by(const struct outcomes *outcomes, int side);
 
-/* The match's outcomes with an entrant as side 0. */
+/* The outcomes of a match of one or two seats, with an entrant as side 0. */
 static inline struct outcomes match_outcomes(const struct match *match, int entrant)
 {
     return outcomes_seen_by(&match->progress.outcomes, match->order.side_of[entrant]);
+}
+
+static inline int64_t match_forfeits(const struct match *match, int entrant)
+{
+    return match->progress.outcomes.forfeits[match->order.side_of[entrant]];
 }
 
 /* Adds the trials of another match. */
@@ -35,7 +40,8 @@ struct estimate outcomes_first_score(const struct outcomes *outcomes);
 /* For one player. It needs a trial. */
 struct estimate outcomes_solved_share(const struct outcomes *outcomes);
 
-/* A's score or, in a one-player match, the share that was solved. */
+/* A's score or, in a one-player match, the share that was solved. At a larger table a score is
+ * the share of the opponents that it finished ahead of. NaN with stakes. */
 struct estimate match_score(const struct match *match);
 
 /* Several entrants are all one row of /agents. */

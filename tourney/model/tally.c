@@ -15,7 +15,7 @@ void outcomes_add(struct outcomes *outcomes, struct trial_outcome outcome)
     outcomes->results[second_of_pair][index]++;
     outcomes->capped += outcome.end == END_CAPPED;
     if (outcome.end >= END_ILLEGAL_MOVE)
-        outcomes->forfeits[outcome.result > 0]++;
+        outcomes->forfeits[outcome.quitter]++;
 }
 
 void outcomes_merge(struct outcomes *outcomes, const struct outcomes *later, int64_t first,
@@ -30,11 +30,11 @@ void outcomes_merge(struct outcomes *outcomes, const struct outcomes *later, int
     outcomes->tail = later->tail;
     outcomes->trials += later->trials;
     outcomes->capped += later->capped;
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < MAX_SEATS; side++)
         outcomes->forfeits[side] += later->forfeits[side];
+    for (int side = 0; side < 2; side++)
         for (int result = 0; result < 3; result++)
             outcomes->results[side][result] += later->results[side][result];
-    }
     for (int even = 0; even < 3; even++)
         for (int odd = 0; odd < 3; odd++)
             outcomes->pairs[even][odd] += later->pairs[even][odd];
@@ -94,14 +94,19 @@ struct tally_key_parts tally_key_split(uint64_t key)
                                     .bin = (int)(key & ((1U << SIDE_SHIFT) - 1)) - 1};
 }
 
-/* An entry is packed as the steps in its key's two halves, its count and, unless it is a bin, its
- * sum and squares. */
+static bool has_sums(uint64_t key)
+{
+    struct tally_key_parts parts = tally_key_split(key);
+    return parts.bin < 0 || parts.side != SIDE_NONE;
+}
+
+/* An entry is packed as the steps in its key's two halves, its count, and any sum and squares. */
 static void pack(struct bytes *out, uint64_t *last_key, struct tally_entry entry)
 {
     bytes_put_integer(out, (int64_t)(entry.key >> NAME_SHIFT) - (int64_t)(*last_key >> NAME_SHIFT));
     bytes_put_integer(out, (int64_t)(uint32_t)entry.key - (int64_t)(uint32_t)*last_key);
     bytes_put_integer(out, entry.sums.count);
-    if (tally_key_split(entry.key).bin < 0) {
+    if (has_sums(entry.key)) {
         bytes_put_integer(out, entry.sums.sum);
         bytes_put_integer(out, entry.sums.squares);
     }
@@ -117,7 +122,7 @@ bool tally_next(struct tally_walk *walk)
     entry->key =
         name << NAME_SHIFT | (uint32_t)(entry->key + (uint64_t)reader_integer(&walk->reader));
     entry->sums = (struct sums){.count = reader_integer(&walk->reader)};
-    if (tally_key_split(entry->key).bin < 0) {
+    if (has_sums(entry->key)) {
         entry->sums.sum = reader_wide(&walk->reader);
         entry->sums.squares = reader_wide(&walk->reader);
     }

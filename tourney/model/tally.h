@@ -1,19 +1,20 @@
 /* Exact sums over trials. All is integer or fixed point, so no result depends on how the trials
  * were split into batches. Tallies go by side: side 0 is the agent whose identity sorts first, and
- * it moves first in the even trials. */
+ * engines/play/seating.h says where each side sits. */
 #ifndef MARATHON_TOURNEY_MODEL_TALLY_H
 #define MARATHON_TOURNEY_MODEL_TALLY_H
 
 #include "base/bytes.h"
 #include "engines/api/agent.h"
 
-/* Who won consecutive trials. A result's index is 0, 1 or 2: side 0 lost, drew or won. */
+/* Who won consecutive trials. A result's index is 0, 1 or 2: side 0 lost, drew or won. At a
+ * larger table, a trial is won by having the best payoff alone, and drawn if nobody has. */
 struct outcomes {
     int64_t trials;
-    int64_t results[2][3]; /* by the side that moved first (always 0 alone), and result */
-    int64_t pairs[3][3];   /* by the results of trials 2k and 2k + 1; none for one player */
+    int64_t results[2][3]; /* by the side that moved first (0 but for two seats), and result */
+    int64_t pairs[3][3];   /* by the results of trials 2k and 2k + 1; only for two seats */
     int64_t capped;
-    int64_t forfeits[2];
+    int64_t forfeits[MAX_SEATS];
     int head, tail; /* the results of the first and last trial, whose pairs may lie elsewhere */
 };
 
@@ -23,10 +24,19 @@ struct trial_outcome {
     int players;
     int result; /* 1, 0 or -1 for side 0 */
     enum trial_end end;
+    int quitter; /* the side that resigned or forfeited, if one did */
 };
 
 /* Counts the next trial. */
 void outcomes_add(struct outcomes *outcomes, struct trial_outcome outcome);
+
+static inline int64_t outcomes_forfeits(const struct outcomes *outcomes)
+{
+    int64_t forfeits = 0;
+    for (int side = 0; side < MAX_SEATS; side++)
+        forfeits += outcomes->forfeits[side];
+    return forfeits;
+}
 
 /* Appends `later`, which begins at trial `first`, where `outcomes` ends. */
 void outcomes_merge(struct outcomes *outcomes, const struct outcomes *later, int64_t first,
@@ -34,7 +44,8 @@ void outcomes_merge(struct outcomes *outcomes, const struct outcomes *later, int
 
 enum { SUMS_FRACTION_BITS = 30, SIDE_NONE = -1, TALLY_LAST_BIN = (1 << 28) - 2 };
 
-/* `sum` and `squares` are in units of 2^-SUMS_FRACTION_BITS. A histogram's bin has only a count. */
+/* `sum` and `squares` are in units of 2^-SUMS_FRACTION_BITS. A histogram's bin has only a count,
+ * unless it is a side's. */
 struct sums {
     int64_t count;
     __int128 sum, squares;

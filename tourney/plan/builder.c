@@ -124,10 +124,21 @@ const struct variant *plan_builder_variant(struct plan_builder *builder,
     return builder->variant;
 }
 
+static bool declare_payoffs(struct plan_builder *builder, struct error *error)
+{
+    if (!builder->variant->more->payoffs || (*map_at(&builder->declared, hash_text(0, "")))++)
+        return true;
+    for (int i = 0; rotation_measure_at(i); i++)
+        if (!declare_shared(builder->experiment, *rotation_measure_at(i), error))
+            return false;
+    return true;
+}
+
 static bool check_variant(struct plan_builder *builder, struct error *error)
 {
     if (!builder->is_checked)
         builder->is_checked =
+            declare_payoffs(builder, error) &&
             declare_measures(builder, &builder->variant->game->about, ENGINE_GAME, error) &&
             openings_check(&builder->openings, builder->variant, error);
     return builder->is_checked;
@@ -210,6 +221,11 @@ bool plan_builder_add(struct plan_builder *builder, struct match match, struct e
         plan_builder_variant(builder, experiment->variants[match.variant].recipe, error);
     if (!variant)
         return false;
+    if (variant->players > 2 && variant->players != match.seats)
+        return error_set(error,
+                         "%s has %d seats, so name %d agents, or two for one against a field of "
+                         "the other, or one for self-play",
+                         variant->spec, variant->players, variant->players);
     if (variant->players != match.seats)
         return error_set(error, "%s is a game for %s", variant->spec,
                          variant->players == 1 ? "one player, so name one agent"
@@ -219,7 +235,10 @@ bool plan_builder_add(struct plan_builder *builder, struct match match, struct e
         !seat_agents(builder, &match, error))
         return false;
     match.active = true;
+    match.has_stakes = variant->has_stakes;
+    match.payoff_range = variant->payoff_range;
     match.target = match.target ? match.target : experiment->settings.trials;
+    match.target = (match.target + match.seats - 1) / match.seats * match.seats;
     if (experiment_add_match(experiment, match) < 0)
         add_copy(builder, match);
     return true;

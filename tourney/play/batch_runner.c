@@ -5,8 +5,8 @@
 #include "tourney/play/batch_sums.h"
 #include "tourney/play/engine_cache.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Of the moves in the message of a failure, in bytes. */
 enum { LONGEST_MOVES_TEXT = 4000 };
@@ -32,7 +32,8 @@ struct batch_play {
     struct budget *budget;
     struct reader stored_rows, checkpoints;
     struct saver saver;
-    double seconds[2], outside_cpu_seconds[2]; /* by side */
+    struct rotation_sums *rotations; /* NULL unless the game has payoffs of its own */
+    double seconds[MAX_SEATS], outside_cpu_seconds[MAX_SEATS]; /* by side */
     struct error *error;
 };
 
@@ -93,24 +94,6 @@ static char *describe_failure(struct batch_play *play)
                          moves[length] ? " ..." : "");
 }
 
-static struct trial_row row_of(const struct trial *trial)
-{
-    const struct variant *variant = trial->variant;
-    struct trial_row row = {.result = (int)trial->payoffs[seating_seat(trial->seating, 0)],
-                            .end = trial->end,
-                            .length = trial->plies,
-                            .swings = -1,
-                            .points = {NAN, NAN},
-                            .reason = trial->reason};
-    if (variant->steps.score) {
-        double points[2] = {0, 0};
-        variant->steps.score(variant->rules, trial->state, points);
-        for (int seat = 0; seat < variant->players; seat++)
-            row.points[seating_side(trial->seating, seat)] = points[seat];
-    }
-    return row;
-}
-
 static enum trial_status follow_stored(struct batch_play *play, int64_t number)
 {
     struct trial_row stored;
@@ -143,8 +126,10 @@ static void count_trial(struct batch_play *play, const struct trial_row *row)
 {
     const struct trial *trial = play->trial;
     struct trial_outcome outcome = {trial->seating.trial, trial->variant->players, row->result,
-                                    row->end};
+                                    row->end, row->quitter};
     outcomes_add(&play->result->outcomes, outcome);
+    if (play->rotations)
+        rotation_sums_add(play->rotations, outcome.trial, trial->payoffs, &play->result->loose);
     batch_sums_add_played(play->runner->batch_sums, trial, row);
 }
 
@@ -186,7 +171,8 @@ static enum trial_status play_next(struct batch_play *play, int64_t number)
     enum trial_status status = obtain_trial(play, number);
     if (status != TRIAL_FINISHED)
         return status;
-    struct trial_row row = row_of(play->trial);
+    struct trial_row row;
+    trial_to_row(play->trial, &row);
     if (batch->measured)
         status = measure(play, &row);
     if (status != TRIAL_FINISHED)
@@ -222,18 +208,18 @@ static void play_trials(struct batch_play *play, struct shift shift)
  * share of the core that this process had while it was not waiting for an outside engine. */
 static void share_cpu(const struct batch_play *play, double cpu_seconds, double seconds)
 {
-    double inside[2] = {play->seconds[0], play->seconds[1]};
-    for (int side = 0; side < 2; side++) {
-        if (play->terms.agents[side] && play->terms.agents[side]->outside) {
-            seconds -= inside[side];
-            inside[side] = 0;
-        }
+    struct agent *const *agents = play->terms.agents;
+    struct batch_result *result = play->result;
+    result->cpu_seconds = cpu_seconds;
+    for (int side = 0; side < play->batch->seats; side++) {
+        result->cpu_seconds += play->outside_cpu_seconds[side];
+        seconds -= agents[side] && agents[side]->outside ? play->seconds[side] : 0;
     }
     double share = seconds > cpu_seconds ? cpu_seconds / seconds : 1;
-    play->result->cpu_seconds =
-        cpu_seconds + play->outside_cpu_seconds[0] + play->outside_cpu_seconds[1];
-    for (int side = 0; side < 2 && !play->batch->redo; side++)
-        play->result->cpu[side] = share * inside[side] + play->outside_cpu_seconds[side];
+    for (int side = 0; side < play->batch->seats && !play->batch->redo; side++) {
+        double inside = agents[side] && agents[side]->outside ? 0 : play->seconds[side];
+        result->cpu[side] = share * inside + play->outside_cpu_seconds[side];
+    }
 }
 
 /* A user's game is left out: if it crashes, the trial that it crashed in must be known. */
@@ -256,15 +242,21 @@ static bool prepare(struct batch_play *play)
     play->trace = &lineup.open->trace;
     if (play->batch->measured && !play->trace->variant)
         trace_open(play->trace, play->trial->trap.variant, runner->settings.referee);
-    play->terms.agents[0] = lineup.agents[0];
-    play->terms.agents[1] = lineup.agents[1];
-    play->runs_together = can_run_together(play, lineup.open->variant);
+    memcpy(play->terms.agents, lineup.agents, sizeof lineup.agents);
+    const struct variant *variant = lineup.open->variant;
+    if (variant->more->payoffs) {
+        play->result->payoff_seats = variant->players;
+        play->rotations = rotation_sums_open((struct payoff_terms){
+            variant->players, variant->has_stakes, variant->payoff_range, play->batch->id});
+    }
+    play->runs_together = can_run_together(play, variant);
     int seats = lineup.open->variant->players;
-    if (!trial_can_be_saved(&play->terms, seats) || trial_is_all_random(&play->terms, seats)) {
+    if (play->batch->stored_rows.left || !trial_can_be_saved(&play->terms, seats) ||
+        trial_is_all_random(&play->terms, seats)) {
         play->saver.save = NULL;
         play->checkpoints.left = 0;
     }
-    batch_sums_begin(runner->batch_sums, lineup.open->variant, lineup.agents);
+    batch_sums_begin(runner->batch_sums, variant, lineup.agents);
     return true;
 }
 
@@ -298,6 +290,8 @@ void batch_runner_play(struct batch_runner *runner, const struct batch *batch, s
             play.lanes[lane].now = began;
         play_trials(&play, shift);
         batch_sums_settle(runner->batch_sums, result);
+        if (play.rotations)
+            rotation_sums_close(play.rotations, &result->played, &result->loose);
     } else {
         result->failure = memory_text(error.message);
     }

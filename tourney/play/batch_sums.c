@@ -21,9 +21,9 @@ struct whole_sums {
 
 struct played_sums {
     int64_t trials;
-    struct whole_sums choices[2], nodes[2], playouts[2];
-    struct sums solved_length, points[2];
-    struct sums of_game[MAX_OWN_MEASURES][2], of_agents[2][MAX_OWN_MEASURES];
+    struct whole_sums choices[MAX_SEATS], nodes[MAX_SEATS], playouts[MAX_SEATS];
+    struct sums solved_length, points[MAX_SEATS];
+    struct sums of_game[MAX_OWN_MEASURES][MAX_SEATS], of_agents[MAX_SEATS][MAX_OWN_MEASURES];
 };
 
 struct measured_sums {
@@ -34,7 +34,7 @@ struct measured_sums {
 /* Between batches, all its sums are zero. */
 struct batch_sums {
     const struct variant *variant;
-    struct agent *agents[2];
+    struct agent *agents[MAX_SEATS];
     struct played_sums played;
     struct measured_sums measured;
     struct histogram lengths, swings;
@@ -60,11 +60,10 @@ void batch_sums_close(struct batch_sums *batch_sums)
 }
 
 void batch_sums_begin(struct batch_sums *batch_sums, const struct variant *variant,
-                      struct agent *const agents[2])
+                      struct agent *const agents[MAX_SEATS])
 {
     batch_sums->variant = variant;
-    batch_sums->agents[0] = agents[0];
-    batch_sums->agents[1] = agents[1];
+    memcpy(batch_sums->agents, agents, sizeof batch_sums->agents);
 }
 
 static void histogram_add(struct histogram *histogram, int value)
@@ -114,7 +113,9 @@ static void add_game_measures(struct batch_sums *batch_sums, const struct trial 
     variant->steps.measure(variant->rules, trial->state, values);
     for (int i = 0; i < about->measure_count; i++) {
         bool per_seat = about->measures[i].per_seat;
-        for (int player = 0; player < (per_seat ? variant->players : 1); player++)
+        /* The step has room for two seats, so a larger table gets no measure that is per seat. */
+        int values_given = !per_seat ? 1 : variant->players <= 2 ? variant->players : 0;
+        for (int player = 0; player < values_given; player++)
             sums_add(
                 &batch_sums->played.of_game[i][per_seat ? seating_side(trial->seating, player) : 0],
                 values[i][player]);

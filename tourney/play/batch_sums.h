@@ -12,7 +12,7 @@ void batch_sums_close(struct batch_sums *batch_sums);
 
 /* Begins a batch. The agents are by side, and may be NULL. */
 void batch_sums_begin(struct batch_sums *batch_sums, const struct variant *variant,
-                      struct agent *const agents[2]);
+                      struct agent *const agents[MAX_SEATS]);
 
 /* Adds a trial that was just played, with its row. */
 void batch_sums_add_played(struct batch_sums *batch_sums, const struct trial *trial,

@@ -83,7 +83,8 @@ static struct agent *add_agent(struct engine_cache *cache, const struct variant 
                                const char *pinned, struct error *error)
 {
     struct open_agent *oldest = cache->agents;
-    for (struct open_agent *open = oldest; open < cache->agents + ENGINE_CACHE_AGENTS; open++)
+    int room = (variant->players > 2 ? variant->players : 2) + SPARE_AGENTS;
+    for (struct open_agent *open = oldest; open < cache->agents + room; open++)
         oldest = open->used_at < oldest->used_at ? open : oldest;
     close_agent(oldest);
     struct agent *agent = agent_open_pinned(cache->registry, pinned, variant, error);

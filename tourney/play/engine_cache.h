@@ -7,8 +7,13 @@
 #include "tourney/concepts/trace.h"
 #include "tourney/model/batch.h"
 
-/* Few, because an agent keeps the search memory that it has touched. */
-enum { ENGINE_CACHE_VARIANTS = 8, ENGINE_CACHE_AGENTS = 6 };
+/* Few agents are kept, because each keeps the search memory that it has touched: those of a table,
+ * and so many more. */
+enum {
+    ENGINE_CACHE_VARIANTS = 8,
+    SPARE_AGENTS = 4,
+    ENGINE_CACHE_AGENTS = MAX_SEATS + SPARE_AGENTS
+};
 
 /* An open variant, with room to play and measure its trials. */
 struct open_variant {
@@ -37,7 +42,8 @@ struct engine_cache {
 /* What a batch plays with; valid until the cache's next call. */
 struct lineup {
     struct open_variant *open;
-    struct agent *agents[2]; /* by side, and never the same instance; NULL where none is needed */
+    struct agent
+        *agents[MAX_SEATS]; /* by side, and never the same instance; NULL where none is needed */
 };
 
 /* First closes the agents that hold a process and that the batch does not need. A batch with stored

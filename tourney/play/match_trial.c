@@ -17,6 +17,32 @@ bool trial_play_opening(struct trial *trial, const struct openings *openings, st
     return drawn;
 }
 
+void trial_to_row(const struct trial *trial, struct trial_row *row)
+{
+    const struct variant *variant = trial->variant;
+    struct seating seating = trial->seating;
+    trial_row_clear(row);
+    row->end = trial->end;
+    row->length = trial->plies;
+    row->reason = trial->reason;
+    if (trial->end != END_RULES && trial->end != END_CAPPED && trial->player >= 0)
+        row->quitter = seating_side(seating, trial->player);
+    if (variant->steps.score) {
+        double points[MAX_SEATS] = {0};
+        variant->steps.score(variant->rules, trial->state, points);
+        for (int seat = 0; seat < seating.seats; seat++)
+            row->points[seating_side(seating, seat)] = points[seat];
+    }
+    if (!variant->more->payoffs) {
+        row->result = (int)trial->payoffs[seating_seat(seating, 0)];
+        return;
+    }
+    row->seats = seating.seats;
+    for (int seat = 0; seat < seating.seats; seat++)
+        row->payoffs[seating_side(seating, seat)] = trial->payoffs[seat] + 0.0; /* never -0 */
+    row->result = trial_row_result(row, 0);
+}
+
 bool trial_follow(struct trial *trial, int64_t number, const struct trial_row *row,
                   struct error *error)
 {
@@ -26,8 +52,12 @@ bool trial_follow(struct trial *trial, int64_t number, const struct trial_row *r
     if (!move_list_parse(&trial->moves, trial->variant, row->moves, trial->state, error))
         return error_prefix(error, "its stored moves cannot be followed: ");
     trial->plies = row->length;
-    for (int seat = 0; seat < trial->seating.seats; seat++)
-        trial->payoffs[seat] = seating_result(row->result, seating_side(trial->seating, seat));
+    for (int seat = 0; seat < trial->seating.seats; seat++) {
+        int side = seating_side(trial->seating, seat);
+        trial->payoffs[seat] = row->seats ? row->payoffs[side] : seating_result(row->result, side);
+    }
+    if (row->seats && row->quitter >= 0)
+        trial->player = seating_seat(trial->seating, row->quitter);
     trial->end = row->end;
     trial->reason = row->reason;
     return true;

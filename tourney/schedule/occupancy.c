@@ -19,10 +19,12 @@ bool occupancy_has_cores(const struct occupancy *host, const struct demand *dema
 
 bool occupancy_has_engines(const struct occupancy *host, const struct demand *demand)
 {
-    int needed = demand->engines[0].key == demand->engines[1].key ? 2 : 1;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < MAX_SEATS; i++) {
         const struct engine_demand *engine = &demand->engines[i];
         const struct engine_use *use = engine->max_instances ? find_use(host, engine->key) : NULL;
+        int needed = 0;
+        for (int other = 0; use && other < MAX_SEATS; other++)
+            needed += demand->engines[other].key == engine->key;
         if (use && use->instances > 0 && use->instances + needed > engine->max_instances)
             return false;
     }
@@ -32,7 +34,7 @@ bool occupancy_has_engines(const struct occupancy *host, const struct demand *de
 static void change(struct occupancy *host, const struct demand *demand, int sign)
 {
     host->cores_used += sign * demand->cores;
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < MAX_SEATS; i++) {
         if (!demand->engines[i].max_instances)
             continue;
         struct engine_use *use = find_use(host, demand->engines[i].key);

@@ -3,8 +3,7 @@
 #ifndef MARATHON_TOURNEY_SCHEDULE_OCCUPANCY_H
 #define MARATHON_TOURNEY_SCHEDULE_OCCUPANCY_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "engines/api/game.h"
 
 /* What a worker takes up while it plays a match. A zeroed one is nothing. */
 struct demand {
@@ -12,14 +11,16 @@ struct demand {
     struct engine_demand {
         uint64_t key;
         int max_instances; /* 0: not counted */
-    } engines[2];
+    } engines[MAX_SEATS];
 };
 
 /* True if it asks for more than any worker has to itself. */
 static inline bool demand_is_special(const struct demand *demand)
 {
-    return demand->cores > 1 || demand->engines[0].max_instances ||
-           demand->engines[1].max_instances;
+    for (int i = 0; i < MAX_SEATS; i++)
+        if (demand->engines[i].max_instances)
+            return true;
+    return demand->cores > 1;
 }
 
 /* A zeroed one is an empty host without cores. */

@@ -241,9 +241,11 @@ static int64_t batch_size(const struct schedule *schedule, const struct schedule
     double trusted = match->timed_trials > 0 ? GROWTH * match->timed_trials : 2;
     int64_t count = (int64_t)fmax(
         1, fmin(fmin(seconds / cost, step), fmin(trusted, (double)MAX_TRIALS_IN_BATCH)));
-    int64_t to_boundary = count_boundary(schedule->settings, next.first) - next.first;
-    if (count > 2)
-        count -= (next.first + count) % 2;
+    int64_t to_boundary =
+        count_boundary(schedule->settings, match->plan.seats, next.first) - next.first;
+    int rotation = match->plan.seats > 2 ? match->plan.seats : 2;
+    if (count > rotation)
+        count -= (next.first + count) % rotation;
     if (count > next.count)
         count = next.count;
     return count < to_boundary ? count : to_boundary;

@@ -27,6 +27,7 @@ struct match_plan {
     struct demand demand;
     bool sticky;          /* costly to begin, so a worker stays with it for a while */
     double cost_of_trial; /* in seconds, or 0 if unknown */
+    int seats;
 };
 
 /* `hosts[worker]` numbers each worker's host, from 0. The settings outlive the schedule. */

@@ -172,12 +172,12 @@ TEST(holm_steps_down_and_skips_what_was_not_compared)
 TEST(looks_are_even_frequent_and_the_same_from_anywhere)
 {
     struct stop_rule rule = {.kind = STOP_SPRT};
-    for (int64_t look = 0; look < MAX_TRIALS; look = stop_next_look(&rule, look)) {
-        int64_t next = stop_next_look(&rule, look);
+    for (int64_t look = 0; look < MAX_TRIALS; look = stop_next_look(&rule, 2, look)) {
+        int64_t next = stop_next_look(&rule, 2, look);
         assert_true(next % 2 == 0 && next > look && (next - look == 2 || next - look <= look / 32));
-        assert_int_equal(stop_next_look(&rule, next - 1), next);
+        assert_int_equal(stop_next_look(&rule, 2, next - 1), next);
     }
-    assert_int_equal(stop_next_look(&(struct stop_rule){0}, 10), INT64_MAX);
+    assert_int_equal(stop_next_look(&(struct stop_rule){0}, 2, 10), INT64_MAX);
 }
 
 TEST(a_verdict_comes_only_at_a_look_or_the_target_and_is_about_a)
