@@ -18,5 +18,5 @@ const struct algorithm random_algorithm = {
     .about = {.name = "random", .help = "a uniformly random legal move", .revision = 1},
     .open = random_open,
     .choose = random_choose,
-    .abilities = ABLE_MANY_SEATS | ABLE_STAKES,
+    .abilities = ABLE_MANY_SEATS | ABLE_STAKES | ABLE_HIDDEN,
 };

@@ -22,7 +22,7 @@ bool search_is_forced(const struct turn *turn, struct choice *choice)
 
 bool search_sees_all(const struct variant *variant)
 {
-    return !variant->steps.view && !variant->simultaneous;
+    return !variant_hides(variant) && !variant->simultaneous;
 }
 
 void search_shuffle(const struct turn *turn, move_t *moves)

@@ -54,7 +54,7 @@ struct engine_score {
 
 /* A request for a move. */
 struct turn {
-    const void *state; /* what the player may see of it */
+    const void *state; /* what the player may see of it; see ABLE_HIDDEN */
     int player;
     const move_t *moves; /* the legal ones */
     int move_count;
@@ -103,7 +103,9 @@ struct agent {
 enum ability {
     ABLE_MANY_SEATS = 1, /* more than two */
     ABLE_STAKES = 2,     /* it seeks the payoffs of a game that gives its own */
-    ABLE_HIDDEN = 4,     /* it reasons about what its seat cannot see */
+    /* In a game with `observe`, it is handed its seat's observation, which it must resample before
+     * it plays on. Any other algorithm is handed a fresh resample at each turn. */
+    ABLE_HIDDEN = 4,
     ABLE_CLOCKS = 8, /* it divides its own time, so its budget expires only when its flag falls */
 };
 

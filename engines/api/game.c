@@ -18,6 +18,46 @@ move_t *variant_new_moves(const struct variant *variant, struct pool *pool)
     return pool_alloc(pool, (size_t)variant->max_moves + MOVE_SLACK, sizeof(move_t));
 }
 
+void variant_observe(const struct variant *variant, const void *state, int seat, void *out)
+{
+    memcpy(out, state, variant->state_size);
+    if (variant->more->observe)
+        variant->more->observe(variant->rules, out, seat);
+}
+
+void variant_resample(const struct variant *variant, const void *seen, int seat, struct rng *rng,
+                      void *out)
+{
+    memmove(out, seen, variant->state_size);
+    if (variant->more->resample)
+        variant->more->resample(variant->rules, out, seat, rng);
+}
+
+uint64_t variant_key(const struct variant *variant, const void *state, int seat)
+{
+    if (!variant->more->observe)
+        return variant->steps.hash(variant->rules, state);
+    if (variant->more->key)
+        return variant->more->key(variant->rules, state, seat);
+    _Alignas(STATE_ALIGNMENT) char seen[variant_state_stride(variant)];
+    variant_observe(variant, state, seat, seen);
+    return hash_bytes((uint64_t)seat, seen, variant->state_size);
+}
+
+bool variant_sees(const struct variant *variant, const void *state, move_t move, int seat)
+{
+    return !variant_hides(variant) || variant->steps.player(variant->rules, state) == seat ||
+           (variant->more->sees && variant->more->sees(variant->rules, state, move, seat));
+}
+
+const char *variant_warning(const struct variant *variant)
+{
+    if (!variant->steps.view || variant->simultaneous)
+        return NULL;
+    return "it hides something with `view`, but cannot resample. Searches will be misled, since "
+           "they take the blanked state for the truth; give it `observe` and `resample` instead";
+}
+
 bool variant_failure(const struct variant *variant, const void *state, struct error *error)
 {
     error_fail(error, "%s failed without saying why", variant->spec);

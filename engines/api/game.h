@@ -61,7 +61,7 @@ struct game_steps {
     /* Sets every byte of the state. */
     void (*start)(const void *rules, void *state);
 
-    /* 0, 1, or one of the PLAYER_ values. */
+    /* A seat, or one of the PLAYER_ values. */
     int (*player)(const void *rules, const void *state);
 
     /* For a state that has a player or chance to move: at least one move, in a fixed order. */
@@ -70,7 +70,8 @@ struct game_steps {
     /* Makes a legal move, and returns what `player` now would. */
     int (*apply)(const void *rules, void *state, move_t move);
 
-    /* Of a finished game, for player 0: 1, 0 or -1. A solved puzzle is 1. */
+    /* Of a finished game, for player 0: 1, 0 or -1. A solved puzzle is 1. A game
+     * with `payoffs` needs none, and has no use for the steps below that speak of outcomes. */
     int (*outcome)(const void *rules, const void *state);
 
     /* Well mixed, and equal for states with the same future. States with equal hashes have the same
@@ -96,11 +97,12 @@ struct game_steps {
 
     /* Turns a copy of the state into what `player`, who is to move, may see. The result is a
      * valid state with the same legal moves. In a simultaneous game, player 1's view is the same in
-     * every byte whatever player 0 chose. */
+     * every byte whatever player 0 chose. Searches take the view for the truth, so a game that
+     * hides cards or dice has `observe` and `resample` instead. */
     void (*view)(const void *rules, void *state, int player);
 
-    /* The running score, komi included. More is better, in misere games too. */
-    void (*score)(const void *rules, const void *state, double points[2]);
+    /* The running score of each seat, komi included. More is better, in misere games too. */
+    void (*score)(const void *rules, const void *state, double *points);
 
     /* A quick estimate of a running game for player 0, strictly between -1 and 1. */
     double (*heuristic)(const void *rules, const void *state);
@@ -146,7 +148,8 @@ struct game_steps {
 struct more_steps {
     size_t size;
 
-    /* Of a finished game, for each seat. Without it, `outcome` gives them. */
+    /* Of a finished game, for each seat. Without it, `outcome` gives them. A game with stakes or
+     * more than two seats needs it. */
     void (*payoffs)(const void *rules, const void *state, double payoffs[MAX_SEATS]);
 
     /* Both or neither: a position as one line without brackets, such as a FEN, from which a trial
@@ -164,6 +167,31 @@ struct more_steps {
     /* For a game in which uniform playouts say little: quick ones from a running game, which shun
      * senseless moves, and may bend a rule. Searches and the referee take these. Any extras. */
     void (*light_playouts)(const void *rules, const void *state, const struct playouts *batch);
+
+    /* For speed: plays a running game on by uniformly random moves, and returns the last player, as
+     * playout_loop_finish does. Only `payoffs` or `outcome` is asked of the state that it leaves.
+     */
+    int (*finish)(const void *rules, void *state, struct rng *rng);
+
+    /* A game with hidden information has the next two. */
+
+    /* Blanks all that `seat` does not know, in a copy of a running game. Two states that the seat
+     * cannot tell apart become the same in every byte. The result is shown, but never played on:
+     * `player`, `print`, `score` and `pieces` work on it, and on the seat's turn so do `legal` and
+     * the steps that describe a move. */
+    void (*observe)(const void *rules, void *state, int seat);
+
+    /* Fills in the blanks of an observation, made while any player was to move. The result fits all
+     * that the seat knows, and is drawn by chance's odds. */
+    void (*resample)(const void *rules, void *state, int seat, struct rng *rng);
+
+    /* Of a whole state: a well-mixed key for all that `seat` knows. Without it, the key is a hash
+     * of the observation. */
+    uint64_t (*key)(const void *rules, const void *state, int seat);
+
+    /* Whether `seat` learns of a legal move as it is made. Without it, a person is told only their
+     * own moves. */
+    bool (*sees)(const void *rules, const void *state, move_t move, int seat);
 };
 
 #define MORE_STEPS .size = sizeof(struct more_steps)
@@ -189,10 +217,9 @@ struct variant {
     int max_moves;
 
     /* Set by `open` where the default does not hold. */
-    int players;       /* 2, or 1 */
-    bool has_chance;   /* false */
-    bool simultaneous; /* false; true: a round is a move of player 0, then one of 1 who has not seen
-                          it */
+    int players;        /* 2; from 1 to MAX_SEATS */
+    bool has_chance;    /* false */
+    bool simultaneous;  /* false; true: in a round each seat moves in turn, blind to the others */
     double score_scale; /* 1: the lead in points that counts as a certain win */
     uint32_t
         move_range; /* 0; otherwise every player's move is below this, so it can index a table */
@@ -255,6 +282,30 @@ static inline int payoff_places(const double *payoffs, int seats, int seat)
         places += (payoffs[seat] > payoffs[other]) + (payoffs[seat] >= payoffs[other]);
     return places;
 }
+
+/* Whether a seat may not see the whole state. */
+static inline bool variant_hides(const struct variant *variant)
+{
+    return variant->steps.view || variant->more->observe;
+}
+
+/* The next four take any game. One without `observe` shows everything. */
+
+/* Copies to `out` what `seat` knows of a state. */
+void variant_observe(const struct variant *variant, const void *state, int seat, void *out);
+
+/* Copies to `out` a whole state that fits what `seat` has observed. */
+void variant_resample(const struct variant *variant, const void *seen, int seat, struct rng *rng,
+                      void *out);
+
+/* Equal for the whole states that `seat` cannot tell apart. */
+uint64_t variant_key(const struct variant *variant, const void *state, int seat);
+
+/* Whether `seat` is known to learn of a legal move as it is made. */
+bool variant_sees(const struct variant *variant, const void *state, move_t move, int seat);
+
+/* What the user of this game should be warned of, or NULL. */
+const char *variant_warning(const struct variant *variant);
 
 /* An aligned state, set to the start. */
 void *variant_new_state(const struct variant *variant, struct pool *pool);

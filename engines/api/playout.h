@@ -13,6 +13,10 @@
 int playout_one(const struct variant *variant, const void *state, struct rng *rng);
 void playout_many(const struct variant *variant, const void *state, const struct playouts *batch);
 
+/* The same for any game, with a payoff for each seat. All are even if it is cut short. */
+void playout_payoffs(const struct variant *variant, const void *state, struct rng *rng,
+                     double payoffs[MAX_SEATS]);
+
 /* log2(count) in units of 1 / LOG_BRANCHING_ONE, the same on every machine. */
 uint32_t playout_log2(uint32_t count);
 
@@ -68,8 +72,8 @@ PLAYOUT_INLINE int playout_loop_run(struct playout_loop loop, const void *rules,
                 batch->moves[(size_t)index * PLAYOUT_PLY_CAP + ply] =
                     (struct played_move){move, player};
             if (extras & PLAYOUT_BRANCHING)
-                log_branching[player] += playout_log2((uint32_t)count);
-            plies[player]++;
+                log_branching[player != 0] += playout_log2((uint32_t)count);
+            plies[player != 0]++;
             ply++;
         }
         player = loop.apply(rules, state, move);
@@ -83,6 +87,22 @@ PLAYOUT_INLINE int playout_loop_run(struct playout_loop loop, const void *rules,
     if (player == PLAYER_FAILED)
         playout_report_failure();
     return 0;
+}
+
+/* Plays `state` on, and returns its last player: PLAYER_NONE, unless it failed or was capped. It
+ * needs neither `outcome` nor `state_size`. */
+PLAYOUT_INLINE int playout_loop_finish(struct playout_loop loop, const void *rules, void *state,
+                                       move_t *moves, struct rng *rng)
+{
+    int player = loop.player(rules, state);
+    for (int ply = 0; player >= PLAYER_CHANCE && ply < PLAYOUT_PLY_CAP;) {
+        int count = loop.legal(rules, state, moves);
+        move_t move = playout_draw(player == PLAYER_CHANCE ? loop.weight : NULL, rules, state,
+                                   moves, count, rng);
+        ply += player != PLAYER_CHANCE;
+        player = loop.apply(rules, state, move);
+    }
+    return player;
 }
 
 /* A whole batch by the plain loop. `scratch` has room for a state. A failure may be slow, so

@@ -140,14 +140,14 @@ static const char *missing_part(const struct variant *variant)
         {"steps.player", steps->player},
         {"steps.legal", steps->legal},
         {"steps.apply", steps->apply},
-        {"steps.outcome", steps->outcome},
+        {"steps.outcome", steps->outcome || variant->more},
         {"steps.hash", steps->hash},
         {"steps.print", steps->print},
         {"steps.move_text", steps->move_text},
         {"steps.measure", steps->measure || variant->game->about.measure_count == 0},
         {"state_size", variant->state_size > 0},
         {"max_moves", variant->max_moves > 0},
-        {"players to 1 or 2", variant->players == 1 || variant->players == 2},
+        {"players to a number from 1 to 8", variant->players >= 1 && variant->players <= MAX_SEATS},
     };
     for (int i = 0; i < COUNT_OF(parts); i++)
         if (!parts[i].present)

@@ -233,6 +233,25 @@ static void fail_without_reason(const void *rules, const void *state, struct err
     (void)error;
 }
 
+/* Of a game that has `payoffs` instead. */
+static int no_outcome(const void *rules, const void *state)
+{
+    (void)rules;
+    (void)state;
+    return 0;
+}
+
+static bool check_further_steps(const struct variant *variant, struct error *error)
+{
+    const struct more_steps *more = variant->more;
+    if (!more->payoffs && !variant->steps.outcome)
+        return error_set(error, "the plugin's open must set steps.outcome, or `payoffs`");
+    if (!more->observe != !more->resample || (!more->observe && (more->key || more->sees)))
+        return error_set(error, "a game with hidden information needs `observe` and `resample`");
+    return !more->observe || !variant->steps.view ||
+           error_set(error, "`observe` and `resample` take the place of `view`; leave that out");
+}
+
 /* A plugin's table of further steps may be shorter than this release's. */
 static bool complete_steps(struct variant *variant, struct error *error)
 {
@@ -247,7 +266,9 @@ static bool complete_steps(struct variant *variant, struct error *error)
         memcpy(more, own, own->size);
     more->size = sizeof *more;
     variant->more = more;
-    return true;
+    if (more->payoffs && !variant->steps.outcome)
+        variant->steps.outcome = no_outcome;
+    return check_further_steps(variant, error);
 }
 
 static bool check_payoffs(struct variant *variant, struct error *error)

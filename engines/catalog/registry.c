@@ -20,6 +20,11 @@
     X(yavalath)           \
     X(nim)                \
     X(pig)                \
+    X(kuhn)               \
+    X(leduc)              \
+    X(liars_dice)         \
+    X(goofspiel)          \
+    X(hearts)             \
     X(slide)              \
     X(chess)              \
     X(go)                 \

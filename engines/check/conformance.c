@@ -111,7 +111,8 @@ static bool check_position(struct walk *walk)
     walk->work += STATE_WORK + probe->move_count;
     bool in_full = walk->work < WALK_WORK || walk->step_count % LATE_INTERVAL == 0 ||
                    probe->player == PLAYER_NONE;
-    if (in_full && !(probe_check_state(probe) && probe_check_moves(probe)))
+    if (in_full &&
+        !(probe_check_state(probe) && probe_check_moves(probe) && probe_check_secrets(probe)))
         return false;
     return hash_bytes(0, probe->state, size) == before ||
            error_set(probe->error, "a step changes a state that it should only read");
@@ -216,7 +217,7 @@ static bool check_play(const struct variant *variant, uint64_t seed, struct erro
     kept = kept && check_playouts(&walk);
     if (!kept)
         append_place(&walk);
-    kept = kept && check_mixing(&walk);
+    kept = kept && check_mixing(&walk) && probe_check_odds(&walk.probe);
     free(walk.steps);
     pool_free(&pool);
     return kept;

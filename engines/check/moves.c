@@ -129,5 +129,6 @@ bool probe_check_moves(struct probe *probe)
     if (probe->player < 0)
         return true;
     return check_winning_move(probe, probe->other_moves, win_count) && check_facts(probe) &&
-           (!probe->variant->simultaneous || probe->player == 1 || check_round(probe));
+           (!probe->variant->simultaneous || !probe->steps->view || probe->player == 1 ||
+            check_round(probe));
 }

@@ -242,10 +242,46 @@ static bool compare(struct comparison *comparison)
             (check_batches(comparison, traced) && check_traces(comparison, with_moves)));
 }
 
+/* Holds the mean and the mean square of each seat's payoff to those of the plain loop. */
+static bool check_finish(const struct variant *variant, const void *state, int count, uint64_t seed,
+                         struct error *error)
+{
+    struct more_steps more = *variant->more;
+    struct variant plain = *variant;
+    more.finish = NULL;
+    plain.more = &more;
+    plain.steps.playout = NULL;
+    struct rng rng = rng_seeded(seed);
+    double sums[2 * MAX_SEATS] = {0};
+    double squares[2 * MAX_SEATS] = {0};
+    for (int i = 0; i < count; i++) {
+        double tuned[MAX_SEATS];
+        double expected[MAX_SEATS];
+        playout_payoffs(variant, state, &rng, tuned);
+        playout_payoffs(&plain, state, &rng, expected);
+        for (int k = 0; k < 2 * variant->players; k++) {
+            double gap = tuned[k / 2] - expected[k / 2];
+            gap *= k % 2 ? tuned[k / 2] + expected[k / 2] : 1;
+            sums[k] += gap;
+            squares[k] += gap * gap;
+        }
+    }
+    for (int k = 0; k < 2 * variant->players; k++)
+        if (!(fabs(sums[k]) <= STANDARD_ERRORS * sqrt(squares[k])))
+            return error_set(
+                error,
+                "`finish` is not uniformly random: the mean %spayoff of seat %d is off "
+                "by %.4g over %d playouts",
+                k % 2 ? "squared " : "", k / 2, sums[k] / count, count);
+    return true;
+}
+
 bool conformance_check_playouts(const struct variant *variant, const void *state, int count,
                                 uint64_t seed, struct error *error)
 {
     const struct game_steps *steps = &variant->steps;
+    if (variant->more->finish && !check_finish(variant, state, count, seed, error))
+        return false;
     if (!steps->playout && !steps->playouts && !steps->traced_playouts)
         return true;
     struct comparison comparison = {variant, *variant, state, .error = error};

@@ -13,9 +13,11 @@ static bool check_game(struct registry *registry, const char *name, FILE *out, s
 {
     struct variant *variant = variant_open(registry, name, error);
     bool passed = variant && conformance_check_variant(variant, CHECK_SEED, error);
-    variant_close(variant);
     if (passed)
         fprintf(out, "game %s: passes the conformance checks\n", name);
+    if (passed && variant_warning(variant))
+        fprintf(out, "warning: game %s: %s\n", name, variant_warning(variant));
+    variant_close(variant);
     return passed;
 }
 

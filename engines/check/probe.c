@@ -1,5 +1,6 @@
 #include "engines/check/probe.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +32,9 @@ void probe_open(struct probe *probe, const struct variant *variant, struct pool 
         .error = error,
         .state = guarded_alloc(pool, variant->state_size),
         .next = guarded_alloc(pool, variant->state_size),
+        .seen = guarded_alloc(pool, variant->state_size),
+        .other_seen = guarded_alloc(pool, variant->state_size),
+        .sample_moves = guarded_alloc(pool, moves_size(variant)),
         .moves = guarded_alloc(pool, moves_size(variant)),
         .other_moves = guarded_alloc(pool, moves_size(variant)),
         .texts = pool_alloc(pool, (size_t)variant->max_moves + 1, MOVE_TEXT_SIZE),
@@ -46,6 +50,22 @@ int moves_find(const move_t *moves, int count, move_t move)
     return -1;
 }
 
+static bool check_payoffs(const struct probe *probe, const void *state)
+{
+    const struct variant *variant = probe->variant;
+    struct payoff_range range = variant->payoff_range;
+    double payoffs[MAX_SEATS];
+    for (int seat = 0; seat < MAX_SEATS; seat++)
+        payoffs[seat] = NAN;
+    variant_payoffs(variant, state, payoffs);
+    for (int seat = 0; seat < variant->players; seat++)
+        if (!(payoffs[seat] >= range.least && payoffs[seat] <= range.most))
+            return error_set(probe->error,
+                             "`payoffs` gives seat %d %g, but `payoff_range` is from %g to %g",
+                             seat, payoffs[seat], range.least, range.most);
+    return true;
+}
+
 static bool check_player(const struct probe *probe, const void *state, int player)
 {
     if (player == PLAYER_FAILED)
@@ -55,6 +75,8 @@ static bool check_player(const struct probe *probe, const void *state, int playe
                          probe->variant->players);
     if (player == PLAYER_CHANCE && !probe->variant->has_chance)
         return error_set(probe->error, "chance is to move, but `has_chance` is false");
+    if (player == PLAYER_NONE && probe->variant->more->payoffs)
+        return check_payoffs(probe, state);
     int outcome = player == PLAYER_NONE ? probe->steps->outcome(probe->rules, state) : 0;
     return abs(outcome) <= 1 ||
            error_set(probe->error, "`outcome` gives %d, not 1, 0 or -1", outcome);

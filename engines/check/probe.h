@@ -20,8 +20,8 @@ struct probe {
     int move_count;
 
     /* Scratch. */
-    void *next;
-    move_t *other_moves;
+    void *next, *seen, *other_seen;
+    move_t *other_moves, *sample_moves;
     char (*texts)[MOVE_TEXT_SIZE];
     struct piece *pieces;
 };
@@ -46,5 +46,13 @@ bool probe_read(struct probe *probe);
  * more, tries each legal move. */
 bool probe_check_state(struct probe *probe);
 bool probe_check_moves(struct probe *probe);
+
+/* Checks the steps that show `state`, which may be an observation. */
+bool probe_check_display(struct probe *probe, const void *state);
+
+/* These pass a game without `observe`. The first comes after probe_read, and checks what each seat
+ * knows of the state. The second deals games of its own, and checks the odds of their resamples. */
+bool probe_check_secrets(struct probe *probe);
+bool probe_check_odds(struct probe *probe);
 
 #endif

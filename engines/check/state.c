@@ -6,38 +6,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool check_print(struct probe *probe)
+static bool check_print(struct probe *probe, const void *state)
 {
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return error_fail(probe->error, "there is no memory to print a state");
-    probe->steps->print(probe->rules, probe->state, out);
+    probe->steps->print(probe->rules, state, out);
     fclose(out);
     bool whole = size > 0 && text[size - 1] == '\n' && text_valid_prefix(text, size) == size;
     free(text);
     return whole || error_set(probe->error, "`print` does not write whole lines of UTF-8");
 }
 
-static bool check_score(struct probe *probe)
+static bool check_score(struct probe *probe, const void *state)
 {
     if (!probe->steps->score)
         return true;
-    double points[2] = {NAN, probe->variant->players == 2 ? NAN : 0};
-    probe->steps->score(probe->rules, probe->state, points);
-    return (isfinite(points[0]) && isfinite(points[1])) ||
-           error_set(probe->error, "`score` does not give each player a finite number");
+    double points[MAX_SEATS];
+    for (int seat = 0; seat < MAX_SEATS; seat++)
+        points[seat] = seat < probe->variant->players ? NAN : 0;
+    probe->steps->score(probe->rules, state, points);
+    for (int seat = 0; seat < MAX_SEATS; seat++)
+        if (!isfinite(points[seat]))
+            return error_set(probe->error, "`score` does not give each player a finite number");
+    return true;
 }
 
-static bool check_pieces(struct probe *probe)
+static bool check_pieces(struct probe *probe, const void *state)
 {
     if (!probe->steps->pieces)
         return true;
     const struct board *board = &probe->variant->board;
     size_t size = board->site_count * sizeof *probe->pieces;
     memset(probe->pieces, 0, size);
-    probe->steps->pieces(probe->rules, probe->state, probe->pieces);
+    probe->steps->pieces(probe->rules, state, probe->pieces);
     if (!guard_is_whole(probe->pieces, size))
         return error_set(probe->error, "`pieces` writes past the board's last site");
     for (int i = 0; i < board->site_count; i++) {
@@ -113,7 +117,8 @@ static bool check_end(struct probe *probe)
     struct ending ending = probe->steps->ending(probe->rules, probe->state);
     if ((unsigned)ending.family > END_FAMILY_PATTERN)
         return error_set(probe->error, "`ending` gives the unknown family %u", ending.family);
-    return ending.family == END_FAMILY_NONE || abs(ending.result) == abs(outcome) ||
+    return ending.family == END_FAMILY_NONE || probe->variant->more->payoffs ||
+           abs(ending.result) == abs(outcome) ||
            error_set(probe->error, "`ending` gives the result %d, but the outcome is %d",
                      ending.result, outcome);
 }
@@ -132,10 +137,14 @@ static bool check_measures(struct probe *probe)
     return true;
 }
 
+bool probe_check_display(struct probe *probe, const void *state)
+{
+    return check_print(probe, state) && check_score(probe, state) && check_pieces(probe, state);
+}
+
 bool probe_check_state(struct probe *probe)
 {
-    if (!check_print(probe) || !check_score(probe) || !check_pieces(probe) ||
-        !check_measures(probe))
+    if (!probe_check_display(probe, probe->state) || !check_measures(probe))
         return false;
     if (probe->player == PLAYER_NONE)
         return check_end(probe);

@@ -32,6 +32,29 @@ void kit_print_status(int player, int outcome, const char *marks, FILE *out)
     fputs(player == PLAYER_NONE ? " wins\n" : " to move\n", out);
 }
 
+const char *kit_seat_name(int seat)
+{
+    static const char *const names[MAX_SEATS] = {"First", "Second", "Third",   "Fourth",
+                                                 "Fifth", "Sixth",  "Seventh", "Eighth"};
+    return names[seat];
+}
+
+void kit_print_table_status(const void *rules, const void *state, int player, int players,
+                            void (*payoffs)(const void *, const void *, double[MAX_SEATS]),
+                            FILE *out)
+{
+    if (player != PLAYER_NONE) {
+        fprintf(out, "%s%s to move\n", player < 0 ? "Chance" : kit_seat_name(player),
+                player < 0 ? "" : " player");
+        return;
+    }
+    double paid[MAX_SEATS];
+    payoffs(rules, state, paid);
+    for (int seat = 0; seat < players; seat++)
+        fprintf(out, "%s%.4g", seat ? ", " : "Payoffs: ", paid[seat]);
+    fputc('\n', out);
+}
+
 struct site kit_hexagon(int column, int row)
 {
     struct site site = {.x = (float)column + 0.5F * (float)row,

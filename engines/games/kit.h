@@ -23,6 +23,9 @@
 #define KIT_LOOP(game, size) \
     ((struct playout_loop){game##_player, game##_legal, game##_apply, game##_outcome, NULL, (size)})
 
+/* The same for playout_loop_finish. */
+#define KIT_FINISH_LOOP(game) ((struct playout_loop){game##_player, game##_legal, game##_apply})
+
 #define KIT_KOMI(owner) PARAM_REAL(owner, komi, 0, -1000, 1000, "points added to the second player")
 #define KIT_SWAP(owner) \
     PARAM_BOOL(owner, swap, false, "the second player may take over the first move")
@@ -45,6 +48,11 @@ static inline void kit_tune(struct variant *variant, void (*tuner)(struct varian
 static inline int kit_win_for(int player)
 {
     return 1 - 2 * player;
+}
+
+static inline int kit_next_seat(int seat, int players)
+{
+    return seat + 1 < players ? seat + 1 : 0;
 }
 
 static inline int kit_sign(double lead)
@@ -79,6 +87,14 @@ void kit_print_diagram(struct kit_diagram diagram, FILE *out);
 /* A line that says who is to move or, for PLAYER_NONE, how the game ended. `marks` has the
  * character of each player's pieces, or is NULL. */
 void kit_print_status(int player, int outcome, const char *marks, FILE *out);
+
+/* "First" for seat 0, and so on. */
+const char *kit_seat_name(int seat);
+
+/* A line that says who is to move or, for PLAYER_NONE, what `payoffs` gives each seat. */
+void kit_print_table_status(const void *rules, const void *state, int player, int players,
+                            void (*payoffs)(const void *, const void *, double[MAX_SEATS]),
+                            FILE *out);
 
 /* A move between squares of a grid, as in a2a3; without `from`, as in a3. */
 void kit_step_text(struct move_facts step, int width, char out[MOVE_TEXT_SIZE]);

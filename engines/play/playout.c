@@ -36,6 +36,35 @@ int playout_one(const struct variant *variant, const void *state, struct rng *rn
     return plain_playout(variant, state, rng);
 }
 
+void playout_payoffs(const struct variant *variant, const void *state, struct rng *rng,
+                     double payoffs[MAX_SEATS])
+{
+    if (!variant->more->payoffs && !variant->more->finish) {
+        payoffs[0] = playout_one(variant, state, rng);
+        payoffs[1] = -payoffs[0];
+        return;
+    }
+    _Alignas(STATE_ALIGNMENT) char scratch[variant_state_stride(variant)];
+    int player = PLAYER_FAILED;
+    if (variant->more->finish && is_running(variant, state)) {
+        struct rng before = *rng;
+        memcpy(scratch, state, variant->state_size);
+        player = variant->more->finish(variant->rules, scratch, rng);
+        /* The plain loop then goes the same way, so that the failure trap sees it. */
+        if (player == PLAYER_FAILED)
+            *rng = before;
+    }
+    if (player == PLAYER_FAILED) {
+        move_t moves[variant->max_moves + MOVE_SLACK];
+        memcpy(scratch, state, variant->state_size);
+        player = playout_loop_finish(loop_of(variant), variant->rules, scratch, moves, rng);
+    }
+    if (player == PLAYER_NONE)
+        variant_payoffs(variant, scratch, payoffs);
+    for (int seat = 0; seat < variant->players && player != PLAYER_NONE; seat++)
+        payoffs[seat] = variant->payoff_range.even;
+}
+
 void playout_many(const struct variant *variant, const void *state, const struct playouts *batch)
 {
     const struct game_steps *steps = &variant->steps;

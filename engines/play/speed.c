@@ -34,8 +34,12 @@ static double single_rate(const struct variant *variant, const void *start, doub
     struct stopwatch watch = stopwatch_start(seconds);
     int64_t played = 0;
     do {
+        double payoffs[MAX_SEATS];
         for (int64_t i = 0; i < watch.stride; i++, played++)
-            playout_one(variant, start, &rng);
+            if (variant->more->payoffs)
+                playout_payoffs(variant, start, &rng, payoffs);
+            else
+                playout_one(variant, start, &rng);
     } while (stopwatch_has_time(&watch, 0));
     return (double)played / watch.elapsed;
 }
@@ -65,7 +69,9 @@ bool speed_of_playouts(const struct variant *variant, double seconds, struct pla
     failure_trap_open(&trap, variant, &pool);
     failure_trap_begin(&trap, NULL, &budget);
     speed->single = single_rate(trap.variant, start, seconds);
-    speed->batch = trap.failed ? 0 : batch_rate(trap.variant, start, seconds);
+    speed->batch = speed->single; /* playouts that give payoffs come one at a time */
+    if (!trap.failed && !variant->more->payoffs)
+        speed->batch = batch_rate(trap.variant, start, seconds);
     failure_trap_end(&trap);
     bool is_sound = failure_trap_is_clear(&trap, error);
     pool_free(&pool);

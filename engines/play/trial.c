@@ -94,10 +94,11 @@ int trial_legal(struct trial *trial)
 const void *trial_view(struct trial *trial)
 {
     const struct variant *variant = trial->variant;
-    if (!variant->steps.view)
+    if (!variant_hides(variant))
         return trial->state;
-    memcpy(trial->scratch, trial->state, variant->state_size);
-    variant->steps.view(variant->rules, trial->scratch, trial->player);
+    variant_observe(variant, trial->state, trial->player, trial->scratch);
+    if (variant->steps.view)
+        variant->steps.view(variant->rules, trial->scratch, trial->player);
     return trial->scratch;
 }
 
@@ -135,7 +136,8 @@ void trial_apply(struct trial *trial, move_t move)
         trial_reserve_notes(trial, trial->moves.count);
         trial->notes[trial->moves.count - 1] = (struct move_note){0};
     }
-    for (int seat = 0; seat < variant->players && !variant->steps.view; seat++) {
+    int told = variant_hides(variant) ? 0 : variant->players;
+    for (int seat = 0; seat < told; seat++) {
         struct agent *agent = trial_agent(trial, seat);
         if (agent && agent->algorithm->tell)
             agent->algorithm->tell(agent, trial->state, trial->player, move);

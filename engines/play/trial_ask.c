@@ -61,6 +61,10 @@ struct choice trial_ask(struct trial *trial, struct rng *rng, struct budget *bud
 {
     int count = trial_legal(trial);
     struct turn turn = {trial_view(trial), trial->player, trial->legal, count, rng, budget};
+    /* It is drawn from the observation alone, so it cannot depend on what is hidden. */
+    if (trial->variant->more->resample &&
+        !(trial_agent(trial, trial->player)->algorithm->abilities & ABLE_HIDDEN))
+        variant_resample(trial->variant, trial->scratch, trial->player, rng, trial->scratch);
     struct choice choice = {.value = NAN};
     budget_start(budget, 0);
     ask_agent(trial, &turn, &choice);
