@@ -97,6 +97,10 @@ struct agent {
 
     struct time_control clock; /* given to `open` */
     bool keeps_searches; /* set by `open`: its matches keep what it says of each move, always */
+
+    /* Set by `open`: it keeps nothing from one move to the next, so a long trial that was saved can
+     * go on, and ends as it would have. */
+    bool stateless;
 };
 
 /* An algorithm that declares none plays games of one or two seats that are won, drawn or lost. */

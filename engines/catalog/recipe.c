@@ -334,6 +334,8 @@ struct agent *agent_open_pinned(const struct registry *registry, const char *pin
     if (bind_pinned(&binding, &agent->pool, registry, ENGINE_ALGORITHM, pinned, error)) {
         agent->algorithm = (const struct algorithm *)binding.entry->about;
         agent->options = binding.options;
+        /* Without `reset`, what a built-in agent kept would leak into its next trial. */
+        agent->stateless = !binding.entry->origin && !agent->algorithm->reset;
         agent->spec = shown_text(&binding);
         if (check_abilities(agent, error) && agent->algorithm->open(agent, error))
             return agent;

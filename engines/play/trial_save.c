@@ -8,7 +8,7 @@ bool trial_can_be_saved(const struct trial_terms *terms, int seats)
     for (int side = 0; side < seats; side++) {
         if (terms->agents[side]->unrepeatable)
             return true;
-        are_stateless = false;
+        are_stateless = are_stateless && terms->agents[side]->stateless;
     }
     return are_stateless;
 }

@@ -135,18 +135,39 @@ static bool is_needed(const struct experiment *experiment, const struct match *m
            result->first + result->count <= range.limit;
 }
 
+static bool ends_by(const struct batch_result *result, int64_t trial)
+{
+    return result && result->first + result->count <= trial;
+}
+
+/* The link after all that end by this trial. With 100,000 workers the list is as long, so each walk
+ * leaves shortcuts over two of its steps. They stay valid, since only the first is ever removed. */
+static struct batch_result **place_in_waiting(struct progress *progress, int64_t trial)
+{
+    struct batch_result *at = progress->waiting;
+    if (!ends_by(at, trial))
+        return &progress->waiting;
+    for (struct batch_result *before = NULL; ends_by(at->next, trial);) {
+        struct batch_result *step = ends_by(at->shortcut, trial) ? at->shortcut : at->next;
+        if (before)
+            before->shortcut = step;
+        before = before ? NULL : at;
+        at = step;
+    }
+    return &at->next;
+}
+
 /* False if it overlaps a result that is waiting already. */
 static bool join_waiting(struct progress *progress, struct batch_result *result)
 {
-    struct batch_result **link = &progress->waiting;
-    while (*link && (*link)->first + (*link)->count <= result->first)
-        link = &(*link)->next;
+    struct batch_result **link = place_in_waiting(progress, result->first);
     if (*link && (*link)->first < result->first + result->count)
         return false;
     struct batch_result *kept = memory_alloc(1, sizeof *kept);
     *kept = *result;
     *result = (struct batch_result){0};
     kept->next = *link;
+    kept->shortcut = NULL;
     *link = kept;
     return true;
 }

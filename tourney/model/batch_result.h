@@ -24,7 +24,8 @@ struct batch_result {
 
     /* For whoever holds it; not encoded. */
     struct batch_result *next;
-    struct rows_place { /* where the rows are, when they are not in `rows` */
+    struct batch_result *shortcut; /* in a list of waiting ones: a later one, or NULL */
+    struct rows_place {            /* where the rows are, when they are not in `rows` */
         int file;
         int64_t offset, size;
     } place;

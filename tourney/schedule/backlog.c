@@ -4,6 +4,13 @@
 
 #include <stdlib.h>
 
+static void note_open(struct backlog *backlog, struct backlog_entry *entry)
+{
+    backlog->open_entries++;
+    if (!backlog->first_open || entry->first < backlog->first_open->first)
+        backlog->first_open = entry;
+}
+
 /* Adds an entry after `before`, or as the only one. */
 static struct backlog_entry *insert(struct backlog *backlog, struct backlog_entry *before,
                                     struct backlog_entry fresh)
@@ -16,7 +23,8 @@ static struct backlog_entry *insert(struct backlog *backlog, struct backlog_entr
     if (!entry->next)
         backlog->newest = entry;
     backlog->entry_count++;
-    backlog->open_entries += entry->state == ENTRY_OPEN;
+    if (entry->state == ENTRY_OPEN)
+        note_open(backlog, entry);
     return entry;
 }
 
@@ -68,17 +76,9 @@ void backlog_skip(struct backlog *backlog, int64_t first, int64_t count)
     drop_finished(backlog);
 }
 
-static struct backlog_entry *first_open(const struct backlog *backlog)
-{
-    struct backlog_entry *entry = backlog->open_entries ? backlog->oldest : NULL;
-    while (entry && entry->state != ENTRY_OPEN)
-        entry = entry->next;
-    return entry;
-}
-
 struct backlog_entry backlog_peek(const struct backlog *backlog, int window)
 {
-    const struct backlog_entry *open = first_open(backlog);
+    const struct backlog_entry *open = backlog->first_open;
     int64_t first = open ? open->first : backlog->frontier;
     int64_t end =
         open && first + open->count < backlog->limit ? first + open->count : backlog->limit;
@@ -91,10 +91,12 @@ struct backlog_entry *backlog_lease(struct backlog *backlog, int64_t first, int6
 {
     if (first == backlog->frontier)
         return append(backlog, count, ENTRY_LEASED);
-    struct backlog_entry *entry = first_open(backlog);
+    struct backlog_entry *entry = backlog->first_open;
     split(backlog, entry, count);
     entry->state = ENTRY_LEASED;
-    backlog->open_entries--;
+    backlog->first_open = --backlog->open_entries > 0 ? entry : NULL;
+    while (backlog->first_open && backlog->first_open->state != ENTRY_OPEN)
+        backlog->first_open = backlog->first_open->next;
     return entry;
 }
 
@@ -102,7 +104,7 @@ void backlog_settle(struct backlog *backlog, struct backlog_entry *entry, int64_
 {
     if (finished == 0) {
         entry->state = ENTRY_OPEN;
-        backlog->open_entries++;
+        note_open(backlog, entry);
         return;
     }
     split(backlog, entry, finished);

@@ -18,6 +18,7 @@ struct backlog_entry {
 struct backlog {
     /* They cover the trials from the first unfinished one to `frontier`. */
     struct backlog_entry *oldest, *newest;
+    struct backlog_entry *first_open; /* or NULL */
     int entry_count, open_entries;
     int64_t frontier; /* no trial from here on has been handed out */
     int64_t limit;

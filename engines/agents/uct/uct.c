@@ -200,6 +200,7 @@ static bool uct_open(struct agent *agent, struct error *error)
     uct->moves = variant_new_moves(variant, &agent->pool);
     uct->key_count = search_key_count(variant);
     agent->data = uct;
+    agent->stateless = !options->reuse && !options->mast;
     agent->unrepeatable = options->ms > 0;
     return search_reserve(&uct->tree.arena, options->memory, error);
 }
