@@ -23,6 +23,22 @@ static double worth(const struct variant *variant, const void *state, int player
     return outcome_weight * search_outcome(variant, state, player) + (points[0] - points[1]);
 }
 
+/* For `seat`, in a game with payoffs: its own, and its lead over the mean score of the others. */
+static double worth_to(const struct variant *variant, const void *state, int player, int seat)
+{
+    double points[MAX_SEATS] = {0};
+    if (player == PLAYER_NONE) {
+        variant_payoffs(variant, state, points);
+        return outcome_weight * (points[seat] - variant->payoff_range.even);
+    }
+    if (variant->steps.score && player != PLAYER_FAILED)
+        variant->steps.score(variant->rules, state, points);
+    double lead = points[seat];
+    for (int other = 0; other < variant->players; other++)
+        lead -= other == seat ? 0 : points[other] / (variant->players - 1);
+    return lead;
+}
+
 /* For player 0. */
 static double estimate(const struct variant *variant, const void *state, bool running)
 {
@@ -37,22 +53,25 @@ static void greedy_choose(struct agent *agent, const struct turn *turn, struct c
     const struct variant *variant = agent->variant;
     void *state = agent->data;
     int sign = search_sign(turn->player);
+    bool has_payoffs = variant->more->payoffs;
     double most = -INFINITY;
     struct best best = {0}; /* by estimate, among the moves that are worth most */
     do {
         int index = (int)choice->nodes++;
         int next = search_step(variant, turn->state, turn->moves[index], state);
-        double value = sign * worth(variant, state, next);
+        double value = has_payoffs ? worth_to(variant, state, next, turn->player)
+                                   : sign * worth(variant, state, next);
         if (value > most) {
             most = value;
             best = (struct best){0};
         }
         if (value == most)
-            best_offer(&best, sign * estimate(variant, state, next >= PLAYER_CHANCE), index,
-                       turn->rng);
+            best_offer(&best,
+                       sign * estimate(variant, state, next >= PLAYER_CHANCE && !has_payoffs),
+                       index, turn->rng);
     } while (choice->nodes < turn->move_count && budget_spend(turn->budget, 1));
     choice->move = turn->moves[best.index];
-    if (most > outcome_weight / 2) {
+    if (most > outcome_weight / 2 && !has_payoffs) {
         choice->value = 1;
         choice->proven = search_sees_all(variant);
     }
@@ -64,4 +83,5 @@ const struct algorithm greedy_algorithm = {
               .revision = 1},
     .open = greedy_open,
     .choose = greedy_choose,
+    .abilities = ABLE_MANY_SEATS | ABLE_STAKES,
 };

@@ -1,5 +1,6 @@
 /* The three flat Monte Carlo agents of S3Games. Each playout starts with a uniformly random move,
- * and the move with the best weighted mean is played. They differ in the weights. */
+ * and the move with the best weighted mean is played. They differ in the weights. With hidden
+ * information, each playout has a resample of its own. */
 #include "base/maths.h"
 #include "engines/agents/search.h"
 #include "engines/play/light_playout.h"
@@ -36,6 +37,7 @@ struct mc {
     int64_t halvings_per_move;
     struct root_move *roots;
     void *state;
+    move_t *moves;
     int8_t outcomes[BATCH_SIZE];
     uint16_t plies[BATCH_SIZE][2];
     uint32_t log_branching[BATCH_SIZE][2];
@@ -54,7 +56,8 @@ static double weight_after(int64_t halvings)
     return (even - odd) / ((even + odd) * (double)((int64_t)1 << whole));
 }
 
-static void add_weighted(struct root_move *root, int outcome, int64_t halvings)
+/* The weight of a playout that is about to be added. */
+static double weigh(struct root_move *root, int64_t halvings)
 {
     if (halvings < root->least_halvings) {
         double scale = weight_after(root->least_halvings - halvings);
@@ -62,7 +65,48 @@ static void add_weighted(struct root_move *root, int outcome, int64_t halvings)
             root->sums[i] *= scale;
         root->least_halvings = halvings;
     }
-    root->sums[outcome + 1] += weight_after(halvings - root->least_halvings);
+    return weight_after(halvings - root->least_halvings);
+}
+
+static void add_weighted(struct root_move *root, int outcome, int64_t halvings)
+{
+    double weight = weigh(root, halvings);
+    root->sums[outcome + 1] += weight;
+}
+
+/* Plays `mc->state` on, and returns the halvings for the moves of all seats but `seat`. */
+static int64_t play_weighed(struct mc *mc, const struct variant *variant, int player, int seat,
+                            struct rng *rng)
+{
+    int64_t halvings = 0;
+    for (int ply = 0; player >= PLAYER_CHANCE && ply < PLAYOUT_PLY_CAP; ply += player >= 0) {
+        int count = variant->steps.legal(variant->rules, mc->state, mc->moves);
+        if (player != PLAYER_CHANCE && player != seat)
+            halvings += mc->extras == PLAYOUT_BRANCHING ? playout_log2((uint32_t)count)
+                                                        : mc->halvings_per_move;
+        move_t move = playout_draw(player == PLAYER_CHANCE ? variant->steps.weight : NULL,
+                                   variant->rules, mc->state, mc->moves, count, rng);
+        player = variant->steps.apply(variant->rules, mc->state, move);
+    }
+    return halvings;
+}
+
+/* One playout, where batches do not serve. Its payoff counts as part of a win and part of a loss.
+ */
+static void add_single(struct agent *agent, const struct turn *turn, int index)
+{
+    const struct variant *variant = agent->variant;
+    struct mc *mc = agent->data;
+    struct root_move *root = &mc->roots[index];
+    variant_resample(variant, turn->state, turn->player, turn->rng, mc->state);
+    int next = variant->steps.apply(variant->rules, mc->state, turn->moves[index]);
+    double weight =
+        mc->extras ? weigh(root, play_weighed(mc, variant, next, turn->player, turn->rng)) : 1;
+    double payoffs[MAX_SEATS];
+    playout_payoffs(variant, mc->state, turn->rng, payoffs);
+    double share = search_share(variant, payoffs[turn->player]);
+    root->sums[mc->extras ? 0 : 1] += weight * (1 - share);
+    root->sums[2] += weight * share;
 }
 
 static void add_batch(const struct mc *mc, struct root_move *root, int player, int count)
@@ -88,6 +132,7 @@ static bool play_round(struct agent *agent, const struct turn *turn, int64_t cou
                        struct choice *choice)
 {
     struct mc *mc = agent->data;
+    bool singly = agent->variant->more->payoffs || agent->variant->more->observe;
     struct rng rng = *turn->rng;
     for (int64_t i = 0; i < count; i++)
         mc->roots[rng_below(&rng, (uint32_t)turn->move_count)].due++;
@@ -97,6 +142,12 @@ static bool play_round(struct agent *agent, const struct turn *turn, int64_t cou
     for (int i = 0; i < turn->move_count; i++) {
         int index = (first + i) % turn->move_count;
         struct root_move *root = &mc->roots[index];
+        for (; singly && root->due > 0; root->due--) {
+            add_single(agent, turn, index);
+            choice->playouts++;
+            if (!budget_spend(turn->budget, 1))
+                return false;
+        }
         if (root->due > 0)
             search_step(agent->variant, turn->state, turn->moves[index], mc->state);
         while (root->due > 0) {
@@ -154,6 +205,7 @@ static struct mc *open_with(struct agent *agent, unsigned extras)
     mc->extras = extras;
     mc->roots = pool_alloc(&agent->pool, (size_t)agent->variant->max_moves, sizeof *mc->roots);
     mc->state = variant_new_state(agent->variant, &agent->pool);
+    mc->moves = variant_new_moves(agent->variant, &agent->pool);
     agent->data = mc;
     agent->unrepeatable = options->ms > 0;
     return mc;
@@ -189,6 +241,7 @@ const struct algorithm mc_algorithm = {
               ABOUT_PARAMS(struct mc_options, mc_params)},
     .open = mc_open,
     .choose = mc_choose,
+    .abilities = ABLE_MANY_SEATS | ABLE_STAKES | ABLE_HIDDEN,
 };
 
 const struct algorithm mcr_algorithm = {
@@ -198,6 +251,7 @@ const struct algorithm mcr_algorithm = {
               ABOUT_PARAMS(struct mc_options, mc_params)},
     .open = mcr_open,
     .choose = mc_choose,
+    .abilities = ABLE_MANY_SEATS | ABLE_STAKES | ABLE_HIDDEN,
 };
 
 const struct algorithm mcr2_algorithm = {
@@ -207,4 +261,5 @@ const struct algorithm mcr2_algorithm = {
               ABOUT_PARAMS(struct mc_options, mcr2_params)},
     .open = mcr2_open,
     .choose = mc_choose,
+    .abilities = ABLE_MANY_SEATS | ABLE_STAKES | ABLE_HIDDEN,
 };

@@ -59,6 +59,13 @@ static inline int search_outcome(const struct variant *variant, const void *stat
     return player == PLAYER_NONE ? variant->steps.outcome(variant->rules, state) : 0;
 }
 
+/* A payoff on a scale from 0, for the game's least, to 1. */
+static inline double search_share(const struct variant *variant, double payoff)
+{
+    struct payoff_range range = variant->payoff_range;
+    return (payoff - range.least) / (range.most - range.least);
+}
+
 /* Makes `move` in a copy of `state`, and returns the next player. */
 static inline int search_step(const struct variant *variant, const void *state, move_t move,
                               void *out)

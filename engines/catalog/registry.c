@@ -42,6 +42,8 @@
     X(mcr2)                    \
     X(alphabeta)               \
     X(uct)                     \
+    X(ismcts)                  \
+    X(cfr)                     \
     X(bfs)                     \
     X(dfs)                     \
     X(astar)                   \

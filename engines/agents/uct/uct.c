@@ -113,6 +113,10 @@ static void uct_choose(struct agent *agent, const struct turn *turn, struct choi
 {
     struct uct *uct = agent->data;
     const struct uct_options *options = uct->options;
+    if (uct->maxn) {
+        maxn_choose(uct->maxn, turn, choice);
+        return;
+    }
     if (!options->solver && search_is_forced(turn, choice))
         return;
     int64_t playouts = search_start(turn, options->playouts, options->ms);
@@ -165,7 +169,7 @@ static bool check_options(const struct uct_options *options, const struct varian
 {
     if (options->prune && !variant->steps.promising)
         return error_set(error, "this game names no promising moves; leave out prune=true");
-    if (options->reuse && variant->steps.view)
+    if (options->reuse && variant_hides(variant))
         return error_set(error, "this game hides moves, so no subtree can be kept; leave out "
                                 "reuse=true");
     if (options->ms == 0 && options->leaf_playouts > options->playouts)
@@ -175,6 +179,21 @@ static bool check_options(const struct uct_options *options, const struct varian
         return error_set(error, "uct takes games with fewer than %d moves at a time",
                          1 << SPROUT_INDEX_BITS);
     return true;
+}
+
+static bool open_for_payoffs(struct agent *agent, struct error *error)
+{
+    struct uct *uct = agent->data;
+    const struct uct_options *options = uct->options;
+    if (!uct->plain || options->reuse)
+        return error_set(error, "with stakes or more than two seats, uct takes only playouts, ms, "
+                                "c and memory");
+    struct maxn_terms terms = {.playouts = options->playouts,
+                               .ms = options->ms,
+                               .c = options->c,
+                               .memory = options->memory};
+    uct->maxn = maxn_open(agent, terms, error);
+    return uct->maxn;
 }
 
 static bool uct_open(struct agent *agent, struct error *error)
@@ -202,12 +221,16 @@ static bool uct_open(struct agent *agent, struct error *error)
     agent->data = uct;
     agent->stateless = !options->reuse && !options->mast;
     agent->unrepeatable = options->ms > 0;
+    if (variant->more->payoffs)
+        return open_for_payoffs(agent, error);
     return search_reserve(&uct->tree.arena, options->memory, error);
 }
 
 static void uct_close(struct agent *agent)
 {
     struct uct *uct = agent->data;
+    if (uct->maxn)
+        maxn_close(uct->maxn);
     arena_close(&uct->tree.arena);
 }
 
@@ -221,4 +244,5 @@ const struct algorithm uct_algorithm = {
     .reset = uct_reset,
     .tell = uct_tell,
     .close = uct_close,
+    .abilities = ABLE_MANY_SEATS | ABLE_STAKES,
 };

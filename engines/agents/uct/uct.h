@@ -2,6 +2,7 @@
 #ifndef MARATHON_ENGINES_AGENTS_UCT_UCT_H
 #define MARATHON_ENGINES_AGENTS_UCT_UCT_H
 
+#include "engines/agents/maxn.h"
 #include "engines/agents/uct/tree.h"
 
 struct uct_options {
@@ -34,6 +35,7 @@ struct uct_move {
 struct uct {
     const struct variant *variant;
     const struct uct_options *options;
+    struct maxn *maxn; /* in a game with payoffs, it searches in place of all that follows */
     struct tree tree;
     bool plain; /* no option changes a simulation */
     void *state, *scratch;

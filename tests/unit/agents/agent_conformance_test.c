@@ -12,6 +12,10 @@ static const char *const games[] = {
     "hex:size=4,swap=true",
     "kalah:pits=3,seeds=2",
     "pig:target=12",
+    "pig:target=12,players=3",
+    "kuhn:players=3",
+    "goofspiel:cards=3",
+    "hearts",
     "slide:scramble=6",
     "thicket:chance=true",
     "thicket:moves=300,layers=3",
@@ -94,7 +98,7 @@ static void check_all(const char *const *specs, int count, const char *settings,
             if (strcmp(about->name, "external") != 0)
                 checked += check_algorithm(&sitting, about, settings, check);
         }
-        assert_true(checked >= 9);
+        assert_true(checked >= (sitting.variant->more->payoffs ? 7 : 9));
         sitting_close(&sitting);
     }
 }
