@@ -1,8 +1,10 @@
 #include "results/report/report.h"
 
 #include "base/file.h"
+#include "base/output.h"
 #include "cli/command.h"
 #include "results/html/html.h"
+#include "results/report/appendix.h"
 #include "results/report/summary.h"
 
 #include <string.h>
@@ -12,10 +14,28 @@ static const struct flag flags[] = {
     {"--rows", "KEY", "make it a grid, with a row for each value of KEY"},
     {"--columns", "KEY", "and a column for each value of this one"},
     {"--value", "COLUMN", "what the grid shows, such as elo or gr_swing"},
+    {"--of", "AGENT", "the win table shows only this agent's scores, against all others"},
+    {"--intervals", NULL, "put 95% intervals in the grid, or beside the selected columns"},
+    {"--select", "COLUMN,...", "print only these columns, in this order"},
     {"--where", "KEY=VALUE", "only these matches; may be repeated"},
+    {"--inactive", NULL, "also count the matches that the config no longer names"},
+    {"--appendix", NULL, "print what a reader needs to repeat the experiment"},
     {"--format", PAGE_FORMAT_NAMES, "text by default; csv and json hold every column and digit"},
     {"--html", "PAGE", "write a page of charts and trials, in one file; - for standard output"},
+    {"--fresh", NULL, "let the page replace a file that is no report page"},
 };
+
+static const char *const table_flags[] = {"--table", "--rows",      "--columns", "--value",
+                                          "--of",    "--intervals", "--select"};
+
+/* The first of those that was given, or NULL. */
+static const char *given_table_flag(const struct call *call)
+{
+    for (int i = 0; i < COUNT_OF(table_flags); i++)
+        if (call_text(call, table_flags[i]))
+            return table_flags[i];
+    return NULL;
+}
 
 static const char *usual_table(const struct report *report)
 {
@@ -29,18 +49,34 @@ static const char *usual_table(const struct report *report)
     return all_self_play ? "variants" : "matches";
 }
 
-static bool print_report(struct call *call, struct report *report)
+static bool print_report(struct call *call, struct report *report, const struct store *store)
 {
     struct page page = page_open(stdout);
     page.format = page_format_named(call_text(call, "--format"));
     const char *name = call_text(call, "--table");
-    struct pivot pivot = {call_text(call, "--rows"), call_text(call, "--columns"),
-                          call_text(call, "--value")};
-    if (!name && !pivot.rows && !pivot.columns && !pivot.value && page_is_for_people(&page)) {
+    if (call_text(call, "--appendix")) {
+        if (given_table_flag(call) || !page_is_for_people(&page))
+            return error_set(&call->error, "--appendix is several tables and a text, so it takes "
+                                           "no flag of one table, and neither csv nor json");
+        report_appendix(report, store, &page);
+        return true;
+    }
+    if (!given_table_flag(call) && page_is_for_people(&page)) {
         report_overview(report, &page);
         return true;
     }
-    report->pivot = pivot;
+    report->pivot = (struct pivot){.rows = call_text(call, "--rows"),
+                                   .columns = call_text(call, "--columns"),
+                                   .value = call_text(call, "--value"),
+                                   .of = call_text(call, "--of"),
+                                   .intervals = call_text(call, "--intervals")};
+    report->select = call_text(call, "--select");
+    if (report->pivot.of) {
+        const char *condition = pool_format(&report->pool, "agent=%s", report->pivot.of);
+        if (!selection_filter(&report->selection, (struct text_list){1, &condition}, &report->pool,
+                              &call->error))
+            return false;
+    }
     struct sheet sheet = {0};
     bool built = report_build(report, name ? name : usual_table(report), &sheet, &call->error);
     if (built)
@@ -51,23 +87,23 @@ static bool print_report(struct call *call, struct report *report)
 
 static bool check_html(struct call *call)
 {
-    static const char *const of_tables[] = {"--table", "--rows", "--columns", "--value",
-                                            "--format"};
     const char *page = call_text(call, "--html");
     if (!page)
         return true;
-    for (int i = 0; i < COUNT_OF(of_tables); i++)
-        if (call_text(call, of_tables[i]))
-            return error_set(&call->error,
-                             "%s is for one table, and --html writes them all; "
-                             "give one or the other",
-                             of_tables[i]);
+    const char *flag = call_text(call, "--format") ? "--format" : given_table_flag(call);
+    if (flag)
+        return error_set(&call->error,
+                         "%s is for one table, and --html writes them all; give one or the other",
+                         flag);
+    if (call_text(call, "--appendix"))
+        return error_set(&call->error, "--appendix is printed, and is no part of the page");
     if (file_is_same(page, call->operands[0]))
         return error_set(&call->error,
                          "--html would overwrite the results in %s; name a page, "
                          "such as report.html",
                          page);
-    return strcmp(page, "-") == 0 || store_check_output(page, &call->error);
+    return strcmp(page, "-") == 0 ||
+           output_check(page, OUTPUT_REPORT_PAGE, call_text(call, "--fresh"), &call->error);
 }
 
 /* The file's plugins are not loaded: a report must be safe to make from a stranger's file. */
@@ -95,9 +131,23 @@ static const char *describe_conditions(struct text_list conditions, struct pool 
     return text;
 }
 
+/* Makes the played ones active, in this copy of the experiment. Returns how many. */
+static int recall_inactive(struct experiment *experiment)
+{
+    int count = 0;
+    for (int row = 0; row < experiment->match_count; row++) {
+        struct match *match = &experiment->matches[row];
+        bool recalled = !match->active && match->progress.outcomes.trials > 0;
+        match->active |= recalled;
+        count += recalled;
+    }
+    return count;
+}
+
 static bool report_on(struct call *call, struct store *store)
 {
     const struct experiment *experiment = &store->experiment;
+    int recalled = call_text(call, "--inactive") ? recall_inactive(&store->experiment) : 0;
     struct report report = report_open(experiment);
     report.tuning = &store->tuning;
     report.where = describe_conditions(call_list(call, "--where"), &report.pool);
@@ -105,15 +155,18 @@ static bool report_on(struct call *call, struct store *store)
     bool done = selection_filter(&report.selection, call_list(call, "--where"), &report.pool,
                                  &call->error) &&
                 (call_text(call, "--html") ? write_html(call, &report, store)
-                                           : print_report(call, &report));
+                                           : print_report(call, &report, store));
     if (done) {
         fflush(stdout);
         report_warnings(experiment, call->operands[0], stderr);
         report_forfeit_reasons(store, stderr);
     }
-    if (done && inactive)
-        fprintf(stderr, "Left out: %s that the config no longer names.\n",
-                counted(inactive, "match", "matches", &report.pool));
+    if (done && recalled)
+        fprintf(stderr, "Counted: %s that the config no longer names.\n",
+                counted(recalled, "match", "matches", &report.pool));
+    else if (done && inactive)
+        fprintf(stderr, "Left out: %s that the config no longer names; --inactive counts %s.\n",
+                counted(inactive, "match", "matches", &report.pool), inactive > 1 ? "them" : "it");
     report_close(&report);
     return done;
 }
@@ -142,7 +195,8 @@ const struct command report_command = {
     .example = "marathon report budgets.h5\n"
                "marathon report budgets.h5 --html budgets.html\n"
                "marathon report budgets.h5 --table ratings --where game=hex\n"
-               "marathon report budgets.h5 --rows playouts --columns width --format csv",
+               "marathon report budgets.h5 --rows playouts --columns width --format csv\n"
+               "marathon report budgets.h5 --of UCT --rows game --columns playouts --intervals",
     COMMAND_FLAGS(flags),
     .uses_engines = true,
     .run = run,

@@ -230,6 +230,12 @@ struct ratings ratings_fit(const struct selection *selection, struct pool *pool)
     struct ratings ratings = {.duels = duels_of_agents(selection, pool)};
     list_agents(&ratings, pool);
     form_groups(&ratings, pool);
+    const struct rating *anchor = ratings_find(&ratings, selection->experiment->settings.anchor);
+    ratings.wants_anchor = selection->experiment->settings.anchor >= 0;
+    if (anchor) {
+        ratings.groups[anchor->group].fit.has_origin = true;
+        ratings.groups[anchor->group].fit.origin = anchor->member;
+    }
     find_cycles(&ratings, pool);
     struct ledger *ledgers = pool_alloc(pool, (size_t)ratings.group_count, sizeof *ledgers);
     enter_matches(&ratings, ledgers, selection);
@@ -254,8 +260,11 @@ static const char *describe_record(const struct rating *rating)
 const char *rating_note(const struct ratings *ratings, const struct rating *rating,
                         struct pool *pool)
 {
-    bool crowded = ratings->groups[rating->group].fit.agent_count > MOST_EXACT_STRENGTHS;
+    const struct strengths *fit = &ratings->groups[rating->group].fit;
+    bool crowded = fit->agent_count > MOST_EXACT_STRENGTHS;
     const char *remarks[] = {
+        fit->has_origin && fit->origin == rating->member ? "the anchor, fixed at 0" : NULL,
+        ratings->wants_anchor && !fit->has_origin ? "not linked to the anchor" : NULL,
         describe_record(rating),
         rating->trials <= 2 ? "at most one pair of trials" : NULL,
         rating->cycle >= 0 ? "in a cycle" : NULL,

@@ -19,7 +19,7 @@ struct rating_group {
 struct rating {
     int agent;
     int group, member;   /* it is that member of that group */
-    struct estimate elo; /* about the mean of its group */
+    struct estimate elo; /* from the anchor, or about the mean of its group */
     int64_t trials, wins, losses;
     bool by_prior; /* only the imaginary draws tie it to the bulk of its group */
     int cycle;     /* shared by agents that significantly beat each other in a circle, or -1 */
@@ -32,6 +32,7 @@ struct ratings {
     int count;
     struct rating_group *groups;
     int group_count;
+    bool wants_anchor;      /* the config has one, though these matches may lack it */
     struct duels duels;     /* their parties are positions in `items` */
     struct graph victories; /* from each significant winner to the loser */
 };

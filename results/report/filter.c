@@ -24,16 +24,20 @@ static bool is_wanted(const struct condition *condition, const char *text)
     return false;
 }
 
+bool listing_is_called(const struct listing *listing, const char *text)
+{
+    return strcmp(listing->label, text) == 0 || strcmp(listing->name, text) == 0 ||
+           strcmp(listing->recipe->spec, text) == 0;
+}
+
 static bool listing_passes(const struct condition *condition, const struct listing *listing)
 {
     struct param_value value = key_value(&condition->key, listing);
     double number = 0;
     for (int i = 0; i < condition->value_count; i++)
-        if (text_to_real(condition->values[i], &number) && number == value.number)
+        if ((text_to_real(condition->values[i], &number) && number == value.number) ||
+            (condition->key.kind == KEY_LABEL && listing_is_called(listing, condition->values[i])))
             return true;
-    if (condition->key.kind == KEY_LABEL &&
-        (is_wanted(condition, listing->name) || is_wanted(condition, listing->recipe->spec)))
-        return true;
     return value.text && is_wanted(condition, value.text);
 }
 

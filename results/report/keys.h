@@ -28,6 +28,9 @@ const struct listing *key_listings(const struct key *key, const struct experimen
 /* Its text is NULL if the listing has no such parameter. */
 struct param_value key_value(const struct key *key, const struct listing *listing);
 
+/* Whether that is its label, name or spec. */
+bool listing_is_called(const struct listing *listing, const char *text);
+
 /* Narrows a selection by conditions of the form KEY=VALUE, where KEY may also be status or verdict.
  * Values for one key are alternatives, and all keys must hold. Fails if no match is left. */
 bool selection_filter(struct selection *selection, struct text_list conditions, struct pool *pool,

@@ -31,7 +31,7 @@ struct page page_open(FILE *out)
 
 enum page_format page_format_named(const char *name)
 {
-    static const char *const names[] = {"text", "csv", "json", "markdown", "latex"};
+    static const char *const names[] = {"text", "csv", "json", "markdown", "latex", "booktabs"};
     for (int i = 0; name && i < COUNT_OF(names); i++)
         if (strcmp(names[i], name) == 0)
             return (enum page_format)i;
@@ -77,6 +77,7 @@ static struct typeset_column typeset_column(enum page_format format, const struc
         set.cells[row] = escape_for(format, text, pool);
         int width = text_width(set.cells[row]);
         set.width = width > set.width ? width : set.width;
+        set.shown_width = text_width(text) > set.shown_width ? text_width(text) : set.shown_width;
     }
     return set;
 }
@@ -95,6 +96,8 @@ static void print_for_people(const struct page *page, const struct table *table)
         print_text(page, &set);
     else if (page->format == FORMAT_MARKDOWN)
         print_markdown(page->out, &set);
+    else if (page->format == FORMAT_BOOKTABS)
+        print_booktabs(page->out, &set);
     else
         print_latex(page->out, &set);
     pool_free(&pool);
@@ -139,7 +142,7 @@ static void print_prose(const struct page *page, const char *text, bool is_headi
     } else if (page->format == FORMAT_MARKDOWN) {
         fprintf(page->out, is_heading ? "**%s**\n\n" : "\n%s\n",
                 escape_for(FORMAT_MARKDOWN, text, &pool));
-    } else if (page->format == FORMAT_LATEX) {
+    } else if (format_is_tex(page->format)) {
         fprintf(page->out, "%% %s\n", escape_for(FORMAT_LATEX, text, &pool));
     }
     pool_free(&pool);
@@ -153,6 +156,16 @@ void page_heading(const struct page *page, const char *text)
 void page_paragraph(const struct page *page, const char *text)
 {
     print_prose(page, text, false);
+}
+
+void page_body_text(const struct page *page, const char *text)
+{
+    struct pool pool = {0};
+    if (format_is_tex(page->format))
+        fprintf(page->out, "%s\n\n", escape_for(page->format, text, &pool));
+    else
+        page_paragraph(page, text);
+    pool_free(&pool);
 }
 
 void page_gap(const struct page *page)

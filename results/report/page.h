@@ -7,9 +7,16 @@
 
 #include <stdio.h>
 
-#define PAGE_FORMAT_NAMES "text|csv|json|markdown|latex"
+#define PAGE_FORMAT_NAMES "text|csv|json|markdown|latex|booktabs"
 
-enum page_format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_LATEX };
+enum page_format {
+    FORMAT_TEXT,
+    FORMAT_CSV,
+    FORMAT_JSON,
+    FORMAT_MARKDOWN,
+    FORMAT_LATEX,
+    FORMAT_BOOKTABS
+};
 
 struct page {
     FILE *out;
@@ -30,6 +37,11 @@ static inline bool page_is_for_people(const struct page *page)
     return page->format != FORMAT_CSV && page->format != FORMAT_JSON;
 }
 
+static inline bool format_is_tex(enum page_format format)
+{
+    return format == FORMAT_LATEX || format == FORMAT_BOOKTABS;
+}
+
 /* JSON is an array with an object for each row. A value that does not apply (-1 or NaN) is null
  * there, empty in CSV, and a dash for people. A text column of figures is set flush right. */
 void page_table(const struct page *page, const struct table *table);
@@ -38,6 +50,9 @@ void page_table(const struct page *page, const struct table *table);
 void page_heading(const struct page *page, const char *text);
 void page_paragraph(const struct page *page, const char *text);
 void page_gap(const struct page *page);
+
+/* A paragraph that LaTeX sets too, where it has other prose as comments. */
+void page_body_text(const struct page *page, const char *text);
 
 /* For people: about three significant digits, and never an exponent for a usual size. */
 const char *page_number(double value, struct pool *pool);

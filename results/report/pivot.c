@@ -125,7 +125,7 @@ static void open_grid(struct sheet *sheet, const struct grid *grid, struct lines
                       struct lines columns)
 {
     struct pool *pool = &sheet->table.pool;
-    bool numbered = grid->square && is_too_wide(rows);
+    bool numbered = grid->square && is_too_wide(rows) && !grid->has_intervals;
     int digits = snprintf(NULL, 0, "%d", rows.count);
     table_free(&sheet->view);
     sheet->grid.row_count = sheet->view.row_count = (size_t)rows.count;
@@ -137,13 +137,29 @@ static void open_grid(struct sheet *sheet, const struct grid *grid, struct lines
     }
     for (int i = 0; i < columns.count; i++) {
         const char *heading = numbered ? pool_format(pool, "%d", i + 1) : columns.labels[i];
-        const char *pad = grid->has_marks ? " " : "";
+        const char *pad = grid->has_marks && !grid->has_intervals ? " " : "";
         table_add_reals(&sheet->grid, columns.labels[i], "a column");
+        for (int limit = 0; limit < 2 && grid->has_intervals; limit++)
+            table_add_reals(&sheet->grid,
+                            pool_format(pool, "%s %s", columns.labels[i], limit ? "high" : "low"),
+                            "a limit of its 95% interval");
         const char **cells =
             table_add_texts(&sheet->view, pool_format(pool, "%s%s", heading, pad), "a column");
         for (int row = 0; row < rows.count; row++)
-            cells[row] = grid->has_marks ? "- " : "-";
+            cells[row] = *pad ? "- " : "-";
     }
+}
+
+static const char *describe_cell(const struct grid *grid, const struct pivot_cell *cell,
+                                 struct pool *pool)
+{
+    const char *text = style_number(grid->style, cell->value, pool);
+    if (grid->has_marks)
+        text = pool_format(pool, "%s%c", text, cell->marked ? '*' : ' ');
+    if (!grid->has_intervals || isnan(cell->low))
+        return text;
+    return pool_format(pool, "%s (%s, %s)", text, style_number(grid->style, cell->low, pool),
+                       style_number(grid->style, cell->high, pool));
 }
 
 bool sheet_set_grid(struct sheet *sheet, const struct grid *grid)
@@ -157,11 +173,12 @@ bool sheet_set_grid(struct sheet *sheet, const struct grid *grid)
     for (const struct pivot_cell *cell = grid->cells; cell < grid->cells + grid->cell_count;
          cell++) {
         int row = rows.of_place[cell->row];
-        int column = 1 + columns.of_place[cell->column];
-        const char *text = style_number(grid->style, cell->value, pool);
-        sheet->grid.columns[column].reals[row] = cell->value;
-        sheet->view.columns[column].texts[row] =
-            grid->has_marks ? pool_format(pool, "%s%c", text, cell->marked ? '*' : ' ') : text;
+        int column = columns.of_place[cell->column];
+        const double figures[] = {cell->value, cell->low, cell->high};
+        int count = grid->has_intervals ? COUNT_OF(figures) : 1;
+        for (int i = 0; i < count; i++)
+            sheet->grid.columns[1 + count * column + i].reals[row] = figures[i];
+        sheet->view.columns[1 + column].texts[row] = describe_cell(grid, cell, pool);
     }
     return true;
 }
@@ -181,6 +198,24 @@ const struct column *sheet_find_value(const struct sheet *sheet, const char *nam
     error_set(error, "this table has no column of numbers called \"%s\"", name);
     suggestion_append(&suggestion, "--format json shows its columns", error);
     return NULL;
+}
+
+bool sheet_find_limits(struct sheet *sheet, const struct column *values, struct pivot pivot,
+                       struct interval_columns *limits, struct error *error)
+{
+    *limits =
+        pivot.intervals ? sheet_limits(sheet, values->name) : (struct interval_columns){NULL, NULL};
+    return !pivot.intervals || limits->low ||
+           error_set(error, "%s has no interval; leave out --intervals, or choose another --value",
+                     values->name);
+}
+
+struct pivot_cell pivot_cell_of(const struct column *values, struct interval_columns limits,
+                                size_t row)
+{
+    return (struct pivot_cell){.value = column_number(values, row),
+                               .low = limits.low ? column_number(limits.low, row) : NAN,
+                               .high = limits.high ? column_number(limits.high, row) : NAN};
 }
 
 /* Without a key, it is one place that bears the value's name. */
@@ -223,14 +258,14 @@ static int compare_shares(const void *a, const void *b)
 
 /* Weighs by `trials`, unless that is NULL. Returns whether any cell holds more than one row. */
 static bool average_cells(struct grid *grid, struct sheet *sheet, const struct column *values,
-                          const struct column *trials)
+                          struct interval_columns limits, const struct column *trials)
 {
     struct share *shares = memory_alloc(sheet->table.row_count, sizeof *shares);
     size_t count = 0;
     for (size_t row = 0; row < sheet->table.row_count; row++) {
-        struct pivot_cell cell = {axis_place(grid->rows, sheet->subjects[row]),
-                                  axis_place(grid->columns, sheet->subjects[row]),
-                                  column_number(values, row), false};
+        struct pivot_cell cell = pivot_cell_of(values, limits, row);
+        cell.row = axis_place(grid->rows, sheet->subjects[row]);
+        cell.column = axis_place(grid->columns, sheet->subjects[row]);
         double weight = trials && column_number(trials, row) > 0 ? column_number(trials, row) : 1;
         if (cell.row >= 0 && cell.column >= 0 && !isnan(cell.value))
             shares[count++] = (struct share){cell, weight, row};
@@ -244,6 +279,8 @@ static bool average_cells(struct grid *grid, struct sheet *sheet, const struct c
             last = &cells[grid->cell_count++];
             *last = share->cell;
             weight = 0;
+        } else {
+            last->low = last->high = NAN;
         }
         weight += share->weight;
         last->value += (share->cell.value - last->value) * share->weight / weight;
@@ -260,6 +297,12 @@ static void list_cells(struct table *table, const struct grid *grid, const char 
     const char **rows = table_add_texts(table, "row", "the row of the grid");
     const char **columns = table_add_texts(table, "column", "the column of the grid");
     double *values = table_add_reals(table, value, "the mean in that cell");
+    for (int high = 0; high < 2 && grid->has_intervals; high++) {
+        const char *name = pool_format(&table->pool, "%s_%s", value, high ? "high" : "low");
+        double *limits = table_add_reals(table, name, "a limit of its 95% interval");
+        for (size_t i = 0; i < grid->cell_count; i++)
+            limits[i] = high ? grid->cells[i].high : grid->cells[i].low;
+    }
     for (size_t i = 0; i < grid->cell_count; i++) {
         rows[i] = grid->rows->labels[grid->cells[i].row];
         columns[i] = grid->columns->labels[grid->cells[i].column];
@@ -280,7 +323,8 @@ bool sheet_pivot(struct sheet *sheet, const struct experiment *experiment, struc
                  struct error *error)
 {
     const struct column *values = sheet_find_value(sheet, pivot.value, error);
-    if (!values)
+    struct interval_columns limits;
+    if (!values || !sheet_find_limits(sheet, values, pivot, &limits, error))
         return false;
     const char *name = values->name;
     struct axis rows;
@@ -288,20 +332,30 @@ bool sheet_pivot(struct sheet *sheet, const struct experiment *experiment, struc
     if (!open_axis(&rows, sheet, experiment, pivot.rows, &name, error) ||
         !open_axis(&columns, sheet, experiment, pivot.columns, &name, error))
         return false;
-    struct grid grid = {.rows = &rows, .columns = &columns};
+    struct grid grid = {.rows = &rows, .columns = &columns, .has_intervals = pivot.intervals};
     const struct column *trials =
         matches_count_alike(experiment) ? NULL : table_column(&sheet->table, "trials");
-    bool averaged = average_cells(&grid, sheet, values, trials);
+    bool averaged = average_cells(&grid, sheet, values, limits, trials);
+    if (grid.cell_count == 0)
+        return error_set(error,
+                         "the grid would be empty, since these matches give no %s; choose "
+                         "another --value, --table or --where",
+                         name);
     sheet->title = pool_format(&sheet->table.pool, "%s: %s", name, values->description);
     sheet->note_count = 0;
     if (averaged)
         sheet_note(sheet, "A cell is the mean of all that falls in it%s.",
                    trials ? ", weighted by trials" : "");
-    sheet_note(sheet, "The grid shows no uncertainty; the table without --rows and --columns has "
-                      "the intervals.");
+    if (pivot.intervals)
+        sheet_note(sheet, "In brackets are 95%% intervals.%s",
+                   averaged ? " A mean of several has none: narrow it with --where." : "");
+    else
+        sheet_note(sheet, "The grid shows no uncertainty%s.",
+                   sheet_limits(sheet, name).low ? "; --intervals adds it" : "");
     if (has_notes(&sheet->table))
         sheet_note(sheet, "It also has notes on some of these figures; read them first.");
     table_free(&sheet->view);
+    sheet->shown_count = 0;
     list_cells(&sheet->table, &grid, name);
     sheet_set_grid(sheet, &grid);
     return true;

@@ -45,7 +45,7 @@ const char *escape_for(enum page_format format, const char *text, struct pool *p
         int length = (int)utf8proc_iterate((const uint8_t *)text, -1, &point);
         if (length <= 0 || is_control(point))
             bytes_put(&out, " ", 1);
-        else if (format == FORMAT_LATEX)
+        else if (format_is_tex(format))
             put_latex(&out, point, text, length);
         else if (format == FORMAT_MARKDOWN && strchr("\\`*_[]<>|&~$#", *text))
             bytes_printf(&out, "\\%c", *text);

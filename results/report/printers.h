@@ -11,6 +11,7 @@ void print_json(FILE *out, const struct table *table);
 struct typeset_column {
     const char **cells;
     int width;
+    int shown_width; /* without the escapes */
     bool flush_right;
 };
 
@@ -23,6 +24,7 @@ struct typeset {
 void print_text(const struct page *page, const struct typeset *table);
 void print_markdown(FILE *out, const struct typeset *table);
 void print_latex(FILE *out, const struct typeset *table);
+void print_booktabs(FILE *out, const struct typeset *table);
 
 /* Text that the format shows as it is, on one line. */
 const char *escape_for(enum page_format format, const char *text, struct pool *pool);

@@ -86,10 +86,13 @@ static bool build(struct report *report, const struct sheet_builder *builder, st
     bool pivots = builder->value && (pivot.rows || pivot.columns);
     if (builder->value && pivot.value && !pivots)
         return error_set(error, "--value chooses what a grid shows; add --rows or --columns");
+    if (pivot.of && builder != &wins_builder)
+        return error_set(error, "--of is for the win table; here, use --where agent=%s", pivot.of);
     if (!builder->build(report, sheet, error))
         return false;
     pivot.value = pivot.value ? pivot.value : builder->value;
-    return !pivots || sheet_pivot(sheet, report->selection.experiment, pivot, error);
+    return (!pivots || sheet_pivot(sheet, report->selection.experiment, pivot, error)) &&
+           (!report->select || sheet_select(sheet, report->select, pivot.intervals, error));
 }
 
 bool report_build(struct report *report, const char *name, struct sheet *sheet, struct error *error)

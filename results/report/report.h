@@ -10,6 +10,7 @@ struct report {
     struct selection selection; /* narrow it before anything is built */
     const char *where;          /* the conditions that narrowed it, or NULL */
     struct pivot pivot;
+    const char *select;         /* the columns to keep, or NULL */
     size_t most_rows;           /* that a view shows, the strongest agents first; 0 for all */
     const struct table *tuning; /* the file's /tuning, or NULL */
     struct pool pool;

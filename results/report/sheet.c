@@ -31,7 +31,7 @@ static void print_one(const struct sheet *sheet, const struct page *page)
     if (table->row_count > 0 || !page_is_for_people(page))
         page_table(page, table);
     else
-        page_paragraph(page, "The matches give nothing for this table.");
+        page_body_text(page, "The matches give nothing for this table.");
     for (int i = 0; i < sheet->note_count && table->row_count > 0; i++)
         page_paragraph(page, sheet->notes[i]);
 }
@@ -181,7 +181,16 @@ static bool is_worth_showing(const struct column *column, size_t row_count, unsi
             varies |= value != column_number(column, 0);
         }
     }
-    return applies && (varies || !(flags & SHOWN_IF_VARIED));
+    return flags & SHOWN_ALWAYS || (applies && (varies || !(flags & SHOWN_IF_VARIED)));
+}
+
+struct interval_columns sheet_limits(struct sheet *sheet, const char *name)
+{
+    struct table *table = &sheet->table;
+    struct interval_columns limits = {
+        table_column(table, pool_format(&table->pool, "%s_low", name)),
+        table_column(table, pool_format(&table->pool, "%s_high", name))};
+    return limits.low && limits.high ? limits : (struct interval_columns){NULL, NULL};
 }
 
 static void show_column(struct sheet *sheet, const struct shown *shown, const struct column *column)
@@ -193,17 +202,14 @@ static void show_column(struct sheet *sheet, const struct shown *shown, const st
                view->row_count * sizeof(int64_t));
         return;
     }
-    const struct column *limits[2] = {NULL, NULL};
-    for (int i = 0; i < 2 && is_interval; i++)
-        limits[i] = table_column(
-            &sheet->table, pool_format(&view->pool, "%s_%s", shown->column, i ? "high" : "low"));
+    struct interval_columns limits = sheet_limits(sheet, shown->column);
     const char **cells = table_add_texts(view, shown->heading, column->description);
     for (size_t row = 0; row < view->row_count; row++) {
         if (column->type == COLUMN_TEXT)
             cells[row] = column->texts[row];
-        else if (limits[0] && limits[1])
+        else if (is_interval && limits.low)
             cells[row] = style_interval(
-                shown->style, (struct estimate){0, limits[0]->reals[row], limits[1]->reals[row]},
+                shown->style, (struct estimate){0, limits.low->reals[row], limits.high->reals[row]},
                 &view->pool);
         else
             cells[row] = style_number(shown->style, column_number(column, row), &view->pool);
@@ -214,6 +220,9 @@ void sheet_show(struct sheet *sheet, const struct shown *shown, int count, size_
 {
     size_t rows = sheet->table.row_count;
     table_free(&sheet->view);
+    sheet->shown = memcpy(pool_alloc(&sheet->table.pool, (size_t)count, sizeof *shown), shown,
+                          (size_t)count * sizeof *shown);
+    sheet->shown_count = count;
     sheet->view.row_count = most_rows && most_rows < rows ? most_rows : rows;
     for (int i = 0; i < count; i++) {
         const struct column *column = table_column(&sheet->table, shown[i].column);

@@ -13,9 +13,11 @@ struct subject {
 /* A zeroed one is empty. The pool of `table` holds its texts, unless the experiment does. */
 struct sheet {
     const char *title;
-    struct table table; /* every figure with all its digits, for JSON and CSV */
-    struct table grid;  /* of a pivot, which CSV gets instead */
-    struct table view;  /* for people; without columns, they get `table` */
+    struct table table;        /* every figure with all its digits, for JSON and CSV */
+    struct table grid;         /* of a pivot, which CSV gets instead */
+    struct table view;         /* for people; without columns, they get `table` */
+    const struct shown *shown; /* what made the view, or NULL */
+    int shown_count;
     struct subject *subjects;
     const char **notes;
     int note_count;
@@ -52,6 +54,7 @@ enum shown_flag {
     SHOWN_INTERVAL = 1,  /* NAME_low to NAME_high, instead of the value */
     SHOWN_IF_VARIED = 2, /* left out if all rows are alike */
     SHOWN_UNLESS_ZERO = 4,
+    SHOWN_ALWAYS = 8, /* even if it applies to no row */
 };
 
 /* A column of the view. It is left out if it applies to no row. */
@@ -64,6 +67,16 @@ struct shown {
 
 /* Makes the view of the first `most_rows` rows, or of all if that is 0. */
 void sheet_show(struct sheet *sheet, const struct shown *shown, int count, size_t most_rows);
+
+/* Keeps only the named columns, which commas part, and with `intervals` their limits too. */
+bool sheet_select(struct sheet *sheet, const char *names, bool intervals, struct error *error);
+
+/* The columns NAME_low and NAME_high. Both are NULL if the figure has no interval. */
+struct interval_columns {
+    const struct column *low, *high;
+};
+
+struct interval_columns sheet_limits(struct sheet *sheet, const char *name);
 
 /* A number of either type; NaN if it does not apply, or is text. */
 double column_number(const struct column *column, size_t row);

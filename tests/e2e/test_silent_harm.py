@@ -39,7 +39,7 @@ def test_every_command_notices_a_full_disk():
         assert done.returncode == 1 and "cannot write the output" in done.stderr, words
 
 
-@pytest.mark.parametrize("words", [["distance", "table.csv", "--map"]])
+@pytest.mark.parametrize("words", [["report", "a.h5", "--html"], ["distance", "table.csv", "--map"]])
 def test_an_output_replaces_only_its_own_kind(words):
     run('trials = 2; measured = 0; games = "mnk"; agents = ("random", "greedy");')
     write("table.csv", TABLE)

@@ -163,6 +163,14 @@ static bool read_same(struct config *config, const struct node *node, struct err
     return pairing_read_same(&config->pairing, node, error);
 }
 
+/* The plan finds the agent, once it has their labels. */
+static bool read_anchor(struct config *config, const struct node *node, struct error *error)
+{
+    (void)config;
+    const char *name = NULL;
+    return node_text(node, &name, error);
+}
+
 /* They are read in this order, so each may rely on those above it. */
 static const struct top_setting {
     const char *name;
@@ -185,6 +193,7 @@ static const struct top_setting {
     {"agents", read_agents, "( \"uct\", \"random\" )"},
     {"pairing", read_pairing},
     {"same", read_same},
+    {"anchor", read_anchor},
     {"tune", tune_read},
 };
 

@@ -10,7 +10,8 @@ struct settings settings_default(void)
                              .trials = 100,
                              .measured = 1000,
                              .referee = {.playouts = 256, .margin = 0.15},
-                             .keep = KEEP_TRIALS};
+                             .keep = KEEP_TRIALS,
+                             .anchor = -1};
 }
 
 static json_t *stop_to_json(const struct stop_rule *stop)
@@ -33,6 +34,8 @@ char *settings_to_text(const struct settings *settings)
                   "measured", (json_int_t)settings->measured, "referee", "playouts",
                   referee->playouts, "margin", referee->margin, "clarity", referee->clarity, "keep",
                   settings->keep, "stop", stop_to_json(&settings->stop));
+    if (settings->anchor >= 0)
+        json_object_set_new(json, "anchor", json_integer(settings->anchor));
     char *text = json_dumps(json, JSON_REAL_PRECISION(17));
     json_decref(json);
     return text;
@@ -77,6 +80,7 @@ bool settings_from_text(struct settings *settings, const char *text, struct erro
                     "openings", &openings, "trials", &trials, "measured", &measured, "referee",
                     "playouts", &settings->referee.playouts, "margin", &settings->referee.margin,
                     "clarity", &clarity, "keep", &keep, "stop", &stop) == 0 &&
+        json_unpack(json, "{s?i}", "anchor", &settings->anchor) == 0 &&
         stop_from_json(&settings->stop, stop);
     settings->seed = seed;
     settings->trials = trials;

@@ -31,9 +31,15 @@ struct settings {
     struct referee referee;
     enum keep keep;
     struct stop_rule stop;
+    int anchor; /* the row of the agent whose rating is 0, or -1 */
 };
 
 struct settings settings_default(void);
+
+static inline bool settings_have_openings(const struct settings *settings)
+{
+    return *settings->openings || settings->opening_plies > 0;
+}
 
 /* JSON, as results files hold it and workers receive it. Release the text with free(). */
 char *settings_to_text(const struct settings *settings);

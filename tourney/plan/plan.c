@@ -222,6 +222,28 @@ static bool check_bands(struct experiment *plan, const struct config *config, st
     return true;
 }
 
+static bool find_anchor(struct experiment *plan, const struct node *node, struct error *error)
+{
+    struct suggestion suggestion = {.typed = node->text};
+    int namesakes = 0;
+    for (int row = 0; row < plan->agent_count; row++) {
+        const struct listing *agent = &plan->agents[row];
+        if (strcmp(agent->label, node->text) == 0) {
+            plan->settings.anchor = row;
+            return true;
+        }
+        if (strcmp(agent->name, node->text) == 0 || strcmp(agent->recipe->spec, node->text) == 0)
+            plan->settings.anchor = namesakes++ ? plan->settings.anchor : row;
+        suggestion_offer(&suggestion, agent->label);
+    }
+    if (namesakes > 0)
+        return namesakes == 1 ||
+               node_refuse(node, error, "%d agents are called \"%s\"; name one, such as \"%s\"",
+                           namesakes, node->text, plan->agents[plan->settings.anchor].label);
+    node_refuse(node, error, "the anchor \"%s\" is none of the agents", node->text);
+    return suggestion_append(&suggestion, "marathon check lists their labels", error);
+}
+
 bool plan_expand(struct experiment *plan, const struct config *config, struct error *error)
 {
     if (!plan_check_size(config, error))
@@ -230,9 +252,10 @@ bool plan_expand(struct experiment *plan, const struct config *config, struct er
     plan->config = pool_text(&plan->pool, config->document.text);
     plan->settings = config->settings;
     struct planning planning = {.config = config, .plan = plan, .error = error};
+    const struct node *anchor = config_node(config, "anchor");
     bool done = plan_builder_open(&planning.builder, plan, config->registry, error) &&
                 add_agents(&planning) && add_variants(&planning) &&
-                check_bands(plan, config, error);
+                check_bands(plan, config, error) && (!anchor || find_anchor(plan, anchor, error));
     plan_builder_close(&planning.builder);
     map_free(&planning.seen);
     free(planning.origins);

@@ -195,7 +195,8 @@ static void print_changes(struct changes changes, FILE *notices)
         {changes.measured_again, "whose measured trials are replayed and measured again"},
         {changes.thinned, "that keep less of each trial from now on (raise keep to get it back)"},
         {changes.overshot, "that have more trials than the config asks for, and keep them"},
-        {changes.retired, "that the config no longer names, and that are kept as inactive"},
+        {changes.retired, "that the config no longer names, and that are kept as inactive (report "
+                          "--inactive counts them)"},
     };
     for (int i = 0; notices && i < COUNT_OF(lines); i++)
         if (lines[i].count > 0)

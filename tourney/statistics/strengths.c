@@ -220,9 +220,9 @@ void strengths_fit(struct strengths *fit, struct pool *pool)
                 break;
         }
     }
-    double mean = mean_of_agents(fit, fit->values);
+    double zero = fit->has_origin ? fit->values[fit->origin] : mean_of_agents(fit, fit->values);
     for (int agent = 0; agent < fit->agent_count; agent++)
-        fit->values[agent] -= mean;
+        fit->values[agent] -= zero;
     free(gradient);
 }
 
@@ -329,7 +329,7 @@ static void sparse_variances(const struct strengths *fit, double *variances)
     free(matrix);
 }
 
-void strengths_agent_variances(const struct strengths *fit, double *variances)
+static void variances_about_mean(const struct strengths *fit, double *variances)
 {
     size_t size = (size_t)fit->agent_count;
     if (size > MOST_EXACT_STRENGTHS) {
@@ -347,6 +347,24 @@ void strengths_agent_variances(const struct strengths *fit, double *variances)
     for (size_t i = 0; i < size; i++)
         variances[i] -= 1 / (fit->anchor * (double)size);
     free(matrix);
+}
+
+void strengths_agent_variances(const struct strengths *fit, double *variances)
+{
+    variances_about_mean(fit, variances);
+    if (!fit->has_origin)
+        return;
+    double *weights = memory_alloc(2 * count_values(fit), sizeof *weights);
+    double *covariances = weights + count_values(fit);
+    for (int agent = 0; agent < fit->agent_count; agent++)
+        weights[agent] = (agent == fit->origin) - 1.0 / fit->agent_count;
+    if (fit->agent_count <= MOST_EXACT_STRENGTHS)
+        solve(fit, weights, 1e-24, covariances);
+    double of_origin = variances[fit->origin];
+    for (int agent = 0; agent < fit->agent_count; agent++)
+        variances[agent] += of_origin - 2 * covariances[agent];
+    variances[fit->origin] = 0;
+    free(weights);
 }
 
 /* The variance of each value, had each encounter `share` of its spread as further information. */

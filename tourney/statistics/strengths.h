@@ -30,8 +30,12 @@ struct strengths {
      * width gives. It needs a draw and a decided trial, and gives no variances. */
     bool has_draw_width;
 
+    /* Whether agent `origin` has the value 0, instead of the mean of all. */
+    bool has_origin;
+    int origin;
+
     /* Set by strengths_fit. */
-    double *values;   /* the agents', with a mean of zero, the advantages, and any draw width */
+    double *values;   /* the agents', the advantages, and any draw width */
     double *weights;  /* the information in each encounter */
     double *diagonal; /* and about each value */
     double *coupling; /* and that which each value shares with the draw width */
@@ -46,8 +50,8 @@ double strengths_variance(const struct strengths *fit, const double *weights);
 /* The sum of squares of an encounter's results about their fitted mean. */
 double strengths_spread(const struct strengths *fit, const struct encounter *encounter);
 
-/* The variance of each agent about the mean of all. Beyond MOST_EXACT_STRENGTHS agents, each is
- * found as if the others were known. */
+/* The variance of each agent about the origin, or the mean of all. Beyond MOST_EXACT_STRENGTHS
+ * agents, each is found as if the others were known. */
 void strengths_agent_variances(const struct strengths *fit, double *variances);
 
 /* Those variances, and then each advantage's, in the sandwich form: from `spreads`, one for each

@@ -73,8 +73,8 @@ static bool lay_out(struct layout *layout, struct report *report, struct error *
     if (rows.owner == OWNER_AGENT && columns.owner == OWNER_AGENT && !columns.owner_stated &&
         (rows.kind == KEY_LABEL || are_alike(&rows, &columns)))
         columns.owner = OWNER_OPPONENT;
-    layout->square =
-        rows.owner == OWNER_AGENT && columns.owner == OWNER_OPPONENT && are_alike(&rows, &columns);
+    layout->square = !pivot.of && rows.owner == OWNER_AGENT && columns.owner == OWNER_OPPONENT &&
+                     are_alike(&rows, &columns);
     layout->rows = axis_open(rows, experiment, &report->pool);
     layout->columns = axis_open(columns, experiment, &report->pool);
     if (report->most_rows && layout->square && rows.kind == KEY_LABEL) {
@@ -96,6 +96,12 @@ static struct duel_part part_for(const struct layout *layout, const struct selec
         entrant};
 }
 
+static bool is_named(const struct selection *selection, int index, int entrant, const char *name)
+{
+    int agent = selection_match(selection, index)->agents[entrant];
+    return listing_is_called(&selection->experiment->agents[agent], name);
+}
+
 /* A square table gets only the cells above its diagonal, so that each comparison counts once. */
 static struct duels pool_cells(const struct layout *layout, struct report *report)
 {
@@ -111,7 +117,11 @@ static struct duels pool_cells(const struct layout *layout, struct report *repor
         struct duel_part of_b = part_for(layout, selection, i, 1);
         /* Both sides in one cell would cancel out. */
         bool apart = memcmp(of_a.parties, of_b.parties, sizeof of_a.parties) != 0;
-        if (layout->square && apart) {
+        if (report->pivot.of) {
+            bool is_a = is_named(selection, i, 0, report->pivot.of);
+            if (is_a != is_named(selection, i, 1, report->pivot.of))
+                parts[count++] = is_a ? of_a : of_b;
+        } else if (layout->square && apart) {
             parts[count++] = of_a.parties[0] < of_a.parties[1] ? of_a : of_b;
         } else if (apart) {
             parts[count++] = of_a;
@@ -178,7 +188,9 @@ static void add_title(struct sheet *sheet, struct report *report, const struct l
     enum key_owner rows = layout->rows.key.owner;
     enum key_owner columns = layout->columns.key.owner;
     const char *whose = "row against column";
-    if (rows == OWNER_VARIANT && columns == OWNER_VARIANT)
+    if (report->pivot.of)
+        whose = pool_format(&report->pool, "%s against the others", report->pivot.of);
+    else if (rows == OWNER_VARIANT && columns == OWNER_VARIANT)
         whose = "A, the agent listed first";
     else if (rows == OWNER_VARIANT && columns == OWNER_OPPONENT)
         whose = "the other agents against the column";
@@ -200,10 +212,19 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
         fill_table(sheet, &layout, pool_cells(&layout, report), report->most_rows);
     const struct column *values =
         sheet_find_value(sheet, report->pivot.value ? report->pivot.value : "score", error);
-    if (!values)
+    struct interval_columns limits;
+    if (!values || !sheet_find_limits(sheet, values, report->pivot, &limits, error))
         return false;
-    for (size_t i = 0; i < sheet->table.row_count; i++)
-        cells[i].value = column_number(values, i);
+    if (sheet->table.row_count == 0 && (report->pivot.rows || report->pivot.columns))
+        return error_set(error,
+                         "the grid would be empty, since no played match sets an agent of one "
+                         "cell against one of another; choose other keys, or --table matches");
+    for (size_t i = 0; i < sheet->table.row_count; i++) {
+        struct pivot_cell figures = pivot_cell_of(values, limits, i);
+        cells[i].value = figures.value;
+        cells[i].low = figures.low;
+        cells[i].high = figures.high;
+    }
     add_title(sheet, report, &layout, values);
     struct grid grid = {.rows = &layout.rows,
                         .columns = &layout.columns,
@@ -211,11 +232,14 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
                         .cell_count = sheet->table.row_count,
                         .style = style_of(values->name),
                         .has_marks = true,
+                        .has_intervals = report->pivot.intervals,
                         .square = layout.square};
-    if (!sheet_set_grid(sheet, &grid))
+    if (report->select || !sheet_set_grid(sheet, &grid))
         sheet_show(sheet, listed, COUNT_OF(listed), 0);
     sheet_note(sheet,
                "* marks a significant difference (5%%, Holm-corrected). A draw scores half.");
+    if (report->pivot.intervals && !report->select)
+        sheet_note(sheet, "In brackets are 95%% intervals, each for its cell alone.");
     return true;
 }
 
