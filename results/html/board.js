@@ -25,6 +25,9 @@ class BoardView {
   /** Games whose pieces fill their squares. */
   static #TILED = ["myogo", "slide", "tetris", "dots"];
 
+  /** Chess pieces are all drawn solid, and coloured by their owner. @type {Record<string, string>} */
+  static #SOLID = { "♙": "♟", "♘": "♞", "♗": "♝", "♖": "♜", "♕": "♛", "♔": "♚" };
+
   #board;
   #sites;
   #root = document.createElement("div");
@@ -43,6 +46,7 @@ class BoardView {
     this.#board = board;
     this.#sites = board.sites.map((site) => ({ ...site, x: site.x * unit, y: site.y * unit }));
     this.#root.className = "board";
+    this.#root.dataset.game = board.game;
     holder.replaceChildren(this.#root);
     if (!board.sites.length) return;
     this.#targets = this.#sites.map((site, index) => this.#target(site, index, onSite));
@@ -205,10 +209,12 @@ class BoardView {
     const edges = this.#sites.filter(BoardView.#isEdge);
     const cells = this.#sites.flatMap((site) => {
       if (BoardView.#isEdge(site)) return [BoardView.#edge(site, "gap")];
+      if (site.shape === "point" && this.#board.game === "go" && !this.#isStar(site)) return [];
       if (site.shape === "point")
         return [shape("circle", { class: "dot", cx: site.x, cy: site.y, r: 11 })];
       if (site.aside && edges.length) return [];
-      return [BoardView.#outline(site, site.shape === "pit" ? "pit" : "cell")];
+      const dark = this.#board.game === "chess" && ((site.x + site.y) / BoardView.#UNIT) % 2 === 1;
+      return [BoardView.#outline(site, site.shape === "pit" ? "pit" : dark ? "cell dark" : "cell")];
     });
     const links = this.#board.links.map(([from, to]) => {
       const [a, b] = [this.#sites[from], this.#sites[to]];
@@ -219,6 +225,14 @@ class BoardView {
       .flatMap((site) => [site.x - 50, site.x + 50].map((cx) => ({ cx, cy: site.y })))
       .map((centre) => shape("circle", { class: "dot", ...centre, r: 8 }));
     return [...links, ...cells, ...dots];
+  }
+
+  /** Whether a point of a Go board is marked. @param {BoardSite} site */
+  #isStar(site) {
+    const last = Math.round(Math.sqrt(this.#sites.length)) - 1;
+    const [x, y] = [site.x, site.y].map((place) => Math.abs(place / BoardView.#UNIT - last / 2));
+    const corner = last < 6 ? NaN : last / 2 - (last < 11 ? 2 : 3);
+    return [x, y].every((off) => off === 0 || off === corner) && (x === y || last >= 14);
   }
 
   /** The sides that each player of Hex must join. @param {boolean} swapped */
@@ -246,11 +260,16 @@ class BoardView {
     const site = this.#sites[index];
     const group = shape("g", { class: `piece ${owner < 0 ? "nobody" : `owner${owner % 2}`}` });
     const bare = owner < 0 && (site.shape === "pit" || glyph === "×");
+    if (this.#board.game === "chess" && glyph) {
+      const figure = `${BoardView.#SOLID[glyph] ?? glyph}\uFE0E`; // as text, never as an emoji
+      group.append(shape("text", { class: "figure", x: site.x, y: site.y }, figure));
+      return group;
+    }
+    const r = this.#board.game === "go" ? 47 : 38;
     if (BoardView.#isEdge(site)) group.append(BoardView.#edge(site, "drawn"));
     else if (site.shape === "square" && BoardView.#TILED.includes(this.#board.game))
       group.append(BoardView.#outline(site, "stone", this.#board.game === "dots" ? 11 : 5));
-    else if (!bare)
-      group.append(shape("circle", { class: "stone", cx: site.x, cy: site.y, r: 38 }));
+    else if (!bare) group.append(shape("circle", { class: "stone", cx: site.x, cy: site.y, r }));
     const text = glyph || (site.shape === "pit" || count > 1 ? String(count) : "");
     if (text) {
       const size = text.length > 2 ? 30 : /^\d+$/.test(text) ? 42 : 54;
@@ -266,7 +285,8 @@ class BoardView {
     const [from, to, picked] = [last?.from ?? -1, last?.to ?? -1, selected].map(
       (i) => this.#sites[i],
     );
-    const hints = open.map((index) => {
+    // Nearly all of a Go board is open, and dots would hide its lines.
+    const hints = (this.#board.game === "go" ? [] : open).map((index) => {
       const { x, y, shape } = this.#sites[index];
       return BoardView.#shape("circle", {
         class: "hint",
