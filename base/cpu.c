@@ -1,7 +1,11 @@
 #include "base/cpu.h"
 
+#include "base/lines.h"
+#include "base/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 static unsigned hardware_flags(void)
 {
@@ -38,4 +42,20 @@ const char *cpu_path_name(unsigned flags)
     if (flags & CPU_AVX512)
         return "avx512";
     return flags ? "avx2" : "portable";
+}
+
+char *cpu_name(void)
+{
+    struct lines lines;
+    struct error unused;
+    const char *name = NULL;
+    bool is_read = lines_from_file(&lines, "/proc/cpuinfo", (struct text_kind){0}, &unused);
+    for (const char *line; is_read && !name && (line = lines_next(&lines));)
+        if (strncmp(line, "model name", strlen("model name")) == 0)
+            name = strstr(line, ": ");
+    struct utsname system;
+    uname(&system);
+    char *text = memory_text(name ? name + 2 : system.machine);
+    lines_free(&lines);
+    return text;
 }

@@ -15,4 +15,7 @@ unsigned cpu_detect(void);
 /* "avx512", "avx2" or "portable". */
 const char *cpu_path_name(unsigned flags);
 
+/* The model or, where Linux names none, the architecture. Release it with free(). */
+char *cpu_name(void);
+
 #endif

@@ -64,7 +64,7 @@ $(BUILD)/obj/%.o: %.c mk/build.mk | $(BUILD)/libraries-found
 	@sed -n 's|^EMBED_TEXT(.*"\(.*\)");|$@: \1\n\1:|p' $< >>$(@:.o=.d)
 
 # Another MPI's mpirun may come first on the PATH. Debian's mpicc.mpich goes with mpirun.mpich.
-$(BUILD)/obj/mpi/launch/openmpi/mpirun.o: INCLUDES += \
+$(BUILD)/obj/mpi/launch/mpirun.o: INCLUDES += \
 	-DBUILT_WITH_MPIRUN='"$(dir $(shell command -v $(MPICC)))mpirun$(suffix $(notdir $(MPICC)))"'
 
 $(CORE): $(CORE_OBJECTS)

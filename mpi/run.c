@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "mpi/launch/environment.h"
 #include "mpi/launch/scratch.h"
-#include "mpi/launch/supervise.h"
+#include "mpi/link/library.h"
 #include "mpi/master/loop.h"
 #include "mpi/worker/rank.h"
 #include "results/store/combine.h"
@@ -14,8 +14,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* Launches in a row that may finish no trial, and save no move, before the run gives up. */
-enum { FRUITLESS_LAUNCH_LIMIT = 10 };
+/* Launches in a row that may finish no trial, and save no move, before the run gives up; and
+ * those among them that may run out of time to start. */
+enum { FRUITLESS_LAUNCH_LIMIT = 10, LATE_START_LIMIT = 4 };
 
 /* A stopped run with more rows than this, some tens of seconds' worth, keeps its journal. */
 #define ROWS_EXPORTED_ON_A_STOP 200000000
@@ -33,6 +34,9 @@ bool run_open(struct run *run, struct registry *registry, struct run_options opt
     if (options.workers_per_rank && !environment_has_started() && environment_task_count() == 1)
         return error_set(error, "--workers-per-rank is for a run under your own mpirun or srun; "
                                 "without one, use --workers");
+    if (options.hosts && !library_is_open_mpi())
+        return error_set(error, "--hosts needs a Marathon that is built with Open MPI; with this "
+                                "one, start it by mpiexec -f FILE");
     if (environment_task_count() == 1)
         return !options.hosts || hosts_read(&run->hosts, options.hosts, error);
     if (!environment_check(0, error))
@@ -67,6 +71,7 @@ void run_close(struct run *run, int exit_code)
     lock_release(&run->lock);
     scratch_close(run->scratch);
     hosts_free(&run->hosts);
+    bytes_free(&run->failed_starts.said);
     free(run->output);
     if (run->transport.size == 0)
         return;
@@ -104,8 +109,7 @@ static int choose_workers(const struct run *run, struct standing standing)
         return (run->transport.size - 1) * (per_rank ? per_rank : 1);
     if (per_rank || run->options.workers != WORKERS_DEFAULT)
         return per_rank ? per_rank : run->options.workers;
-    int cpus = environment_has_started() ? 0 : environment_slurm_cpus();
-    cpus = cpus ? cpus : host_cores();
+    int cpus = environment_cpus();
     return cpus <= trials_left(standing) ? cpus : 1 + (int)trials_left(standing) / 2;
 }
 
@@ -176,7 +180,7 @@ static struct run_status launch(struct run *run, struct standing standing)
         master_play(&run->transport, &play);
         run->is_broken = play.status.phase == PHASE_BROKEN;
     } else if (run->hosts.count > 0 || (workers > 0 && !environment_has_started())) {
-        launch_run(&play, &run->hosts, workers > 0 ? workers : 1);
+        launch_run(&play, &run->hosts, workers > 0 ? workers : 1, &run->failed_starts);
     } else if (workers > 0 || run->options.move_limit || run->lock.was_abandoned) {
         /* After a run that was killed, a worker is used so that the next crash names its trial. */
         lone_rank_play(&play, (struct rank_options){run->registry, workers > 0 ? workers : 1,
@@ -200,10 +204,13 @@ static bool recover(struct run *run, const struct run_status *end, int fruitless
                     struct error *error)
 {
     const char *cause = end->error.message[0] ? end->error.message : "the launch ended early";
-    if (fruitless >= FRUITLESS_LAUNCH_LIMIT)
-        return error_fail(error,
-                          "giving up after %d launches that finished no trial; in the last, %s",
-                          fruitless, cause);
+    if (fruitless >= FRUITLESS_LAUNCH_LIMIT || run->failed_starts.late >= LATE_START_LIMIT) {
+        error_fail(error, "giving up after %d launches that finished no trial; in the last, %s",
+                   fruitless, cause);
+        if (run->failed_starts.count > 0)
+            failed_starts_explain(&run->failed_starts, error);
+        return false;
+    }
     if (run->is_broken)
         fprintf(stderr, "marathon: %s; run %s again to go on\n", cause, run_same_command(run));
     else

@@ -7,7 +7,7 @@
 #ifndef MARATHON_MPI_RUN_H
 #define MARATHON_MPI_RUN_H
 
-#include "mpi/launch/hosts.h"
+#include "mpi/launch/supervise.h"
 #include "mpi/link/transport.h"
 #include "mpi/master/session.h"
 
@@ -31,6 +31,7 @@ struct run {
     char *output, *scratch;
     struct lock lock;
     struct hosts hosts;
+    struct failed_starts failed_starts;
     struct transport transport; /* of size 0 unless a launcher started several tasks */
     struct progress_bar bar;
     double deadline;

@@ -86,10 +86,12 @@ int environment_cpus_here(void)
     return cpus > 0 ? (int)cpus : host_cores();
 }
 
-int environment_slurm_cpus(void)
+int environment_cpus(void)
 {
     if (is_srun_task())
         return environment_cpus_here();
+    if (environment_has_started()) /* mpirun may have bound it to fewer */
+        return host_cores() < environment_cpus_here() ? host_cores() : environment_cpus_here();
     /* As in "16(x2),8": two nodes with 16, and one with 8. */
     const char *text = getenv("SLURM_JOB_ID") ? getenv("SLURM_JOB_CPUS_PER_NODE") : NULL;
     int total = 0;
@@ -103,7 +105,7 @@ int environment_slurm_cpus(void)
         total += (int)cpus;
         text = *end == ',' ? end + 1 : NULL;
     }
-    return total;
+    return total > 0 ? total : host_cores();
 }
 
 bool environment_is_on_one_host(void)
@@ -118,9 +120,4 @@ int environment_slurm_nodes(void)
     int nodes = (int)variable("SLURM_JOB_NUM_NODES", 1);
     /* A shell from salloc may be on none of the job's nodes. */
     return nodes == 1 && getenv("SLURMD_NODENAME") ? 0 : nodes;
-}
-
-bool environment_spans_nodes(void)
-{
-    return environment_slurm_nodes() > 0;
 }

@@ -21,16 +21,14 @@ bool environment_check(int world_size, struct error *error);
  * of. Outside Slurm, those that it may run on. */
 int environment_cpus_here(void);
 
-/* The CPUs of the whole Slurm job, or 0 outside one. A task of srun has only those here. */
-int environment_slurm_cpus(void);
+/* The CPUs that a run may use: in a Slurm job, all of the job's. A task of srun or mpirun has only
+ * its own. */
+int environment_cpus(void);
 
 /* True in a task of an mpirun that has started all of them on this host. */
 bool environment_is_on_one_host(void);
 
-/* The nodes that those CPUs are on; 0 if they are all on this host. */
+/* The nodes of the Slurm job that a run may use; 0 if it has only this host. */
 int environment_slurm_nodes(void);
-
-/* True if there are such nodes. */
-bool environment_spans_nodes(void);
 
 #endif

@@ -5,15 +5,17 @@
 #include "base/process.h"
 #include "base/signals.h"
 #include "mpi/launch/environment.h"
-#include "mpi/launch/openmpi/mpirun.h"
+#include "mpi/launch/mpirun.h"
 #include "mpi/launch/openmpi/output_filter.h"
 #include "mpi/launch/openmpi/remote_daemon.h"
+#include "mpi/launch/remedy.h"
 #include "mpi/launch/scratch.h"
 #include "mpi/master/loop.h"
 #include "mpi/worker/rank.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,10 +25,14 @@
 static const double seconds_to_stop = 4;  /* for the master to sync, after a request */
 static const double seconds_to_leave = 3; /* for mpirun, after the master has ended */
 static const double bytes_loaded_per_second = 2e6;
+static const double seconds_to_start_a_host = 0.25;
+
+enum { QUIET_STARTS = 3, MOST_BYTES_HELD = 1 << 16 };
 
 struct launch {
     struct play *play;
     struct hosts *hosts;
+    struct failed_starts *failed;
     pid_t mpirun;
     int output; /* mpirun's */
     struct output_filter output_filter;
@@ -44,20 +50,35 @@ static void print_filtered(struct launch *launch, struct bytes *filtered)
     bytes_free(filtered);
 }
 
-/* False if there was none. */
+static bool has_started(const struct launch *launch)
+{
+    return launch->play->status.beats > 1;
+}
+
+static void print_output(struct launch *launch, const void *data, size_t size)
+{
+    struct bytes filtered = {0};
+    if (getenv("OMPI_MCA_orte_execute_quiet")) /* the user wants to hear Open MPI */
+        bytes_put(&filtered, data, size);
+    else
+        output_filter_put(&launch->output_filter, data, size, &filtered);
+    print_filtered(launch, &filtered);
+}
+
+/* A retry's output is held until it has started, since it would only repeat the first's. False if
+ * there was none. */
 static bool pass_output_on(struct launch *launch)
 {
     char buffer[1 << 16];
-    struct bytes filtered = {0};
+    struct bytes *held = &launch->failed->said;
     ssize_t got = read(launch->output, buffer, sizeof buffer);
-    if (got <= 0)
-        return false;
-    if (getenv("OMPI_MCA_orte_execute_quiet")) /* the user wants to hear Open MPI */
-        bytes_put(&filtered, buffer, (size_t)got);
-    else
-        output_filter_put(&launch->output_filter, buffer, (size_t)got, &filtered);
-    print_filtered(launch, &filtered);
-    return true;
+    if (got > 0 && held->size < MOST_BYTES_HELD)
+        bytes_put(held, buffer, (size_t)got);
+    if (held->size > 0 && (launch->failed->count == 0 || has_started(launch))) {
+        print_output(launch, held->data, held->size);
+        held->size = 0;
+    }
+    return got > 0;
 }
 
 static void pass_last_output_on(struct launch *launch)
@@ -103,21 +124,24 @@ static void reap_orphans(const struct launch *launch)
         process_wait(ended, 0, NULL);
 }
 
-static double seconds_to_start(const struct play *play)
+static double seconds_to_start(const struct launch *launch)
 {
-    return 10 + 1.5 * play->limits.patience;
+    int hosts = launch->hosts->count > 0 ? launch->hosts->count : environment_slurm_nodes();
+    return ldexp(10 + 1.5 * launch->play->limits.patience + seconds_to_start_a_host * hosts,
+                 launch->failed->late);
 }
 
 /* The master publishes nothing while MPI starts and the results load. */
-static double silence_allowed(const struct play *play)
+static double silence_allowed(const struct launch *launch)
 {
+    const struct play *play = launch->play;
     struct stat file = {0};
     if (play->status.phase > PHASE_PLAYING)
         return play->status.phase == PHASE_BROKEN ? 0 : seconds_to_leave;
     if (play->status.phase == PHASE_PLAYING)
         return 1.5 * play->limits.patience;
     stat(play->path, &file);
-    return seconds_to_start(play) + (double)file.st_size / bytes_loaded_per_second;
+    return seconds_to_start(launch) + (double)file.st_size / bytes_loaded_per_second;
 }
 
 static bool stop_is_due(const struct play *play)
@@ -150,7 +174,7 @@ static bool watch_launch(struct launch *launch, int *wait_status)
         } else if (asked_at < 0 && launch->has_host_returned) {
             lock_put_request(play->lock, REQUEST_WRAP_UP);
         }
-        if (now - heard_at >= silence_allowed(play) ||
+        if (now - heard_at >= silence_allowed(launch) ||
             (asked_at >= 0 && now - asked_at > seconds_to_stop))
             return false;
     }
@@ -192,6 +216,9 @@ static void see_launch_through(struct launch *launch)
     play_end(play, PHASE_BROKEN);
     if (status->phase == PHASE_BROKEN && !status->error.message[0])
         explain_break(status, has_ended, wait_status);
+    struct failed_starts *failed = launch->failed;
+    failed->count = has_started(launch) ? 0 : failed->count + 1;
+    failed->late = has_started(launch) ? 0 : failed->late + !has_ended;
 }
 
 static void run_in(struct launch *launch, const char *scratch, int workers)
@@ -203,8 +230,10 @@ static void run_in(struct launch *launch, const char *scratch, int workers)
     }
     launch->output = ends[0];
     fcntl(launch->output, F_SETFL, O_NONBLOCK);
-    launch->mpirun = mpirun_start_ranks(
-        (struct mpirun_setup){launch->play, launch->hosts, scratch, ends[1]}, workers);
+    struct mpirun_setup setup = {launch->play, launch->hosts, scratch, ends[1],
+                                 .is_loud = launch->failed->count >= QUIET_STARTS};
+    launch->failed->said.size = 0;
+    launch->mpirun = mpirun_start_ranks(setup, workers);
     close(ends[1]);
     if (launch->mpirun > 0)
         see_launch_through(launch);
@@ -222,7 +251,7 @@ static void test_hosts(struct launch *launch, const char *scratch)
         if (host_is_reached_by_ssh(&hosts->items[i]))
             tests[i] = mpirun_start_test(setup, &hosts->items[i]);
     close(setup.output);
-    double deadline = clock_now() + seconds_to_start(launch->play);
+    double deadline = clock_now() + seconds_to_start(launch);
     for (int i = 0; i < hosts->count; i++) {
         int wait_status = -1;
         while (tests[i] > 0 && !process_wait(tests[i], 0.1, &wait_status))
@@ -234,9 +263,10 @@ static void test_hosts(struct launch *launch, const char *scratch)
     free(tests);
 }
 
-void launch_run(struct play *play, struct hosts *hosts, int workers)
+void launch_run(struct play *play, struct hosts *hosts, int workers, struct failed_starts *failed)
 {
-    struct launch launch = {.play = play, .hosts = hosts, .probe_at = 3 * play->limits.patience};
+    struct launch launch = {
+        .play = play, .hosts = hosts, .failed = failed, .probe_at = 3 * play->limits.patience};
     struct descendants descendants;
     lock_put_request(play->lock, REQUEST_NONE);
     play_publish(play);
@@ -247,11 +277,23 @@ void launch_run(struct play *play, struct hosts *hosts, int workers)
         run_in(&launch, scratch, workers);
     if (launch.mpirun <= 0)
         play_end(play, PHASE_FAILED);
-    else if (play->status.phase == PHASE_BROKEN && play->status.beats <= 1)
+    else if (play->status.phase == PHASE_BROKEN && !has_started(&launch))
         test_hosts(&launch, scratch);
     child_end(&launch.prober, 0);
     descendants_close(&descendants);
     scratch_close(scratch);
+}
+
+void failed_starts_explain(const struct failed_starts *failed, struct error *error)
+{
+    struct bytes said = {0};
+    for (size_t i = 0; i < failed->said.size; i++)
+        if (failed->said.data[i]) /* Open MPI 5 ends its reports with a zero byte */
+            bytes_put(&said, &failed->said.data[i], 1);
+    if (said.size > 0)
+        fprintf(stderr, "marathon: in the last launch, mpirun said:\n%s", bytes_text(&said));
+    error_append(error, ". The likely remedy: %s", remedy_for(bytes_text(&said), failed->late > 0));
+    bytes_free(&said);
 }
 
 /* A master on another host than its supervisor reads the plugins at their paths. */
@@ -293,7 +335,8 @@ static bool serve_as_master(struct transport *transport, struct play *play, stru
 bool launch_serve(struct play *play, struct launch_part part)
 {
     struct transport transport;
-    struct rank_options options = {play->registry, part.workers ? part.workers : host_cores()};
+    struct rank_options options = {play->registry,
+                                   part.workers ? part.workers : environment_cpus_here()};
     signals_catch();
     if (remote_daemon_is_wanted())
         return remote_daemon_serve(play->limits.patience, &play->status.error);

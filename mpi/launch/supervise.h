@@ -5,10 +5,20 @@
 #include "mpi/launch/hosts.h"
 #include "mpi/master/session.h"
 
+/* The launches in a row that did not start, up to the latest. A zeroed one has none. */
+struct failed_starts {
+    int count;
+    int late; /* of those, the ones that ran out of time; each doubles the time for the next */
+    struct bytes said; /* by MPI in the latest, and not yet shown */
+};
+
 /* The workers are those of the hosts that are not lost or, if there are none, `workers` here or in
  * the Slurm job. The play's status is the master's last, and says how it ended. If the launch
  * does not start, the hosts that Open MPI cannot use are marked. */
-void launch_run(struct play *play, struct hosts *hosts, int workers);
+void launch_run(struct play *play, struct hosts *hosts, int workers, struct failed_starts *failed);
+
+/* Prints what MPI said in the latest, and appends the likely remedy to `error`. */
+void failed_starts_explain(const struct failed_starts *failed, struct error *error);
 
 /* What a rank is told on its command line, besides its play. */
 struct launch_part {

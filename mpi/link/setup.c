@@ -1,8 +1,10 @@
 #include "mpi/link/setup.h"
 
+#include "base/cpu.h"
 #include "base/file.h"
 #include "base/version.h"
 #include "engines/catalog/plugin_loader.h"
+#include "mpi/link/library.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,6 +13,23 @@
 
 /* Raised when a message changes. */
 enum { PROTOCOL = 2 };
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "GCC " __VERSION__
+#endif
+
+char *machine_describe(void)
+{
+    char *processor = cpu_name();
+    char *mpi = library_describe();
+    char *text =
+        memory_format("%s\t%s\t%s\t%s", processor, cpu_path_name(cpu_detect()), COMPILER, mpi);
+    free(mpi);
+    free(processor);
+    return text;
+}
 
 char *build_describe(const struct registry *registry)
 {

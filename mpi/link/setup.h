@@ -58,4 +58,8 @@ bool setup_apply(struct reader *for_workers, struct settings *settings, struct r
  * it with free(). */
 char *build_describe(const struct registry *registry);
 
+/* This host, as a line of a launch_record's `machines` has it after the name. Release it with
+ * free(). */
+char *machine_describe(void);
+
 #endif

@@ -3,6 +3,7 @@
 #include "mpi/master/loop.h"
 #include "mpi/worker/worker.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 static bool pulse(void *session)
@@ -35,7 +36,8 @@ void one_process_play(struct play *play)
 {
     char host[LOCK_HOST_SIZE] = "";
     gethostname(host, sizeof host - 1);
-    struct hello self = {.host = host, .workers = 1, .machine = ""};
+    char *machine = machine_describe();
+    struct hello self = {.host = host, .workers = 1, .machine = machine};
     struct master_session session;
     worker_set_number(0, 1);
     if (master_session_open(&session, play, (struct roll){&self, 1, &(struct worker_share){0}},
@@ -47,6 +49,7 @@ void one_process_play(struct play *play)
             play_end(play, PHASE_FAILED);
     }
     master_session_close(&session);
+    free(machine);
 }
 
 static void step_rank(void *rank)

@@ -74,15 +74,28 @@ static int *number_hosts(struct roll roll, int worker_count, struct bytes *listi
     return numbers;
 }
 
-static void record_launch(struct master_session *session, const char *hosts, int ranks)
+/* A line for each host that plays, from the first of its ranks that does. */
+static void list_machines(struct roll roll, struct bytes *machines)
+{
+    for (int rank = 0; rank < roll.count; rank++)
+        if (roll.shares[rank].count > 0 && roll.shares[rank].first == 0)
+            bytes_printf(machines, "%s\t%s\n", roll.ranks[rank].host, roll.ranks[rank].machine);
+}
+
+static void record_launch(struct master_session *session, struct roll roll, const char *hosts,
+                          int ranks)
 {
     char started[32];
     time_t now = time(NULL);
     struct tm parts;
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
     struct bytes record = {0};
-    launch_record_put(&record, (struct launch_record){started, hosts, MARATHON_VERSION, ranks});
+    struct bytes machines = {0};
+    list_machines(roll, &machines);
+    launch_record_put(&record, (struct launch_record){started, hosts, MARATHON_VERSION, ranks,
+                                                      bytes_text(&machines)});
     journal_add(&session->journal, RECORD_LAUNCH, record.data, record.size);
+    bytes_free(&machines);
     bytes_free(&record);
 }
 
@@ -102,7 +115,7 @@ bool master_session_open(struct master_session *session, struct play *play, stru
                   dispatcher_open(&session->dispatcher, &session->store, &session->journal, numbers,
                                   workers, &status->error);
     if (opened)
-        record_launch(session, bytes_text(&listing), processes);
+        record_launch(session, roll, bytes_text(&listing), processes);
     snprintf(status->hosts, sizeof status->hosts, "%s", bytes_text(&listing));
     status->worker_count = workers;
     status->phase = opened ? PHASE_PLAYING : PHASE_FAILED;

@@ -38,11 +38,13 @@ static void say_hello(struct worker_rank *rank)
 {
     char host[LOCK_HOST_SIZE] = "";
     char *build = build_describe(rank->options.registry);
+    char *machine = machine_describe();
     struct bytes body = {0};
     gethostname(host, sizeof host - 1);
-    hello_put(&body, (struct hello){host, build, rank->options.workers, ""});
+    hello_put(&body, (struct hello){host, build, rank->options.workers, machine});
     transport_send(rank->transport, MASTER_RANK, MESSAGE_HELLO, &body);
     bytes_free(&body);
+    free(machine);
     free(build);
 }
 

@@ -95,6 +95,61 @@ static void read_inputs(struct hdf *hdf, struct store *store)
     table_free(&table);
 }
 
+static const struct {
+    const char *name, *description;
+} machine_columns[] = {
+    {"host", "a host that played"},
+    {"processor", "its processor"},
+    {"vector_path", "the instructions that it used: avx512, avx2 or portable"},
+    {"compiler", "the compiler of its Marathon"},
+    {"mpi", "its MPI library"},
+};
+
+enum { MACHINE_COLUMNS = COUNT_OF(machine_columns) };
+
+static void write_machines(struct hdf *hdf, const struct store *store)
+{
+    struct table table = {0};
+    for (int launch = 0; launch < store->launch_count; launch++)
+        for (const char *at = store->launches[launch].machines; *at; at++)
+            table.row_count += *at == '\n';
+    int64_t *launches = table_add_integers(&table, "launch", "row of /run");
+    const char **columns[MACHINE_COLUMNS];
+    for (int i = 0; i < MACHINE_COLUMNS; i++)
+        columns[i] =
+            table_add_texts(&table, machine_columns[i].name, machine_columns[i].description);
+    for (int launch = 0, row = 0; launch < store->launch_count; launch++) {
+        char *rest = pool_text(&table.pool, store->launches[launch].machines);
+        for (char *line; (line = strsep(&rest, "\n")) && rest; row++) {
+            launches[row] = launch;
+            for (int i = 0; i < MACHINE_COLUMNS; i++)
+                columns[i][row] = line ? strsep(&line, "\t") : "";
+        }
+    }
+    if (table.row_count > 0)
+        hdf_write_table(hdf, "/run/machines", &table);
+    table_free(&table);
+}
+
+/* Returns the text for each of so many launches. */
+static struct bytes *read_machines(struct hdf *hdf, size_t launch_count)
+{
+    struct bytes *texts = memory_alloc(launch_count, sizeof *texts);
+    if (!hdf_has(hdf, "/run/machines"))
+        return texts;
+    struct table table = hdf_read_table(hdf, "/run/machines", NULL);
+    const int64_t *launches = hdf_integers(hdf, &table, "launch");
+    const char *const *columns[MACHINE_COLUMNS];
+    for (int i = 0; i < MACHINE_COLUMNS; i++)
+        columns[i] = hdf_texts(hdf, &table, machine_columns[i].name);
+    for (size_t row = 0; row < table.row_count; row++)
+        for (int i = 0; (uint64_t)launches[row] < launch_count && i < MACHINE_COLUMNS; i++)
+            bytes_printf(&texts[launches[row]], "%s%c", columns[i][row],
+                         i + 1 < MACHINE_COLUMNS ? '\t' : '\n');
+    table_free(&table);
+    return texts;
+}
+
 static void write_launches(struct hdf *hdf, const struct store *store)
 {
     struct table table = {.row_count = (size_t)store->launch_count};
@@ -114,6 +169,7 @@ static void write_launches(struct hdf *hdf, const struct store *store)
     hdf_set_integer(hdf, "/run", "shard", store->shard.number);
     hdf_set_integer(hdf, "/run", "shards", store->shard.count);
     table_free(&table);
+    write_machines(hdf, store);
 }
 
 static void read_launches(struct hdf *hdf, struct store *store)
@@ -123,9 +179,14 @@ static void read_launches(struct hdf *hdf, struct store *store)
     const char *const *hosts = hdf_texts(hdf, &table, "hosts");
     const char *const *version = hdf_texts(hdf, &table, "version");
     const int64_t *ranks = hdf_integers(hdf, &table, "ranks");
-    for (size_t row = 0; row < table.row_count; row++)
-        store_add_launch(
-            store, (struct launch_record){started[row], hosts[row], version[row], (int)ranks[row]});
+    struct bytes *machines = read_machines(hdf, table.row_count);
+    for (size_t row = 0; row < table.row_count; row++) {
+        store_add_launch(store,
+                         (struct launch_record){started[row], hosts[row], version[row],
+                                                (int)ranks[row], bytes_text(&machines[row])});
+        bytes_free(&machines[row]);
+    }
+    free(machines);
     store->shard.number = (int)hdf_integer(hdf, "/run", "shard");
     store->shard.count = (int)hdf_integer(hdf, "/run", "shards");
     table_free(&table);

@@ -89,6 +89,7 @@ static void count_launch(struct store *store, struct reader *body)
     launch.hosts = reader_text(body);
     launch.version = reader_text(body);
     launch.ranks = (int)reader_integer(body);
+    launch.machines = body->left ? reader_text(body) : "";
     store_add_launch(store, launch);
 }
 

@@ -101,9 +101,9 @@ void store_add_launch(struct store *store, struct launch_record launch)
             strcmp(store->launches[i].hosts, launch.hosts) == 0)
             return;
     store->launches = memory_extend(store->launches, store->launch_count, sizeof launch);
-    store->launches[store->launch_count++] =
-        (struct launch_record){keep_text(store, launch.started), keep_text(store, launch.hosts),
-                               keep_text(store, launch.version), launch.ranks};
+    store->launches[store->launch_count++] = (struct launch_record){
+        keep_text(store, launch.started), keep_text(store, launch.hosts),
+        keep_text(store, launch.version), launch.ranks, keep_text(store, launch.machines)};
 }
 
 void launch_record_put(struct bytes *out, struct launch_record launch)
@@ -112,4 +112,5 @@ void launch_record_put(struct bytes *out, struct launch_record launch)
     bytes_put_text(out, launch.hosts);
     bytes_put_text(out, launch.version);
     bytes_put_integer(out, launch.ranks);
+    bytes_put_text(out, launch.machines);
 }

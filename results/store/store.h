@@ -13,6 +13,9 @@ struct launch_record {
     const char *hosts;
     const char *version;
     int ranks;
+    /* A line for each host, with tabs between its name, processor, vector path, compiler and MPI.
+     * Empty if version 1.0 played. */
+    const char *machines;
 };
 
 struct store {

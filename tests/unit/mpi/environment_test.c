@@ -1,5 +1,6 @@
 #include "mpi/launch/environment.h"
 
+#include "mpi/launch/hosts.h"
 #include "tests/support/testing.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 static int cpus_of(const char *per_node)
 {
     setenv("SLURM_JOB_CPUS_PER_NODE", per_node, true);
-    return environment_slurm_cpus();
+    return environment_cpus();
 }
 
 static void a_job_has_the_cpus_of_all_its_nodes(void **state)
@@ -18,7 +19,7 @@ static void a_job_has_the_cpus_of_all_its_nodes(void **state)
     assert_int_equal(cpus_of("16(x2),8"), 40);
     assert_int_equal(cpus_of("4,72(x10),36(x2)"), 796);
     unsetenv("SLURM_JOB_ID");
-    assert_int_equal(cpus_of("8"), 0);
+    assert_int_equal(cpus_of("999"), host_cores());
 }
 
 static void a_job_stays_here_only_from_its_one_node(void **state)
@@ -27,13 +28,13 @@ static void a_job_stays_here_only_from_its_one_node(void **state)
     setenv("SLURM_JOB_ID", "1", true);
     setenv("SLURM_JOB_NUM_NODES", "1", true);
     unsetenv("SLURMD_NODENAME");
-    assert_true(environment_spans_nodes());
+    assert_int_equal(environment_slurm_nodes(), 1);
     setenv("SLURMD_NODENAME", "node1", true);
-    assert_false(environment_spans_nodes());
+    assert_int_equal(environment_slurm_nodes(), 0);
     setenv("SLURM_JOB_NUM_NODES", "2", true);
-    assert_true(environment_spans_nodes());
+    assert_int_equal(environment_slurm_nodes(), 2);
     unsetenv("SLURM_JOB_ID");
-    assert_false(environment_spans_nodes());
+    assert_int_equal(environment_slurm_nodes(), 0);
 }
 
 static void a_task_of_srun_has_only_its_step(void **state)

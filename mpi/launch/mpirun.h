@@ -1,7 +1,8 @@
-/* Starts Open MPI's mpirun with the settings that suit a supervised launch. */
-#ifndef MARATHON_MPI_LAUNCH_OPENMPI_MPIRUN_H
-#define MARATHON_MPI_LAUNCH_OPENMPI_MPIRUN_H
+/* Starts Open MPI's or MPICH's mpirun with the settings that suit a supervised launch. */
+#ifndef MARATHON_MPI_LAUNCH_MPIRUN_H
+#define MARATHON_MPI_LAUNCH_MPIRUN_H
 
+#include "base/process.h"
 #include "mpi/launch/hosts.h"
 #include "mpi/master/session.h"
 
@@ -10,6 +11,15 @@ struct mpirun_setup {
     const struct hosts *hosts;
     const char *scratch; /* a folder that lasts as long as the launch */
     int output;          /* the descriptor for all that is printed */
+    bool is_loud;        /* MPI says all that it has to say */
+};
+
+/* How a launch gets to other hosts. */
+enum reach { REACH_NO_HOST, REACH_BY_SSH, REACH_BY_SLURM };
+
+/* As in process_setup. */
+struct mpirun_environment {
+    struct words defaults, settings;
 };
 
 /* Starts the master and the workers of launch_run. -1 on failure, which is in the play's status. */
