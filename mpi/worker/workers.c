@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 static const double check_interval = 0.2;
+static const double seconds_to_start = 120; /* at least, whatever the move limit */
 static const double seconds_to_halt = 1.5;
 static const double seconds_to_close = 3;
 
@@ -210,6 +211,8 @@ static void check_on(struct workers *workers, int number, double now)
 {
     struct held_worker *worker = &workers->items[number];
     struct limits limits = workers->setup.limits;
+    if (!worker->is_ready)
+        limits.move_limit = fmax(limits.move_limit, seconds_to_start);
     if (worker->polls != worker->state->polls)
         note_life(workers, worker);
     worker->polls = worker->state->polls;

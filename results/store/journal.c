@@ -70,7 +70,7 @@ void journal_add(struct journal *journal, enum record_kind kind, const void *bod
     bytes_put(&journal->pending, &head, sizeof head);
     bytes_put(&journal->pending, &first, 1);
     bytes_put(&journal->pending, body, size);
-    journal->has_results |= kind == RECORD_BATCH_RESULT;
+    journal->has_results |= kind == RECORD_BATCH_RESULT || kind == RECORD_CHECKPOINT;
 }
 
 bool journal_write(struct journal *journal, struct error *error)

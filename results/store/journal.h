@@ -36,7 +36,7 @@ struct journal {
     int descriptor;
     struct bytes pending;
     bool is_synced;
-    bool has_results; /* since it was opened */
+    bool has_results; /* or checkpoints, since it was opened */
 };
 
 /* Appends to the open part. `output` outlives the journal. */

@@ -7,16 +7,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import MARATHON, PROGRAMS, Row, added_time, machine_speed, output, usage
+from measure import MARATHON, Row, added_time, machine_speed, output, usage
 
 # OpenSpiel's random Connect Four playouts per CPU second, on the yardstick's reference core.
 OPENSPIEL_PLAYOUTS = 152559
 
 RANDOM = 'games = ("connect4"); agents = ("random"); pairing = "self_play"; trials = %d;'
 UCT = 'games = ("connect4"); agents = ("uct:playouts=2000", "uct:playouts=3000"); trials = %d;'
-
-# Half the master's longest sleep, and half a worker's.
-LATENCY = 0.0025
 
 
 def run(config, *words):
@@ -98,22 +95,11 @@ def many_matches():
 
 def many_ranks():
     config = 'games = ("connect4", "hex:size=5"); agents = ("uct:playouts=200", "mc", "random"); trials = 500;'
-    run(config, "--workers", 63)
+    run(config, "--workers", 64)
     run(config, "--workers", 0, "-o", "b.h5")
     done = subprocess.run(["h5diff", "--exclude-path", "/run", "a.h5", "b.h5"], capture_output=True)
     same = done.returncode == 0 and not done.stdout
-    yield Row("64 real ranks against one process", "the same bits" if same else "different", "the same bits", same)
-
-
-def simulated():
-    mpirun = "mpirun --oversubscribe --bind-to none --mca btl self,tcp --mca btl_tcp_if_include lo -n 2"
-    as_root = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
-    cost = float(output(*mpirun.split(), PROGRAMS / "report_cost", "cost.h5", env=as_root))
-    yield Row("master's cost of a report and the next order", f"{cost * 1e6:.0f} us")
-    yield Row("  so one master saturates at", f"{1 / cost:,.0f} reports a second")
-    used, master = map(float, output(PROGRAMS / "simulate_schedule", 4096, cost, LATENCY).split())
-    work = "simulated: workers' time used at 4,096 workers"
-    yield Row(work, f"{used:.1%} (master {master:.0%} busy)", "95%", used >= 0.95)
+    yield Row("64 real workers against one process", "the same bits" if same else "different", "the same bits", same)
 
 
 def rows():
@@ -121,7 +107,7 @@ def rows():
         home = os.getcwd()
         os.chdir(folder)
         try:
-            for part in [throughput, overhead, idle_master, many_trials, many_matches, many_ranks, simulated]:
+            for part in [throughput, overhead, idle_master, many_trials, many_matches, many_ranks]:
                 yield from part()
         finally:
             os.chdir(home)

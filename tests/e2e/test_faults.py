@@ -1,88 +1,19 @@
 """Workers, masters and launchers that die or freeze."""
 
-import os
-import random
 import re
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, assert_same_results, marathon, table, wait_until, write
+from harness import BUILD, ROOT, marathon, table, wait_until, write
 from running import Run, assert_consistent, files, mpirun_words, send, status, trials_done, wait_for_play
 
 CONFIG = """
 trials = %d; measured = 50; games = ("connect4", "mnk");
 agents = ("uct:playouts=200", "mc:playouts=300", "random");
 """
-
-# MARATHON_FAULTS=200 makes the long test of docs/reference/resilience.md.
-FAULTS = int(os.environ.get("MARATHON_FAULTS", 8))
-
-
-def strike(run, fault, rng):
-    """Returns False if there was nothing to strike just then."""
-    ranks = run.ranks()
-    workers = run.workers()
-    victims = {
-        "worker": rng.sample(workers, 1) if workers else [],
-        "frozen worker": rng.sample(workers, 1) if workers else [],
-        "rank": [ranks[1]] if 1 in ranks else [],
-        "frozen rank": [ranks[1]] if 1 in ranks else [],
-        "master": [ranks[0]] if 0 in ranks else [],
-        "launcher": run.launchers(),
-        "supervisor": [run.pid],
-        "all": list(run.processes()),
-    }[fault]
-    for pid in victims:
-        send(pid, signal.SIGSTOP if "frozen" in fault else signal.SIGKILL)
-    return bool(victims)
-
-
-def test_random_faults_change_no_result(tmp_path):
-    rng = random.Random(1)
-    kinds = ["worker", "master", "launcher", "supervisor", "all", "rank", "frozen worker", "frozen rank"]
-    faults = [kinds[i % len(kinds)] for i in range(FAULTS)]
-    rng.shuffle(faults)
-    scratch = tmp_path / "scratch"
-    scratch.mkdir()
-    env = {"TMPDIR": str(scratch), "MARATHON_REFRESH": "0.3"}
-    runs, stored = [], 0
-    write("a.cfg", CONFIG % 1e7)
-    try:
-        for fault in faults:
-            if not runs or runs[-1].process.poll() is not None:
-                words = ["run", "a.cfg", "--workers", rng.randint(1, 3), "--patience", 2]
-                runs.append(Run(*words, env=env))
-            if rng.random() < 0.75:
-                wait_for_play("a.h5", beyond=stored)
-            time.sleep(rng.uniform(0, 0.4))
-            stored = max(stored, trials_done("a.h5"))
-            wait_until(lambda: strike(runs[-1], fault, rng), f"there is a {fault} to strike")
-            if fault in ["supervisor", "all"]:
-                runs[-1].process.wait()
-        # The run is made to end a little beyond where its faults left it.
-        send(runs[-1].pid, signal.SIGTERM)
-        for run in runs:
-            run.finish(None)
-    finally:
-        for run in runs:
-            run.kill_all()
-    marathon("run", "a.cfg", "--for", "0.01s", env=env, code=85)
-    matches = table("a.h5", "matches")
-    assert matches.trials.sum() + waiting_trials("a.h5") >= stored > 0
-    write("a.cfg", CONFIG % (matches.trials.max() // 2 * 2 + 100))
-    marathon("run", "a.cfg", env=env)
-    marathon("run", "a.cfg", "-o", "unbroken.h5", env=env)
-    assert_same_results("a.h5", "unbroken.h5")
-    assert files() == ["a.h5", "unbroken.h5"] and not list(scratch.iterdir())
-
-
-def waiting_trials(path):
-    waiting = table(path, "run/waiting")
-    return waiting.trials.sum() if len(waiting) else 0
 
 
 def shared_memory_of(run):

@@ -6,9 +6,10 @@ import signal
 from pathlib import Path
 
 import pytest
-from harness import MARATHON, ROOT, assert_same_results, marathon, table, wait_until, write
+from harness import BUILD, MARATHON, ROOT, assert_same_results, marathon, table, wait_until, write
 from machines import ADDRESSES, Network, SlowExperiment, start_ssh, tool
 from running import Run, files, send, status, trials_done, wait_for_play
+from slow_agent import SlowAgent
 
 CONFIG = """trials = 100; measured = 10; agents = ("greedy", "random");
 games = ("mnk", { game = "rules"; file = "four.rules"; width = 4; height = 4; });"""
@@ -101,6 +102,27 @@ def test_a_host_that_is_switched_on_later_joins_in(lab):
         lab.head.shell(f"ip route del unreachable {ADDRESSES['node2']}")
         wait_until(lambda: workers_by_host() == {"node1": 1, "node2": 1}, "node2 plays too")
         assert "lab.txt:2: node2 is back" in run.output()
+
+
+@pytest.mark.parametrize("memory, moves", [("none", 80), ("some", 16)])
+def test_a_host_that_returns_costs_no_move(lab, memory, moves):
+    """A trial that can be saved is, and any other is finished first."""
+    slow = SlowAgent(BUILD, lab.folder)
+    config = slow.config(f"seconds=0.5,memory={memory}", trials=4, moves=moves)
+    lab.head.shell(f"ip route add unreachable {ADDRESSES['node2']}")
+    with lab.head.start("run", config, "--hosts", write("lab.txt", "node1 1\nnode2 1\n"), "--patience", 2) as run:
+        wait_until(slow.moves, "it plays on node1")
+        lab.head.shell(f"ip route del unreachable {ADDRESSES['node2']}")
+        wait_until(lambda: workers_by_host() == {"node1": 1, "node2": 1}, "node2 plays too")
+        slow.hurry()
+        run.finish()
+    assert not slow.lost_moves()
+
+
+def test_a_host_needs_no_copy_of_a_plugin(lab):
+    slow = SlowAgent(BUILD)
+    lab.node1.shell(f"test ! -e {slow.plugin}")
+    lab.head.marathon("run", slow.config("seconds=0", trials=2), "--hosts", write("lab.txt", "node1 1\n"))
 
 
 @pytest.mark.parametrize("fault", ["power", "cable"])
