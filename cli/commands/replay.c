@@ -105,6 +105,9 @@ static void print_result(const struct showing *showing)
         printf(", at the ply cap");
     else if (replay->end == END_RESIGNED)
         printf(", by resignation");
+    else if (replay->end >= END_ADJUDICATED)
+        printf(", %s (%s)", replay->end == END_ADJUDICATED ? "by adjudication" : "on time",
+               replay->reason ? replay->reason : "no reason is stored");
     else if (replay->end != END_RULES)
         printf(", by forfeit (%s%s%s)", trial_end_name(replay->end), replay->reason ? ": " : "",
                replay->reason ? replay->reason : "");

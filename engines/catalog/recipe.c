@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "engines/play/failure_trap.h"
+#include "engines/play/time_control.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -150,11 +151,25 @@ static void list_values(struct recipe *recipe, struct pool *pool, const struct p
     }
 }
 
+/* Completes the clock of an agent as written, and gives the binding what plays. */
+static bool bind_clock(struct binding *binding, struct spec *written,
+                       struct clock_defaults defaults, struct error *error)
+{
+    if (!agent_clock_complete(written, &binding->table, defaults, error) ||
+        !agent_clock_complete(&binding->spec, &binding->table, defaults, error))
+        return false;
+    agent_clock_declare(&binding->table, written);
+    return agent_clock_pin(&binding->spec, &binding->table,
+                           (const struct algorithm *)binding->entry->about, error);
+}
+
 static bool resolve(struct recipe *recipe, struct pool *pool, struct recipe_source source,
-                    const struct spec *written, struct error *error)
+                    struct spec *written, struct error *error)
 {
     struct binding binding = {.spec = *written};
-    if (!bind_written(&binding, source, error) || !check_keys(&binding, PARAM_INTERNAL, error))
+    if (!bind_written(&binding, source, error) ||
+        (source.kind == ENGINE_ALGORITHM && !bind_clock(&binding, written, source.clock, error)) ||
+        !check_keys(&binding, PARAM_INTERNAL, error))
         return false;
     const struct about *about = binding.entry->about;
     if (about->prepare &&
@@ -204,9 +219,13 @@ const struct param_value *recipe_value(const struct recipe *recipe, const char *
 static bool bind_pinned(struct binding *binding, struct pool *pool, const struct registry *registry,
                         enum engine_kind kind, const char *pinned, struct error *error)
 {
-    return spec_parse(&binding->spec, pool, pinned, error) &&
-           find_entry(binding, registry, kind, error) &&
-           store_options(binding, &registry->inputs, error) && check_keys(binding, 0, error);
+    if (!spec_parse(&binding->spec, pool, pinned, error) ||
+        !find_entry(binding, registry, kind, error) ||
+        !store_options(binding, &registry->inputs, error))
+        return false;
+    if (kind == ENGINE_ALGORITHM)
+        agent_clock_declare(&binding->table, &binding->spec);
+    return check_keys(binding, 0, error);
 }
 
 /* The spec for messages, with each file under the name that the user gave it. */
@@ -337,8 +356,12 @@ struct agent *agent_open_pinned(const struct registry *registry, const char *pin
         /* Without `reset`, what a built-in agent kept would leak into its next trial. */
         agent->stateless = !binding.entry->origin && !agent->algorithm->reset;
         agent->spec = shown_text(&binding);
-        if (check_abilities(agent, error) && agent->algorithm->open(agent, error))
+        if (agent_clock_read(&binding.spec, &binding.table, &agent->clock, error) &&
+            check_abilities(agent, error) && agent->algorithm->open(agent, error)) {
+            agent->unrepeatable |= time_control_is_set(&agent->clock);
+            agent->keeps_searches |= time_control_is_set(&agent->clock);
             return agent;
+        }
         error_prefix(error, "%s on %s: ", agent->spec, variant->spec);
     }
     pool_free(&agent->pool);

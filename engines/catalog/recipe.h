@@ -5,6 +5,7 @@
 #ifndef MARATHON_ENGINES_CATALOG_RECIPE_H
 #define MARATHON_ENGINES_CATALOG_RECIPE_H
 
+#include "engines/catalog/agent_clock.h"
 #include "engines/catalog/registry.h"
 
 struct recipe {
@@ -22,6 +23,7 @@ struct recipe_source {
     struct registry *registry;
     enum engine_kind kind;
     const char *folder; /* NULL for the current one */
+    struct clock_defaults clock;
 };
 
 /* All the parameters that `spec` can take, including those that its file declares. */

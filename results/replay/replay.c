@@ -3,7 +3,7 @@
 #include "engines/catalog/plugin_loader.h"
 #include "engines/catalog/received_code.h"
 #include "results/replay/crash_replay.h"
-#include "tourney/concepts/trace.h"
+#include "tourney/concepts/referee_agent.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -41,7 +41,7 @@ static bool needs_plugin(struct replay_request request, const char *sha256)
     const struct experiment *experiment = &request.store->experiment;
     const struct match *match = &experiment->matches[request.match];
     const struct progress *progress = &match->progress;
-    bool has_moves = progress->keep == KEEP_MOVES && request.trial < progress->kept_trials;
+    bool has_moves = progress->keep >= KEEP_MOVES && request.trial < progress->kept_trials;
     bool needed = comes_from(experiment->variants[match->variant].recipe, sha256);
     for (int entrant = 0; entrant < match->seats && match->reproducible && !has_moves; entrant++)
         needed |= comes_from(match->played[entrant], sha256);
@@ -139,6 +139,7 @@ static bool play_again(struct retrieval *work, struct trial_row *row)
         return error_fail(work->error, "playing it again failed: %s", work->played.failure);
     struct trial_row stored = *row;
     *row = first_row(&work->played.rows);
+    row->notes.times = NULL; /* not those of the run */
     if (work->stored.size && (stored.result != row->result || stored.length != row->length))
         return error_fail(work->error, "it now plays differently from the stored trial; run with "
                                        "keep = \"moves\" if an agent or game cannot repeat itself");
@@ -153,7 +154,7 @@ static bool find_row(struct retrieval *work, struct trial_row *row)
         !store_read_rows(request.store, request.match, range, &work->stored, work->error))
         return false;
     *row = first_row(&work->stored);
-    bool has_moves = row->moves && work->match->progress.keep == KEEP_MOVES;
+    bool has_moves = row->moves && work->match->progress.keep >= KEEP_MOVES;
     return has_moves || play_again(work, row);
 }
 
@@ -220,6 +221,21 @@ static void add_captions(struct replay *replay)
     }
 }
 
+/* A replay starts no program, and a referee that goes by the time would say something else now. */
+static bool hear_referee(struct retrieval *work, struct referee_agent *referee,
+                         struct traced_trial *traced, struct error *error)
+{
+    const char *pinned = work->experiment->settings.referee.agent;
+    bool has_agent = *pinned && work->match->seats == 2;
+    if (has_agent &&
+        !referee_agent_open(referee, work->request.registry, pinned, work->trial.variant, error))
+        return false;
+    if (has_agent && referee->agent->unrepeatable)
+        return error_set(error, "the referee cannot repeat its values");
+    return referee_gather_notes(has_agent ? referee : NULL, &work->trial, traced,
+                                &(struct budget){0}, error) == TRIAL_FINISHED;
+}
+
 /* A trial that the run did not measure may lead the referee's playouts to a fault of the game. */
 static void add_leads(struct replay *replay, struct retrieval *work)
 {
@@ -232,13 +248,18 @@ static void add_leads(struct replay *replay, struct retrieval *work)
     struct failure_trap *trap = &work->trial.trap;
     struct budget budget = {0};
     struct error fault;
-    failure_trap_begin(trap, NULL, &budget);
-    trace_take(&trace, traced, &budget);
-    failure_trap_end(trap);
-    if (failure_trap_is_clear(trap, &fault))
+    struct referee_agent agent = {0};
+    bool is_heard = hear_referee(work, &agent, &traced, &fault);
+    if (is_heard) {
+        failure_trap_begin(trap, NULL, &budget);
+        trace_take(&trace, traced, &budget);
+        failure_trap_end(trap);
+    }
+    if (is_heard && failure_trap_is_clear(trap, &fault))
         copy_leads(replay, &trace);
     else
         replay->referee_failure = pool_text(&replay->pool, fault.message);
+    referee_agent_close(&agent);
     trace_close(&trace);
 }
 
@@ -253,6 +274,8 @@ static bool retrieve_finished(struct replay *replay, struct retrieval *work)
     replay->reason = row.reason ? pool_text(&replay->pool, row.reason) : NULL;
     replay->length = row.length;
     list_steps(replay, &work->trial.moves, work->trial.moves.count);
+    for (int i = 1; i < replay->step_count && work->trial.terms.keeps_notes; i++)
+        replay->steps[i].note = work->trial.notes[i - 1];
     add_leads(replay, work);
     return true;
 }
@@ -302,7 +325,7 @@ bool replay_open(struct replay *replay, struct replay_request request, struct er
     work.batch = batch_for(experiment, work.match, request.trial, 1);
     work.batch.redo = true;
     work.batch.measured = false;
-    work.batch.keep = KEEP_MOVES;
+    work.batch.keep = KEEP_SEARCH;
     bool done = retrieve(replay, &work);
     add_captions(replay);
     trial_close(&work.trial);

@@ -16,6 +16,7 @@ struct replay_step {
         value;  /* for player 0; NaN before chance's moves, for one player, and in a failed trial */
     int leader; /* a player, or PLAYER_NONE */
     bool swing;
+    struct move_note note; /* zeroed where none was kept */
 };
 
 struct replay {
@@ -27,7 +28,7 @@ struct replay {
     const char *failure; /* why the trial could not be played; then what follows means nothing */
     int outcome;         /* for player 0 */
     enum trial_end end;
-    const char *reason; /* for a forfeit, or NULL */
+    const char *reason; /* for a forfeit, adjudication or a loss on time; or NULL */
     int length;
     int swings;                  /* -1 in a one-player game, and without values */
     const char *referee_failure; /* why no step has a value, or NULL */

@@ -239,6 +239,7 @@ static bool read_match(struct experiment *experiment, const struct match_columns
     for (int i = 0; i < COUNT_OF(members); i++)
         memcpy((char *)&match + members[i].offset, &columns->members[i][row], members[i].size);
     struct progress *progress = &match.progress;
+    match.keeps_searches = progress->keep == KEEP_SEARCH;
     if (*columns->failure[row])
         progress->failure = pool_text(&experiment->pool, columns->failure[row]);
     progress->failed_trial = columns->failed_trial[row];

@@ -11,7 +11,7 @@ struct source {
     struct hdf hdf;
     int text_fields;
     struct cached_block {
-        struct hdf_block numbers, texts;
+        struct hdf_block numbers, texts, times;
     } cache[CACHED_BLOCKS];
     int newest;
     struct hdf_block payoffs; /* the last that was read */
@@ -61,6 +61,7 @@ void row_sources_close(struct row_sources *sources)
         for (int block = 0; block < CACHED_BLOCKS; block++) {
             pool_free(&source->cache[block].numbers.pool);
             pool_free(&source->cache[block].texts.pool);
+            pool_free(&source->cache[block].times.pool);
         }
     }
     for (int i = 0; i < sources->match_count; i++)
@@ -90,8 +91,9 @@ int row_sources_add_file(struct row_sources *sources, struct hdf hdf)
     int number = row_sources_add_journal(sources, -1);
     struct source *source = sources->sources[number];
     source->hdf = hdf;
-    source->text_fields =
-        hdf_has(&source->hdf, "/trials/moves") + hdf_has(&source->hdf, "/trials/reason");
+    source->text_fields = hdf_has(&source->hdf, "/trials/moves") +
+                          hdf_has(&source->hdf, "/trials/reason") +
+                          hdf_has(&source->hdf, "/trials/searches");
     return number;
 }
 
@@ -214,6 +216,8 @@ static const struct cached_block *find_block(struct source *source, size_t row)
     hdf_read_block(&source->hdf, "/trials", trial_fields, FIELD_MATCH, row, &block->numbers);
     hdf_read_block(&source->hdf, "/trials", trial_fields + FIELD_MOVES, source->text_fields, row,
                    &block->texts);
+    if (source->text_fields > FIELD_SEARCHES - FIELD_MOVES)
+        hdf_read_block(&source->hdf, "/run/trials", &trial_times_field, 1, row, &block->times);
     bool is_whole = hdf_block_holds(&block->numbers, row) &&
                     (source->text_fields == 0 || block->texts.count == block->numbers.count);
     return is_whole ? block : NULL;
@@ -239,6 +243,10 @@ static bool read_stored(const struct segment *segment, int64_t trial, struct tri
     row->points[side_of[1]] = values[FIELD_POINTS_B].real[at];
     if (text_fields > 1 && *block->texts.values[1].text[at])
         row->reason = block->texts.values[1].text[at];
+    if (text_fields > 2 && *block->texts.values[2].text[at] &&
+        hdf_block_holds(&block->times, index))
+        row->notes =
+            (struct note_texts){block->texts.values[2].text[at], block->times.values[0].text[at]};
     row->seats = segment->payoff_seats;
     return !row->seats || trial_payoffs_read(&segment->source->hdf, &segment->source->payoffs,
                                              (size_t)(segment->payoff_offset + trial * row->seats),

@@ -51,7 +51,7 @@ void row_walk_close(struct row_walk *walk);
 bool trials_write(struct hdf *hdf, const struct experiment *experiment,
                   struct row_sources *sources);
 
-/* The columns of /trials. The last two exist only where some trial needs them. */
+/* The columns of /trials. The last three exist only where some trial needs them. */
 enum trial_field {
     FIELD_RESULT,
     FIELD_END,
@@ -64,10 +64,14 @@ enum trial_field {
     FIELD_FIRST,
     FIELD_MOVES,
     FIELD_REASON,
+    FIELD_SEARCHES,
     TRIAL_FIELDS
 };
 
 extern const struct hdf_field trial_fields[TRIAL_FIELDS];
+
+/* The one column of /run/trials, which exists beside FIELD_SEARCHES. */
+extern const struct hdf_field trial_times_field;
 
 /* The columns of /payoffs. Those before PAYOFF_MATCH are read back. */
 enum payoff_field {

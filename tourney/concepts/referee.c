@@ -60,7 +60,7 @@ bool referee_turn_is_over(const struct variant *variant, int mover, int next)
 bool referee_judge_lead(const struct referee *referee, struct referee_case position, double value,
                         struct lead *lead)
 {
-    bool scored = goes_by_score(position.variant);
+    bool scored = goes_by_score(position.variant) && !position.has_own_value;
     double ahead = scored ? points_ahead(position) : value;
     double margin = scored ? 0 : referee->margin;
     int leader = ahead > margin ? 0 : ahead < -margin ? 1 : lead->leader;

@@ -12,6 +12,7 @@ struct referee_case {
     const struct variant *variant;
     const void *state;
     uint64_t seed;
+    bool has_own_value; /* an agent valued it, which says more than a running score */
 };
 
 /* For player 0, from -1 to 1: the outcome of a finished game, the scaled lead in a running score,

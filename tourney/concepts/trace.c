@@ -178,16 +178,33 @@ static void value_moves(struct trace *trace, struct position *position, uint64_t
     position->narrowness = (double)outstanding / count;
 }
 
+/* A position on which nobody gave a score keeps the value of the one before. */
+static double noted_value(const struct trace *trace, const struct move_note *notes)
+{
+    const struct position *position = &trace->positions[trace->length];
+    double value = position->player == PLAYER_NONE
+                       ? NAN
+                       : engine_score_value(notes[position->moves_made].score);
+    if (!isnan(value))
+        return position->player == 0 ? value : -value;
+    return trace->length > 0 ? position[-1].value : 0;
+}
+
 /* Gives the newest position its value and leader. */
-static void judge(struct trace *trace, uint64_t trial_seed, struct lead *lead,
+static void judge(struct trace *trace, struct traced_trial trial, struct lead *lead,
                   struct budget *budget)
 {
     struct position *position = &trace->positions[trace->length];
     struct referee_case now = {trace->variant, trace->state,
-                               hash_join(trial_seed, (uint64_t)trace->length)};
+                               hash_join(trial.seed, (uint64_t)trace->length),
+                               .has_own_value = trial.notes != NULL};
     bool last = position->player == PLAYER_NONE;
-    position->value =
-        last && trace->end == END_CAPPED ? 0 : referee_value(&trace->referee, now, budget);
+    if (last && trace->end == END_CAPPED)
+        position->value = 0;
+    else if (trial.notes && !(last && trace->end == END_RULES))
+        position->value = noted_value(trace, trial.notes);
+    else
+        position->value = referee_value(&trace->referee, now, budget);
     if (trace->length > 0 &&
         referee_turn_is_over(trace->variant, position[-1].player, position->player))
         position->swing = referee_judge_lead(&trace->referee, now, position->value, lead);
@@ -230,7 +247,7 @@ bool trace_take(struct trace *trace, struct traced_trial trial, struct budget *b
             if (!last)
                 look_at_moves(trace, position, trial.moves->items[made]);
             if (variant->players == 2)
-                judge(trace, trial.seed, &lead, budget);
+                judge(trace, trial, &lead, budget);
             if (!budget_spend(budget, 1))
                 return false;
             trace->length += !last;

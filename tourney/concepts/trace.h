@@ -6,6 +6,7 @@
 
 #include "engines/api/agent.h"
 #include "engines/play/move_list.h"
+#include "engines/play/move_note.h"
 #include "tourney/concepts/referee.h"
 
 enum { MOVE_TAG_BITS = 32 };
@@ -29,8 +30,9 @@ struct position {
 struct traced_trial {
     const struct move_list *moves;
     enum trial_end end;
-    int outcome;   /* for player 0 */
-    uint64_t seed; /* the referee's */
+    int outcome;                   /* for player 0 */
+    uint64_t seed;                 /* the referee's */
+    const struct move_note *notes; /* if not NULL, their scores are the positions' values */
 };
 
 struct trace {

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "engines/catalog/plugin_loader.h"
+#include "tourney/config/judging.h"
 #include "tourney/config/stop_rule.h"
 #include "tourney/config/tune.h"
 
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_PLIES = 1000000, MOST_REFEREE_PLAYOUTS = 1000000 };
+enum { MOST_PLIES = 1000000 };
 
 static bool read_name(struct config *config, const struct node *node, struct error *error)
 {
@@ -98,21 +99,38 @@ static bool read_measured(struct config *config, const struct node *node, struct
            node_expected(node, "a number of trials, or \"all\"", error);
 }
 
-static bool read_referee(struct config *config, const struct node *node, struct error *error)
+static bool read_clock_text(struct config *config, const struct node *node, const char **out,
+                            struct error *error)
 {
-    static const char *const names[] = {"playouts", "margin", "clarity", NULL};
-    struct referee *referee = &config->settings.referee;
-    return node_check_group(node, names, error) &&
-           node_int(node_member(node, "playouts"), 1, MOST_REFEREE_PLAYOUTS, &referee->playouts,
-                    error) &&
-           node_real(node_member(node, "margin"), 0, 1, &referee->margin, error) &&
-           node_bool(node_member(node, "clarity"), &referee->clarity, error);
+    if (!node_is_scalar(node))
+        return node_refuse(node, error, "%s takes one value here; sweep it in an agent's entry",
+                           node->name);
+    *out = node->text;
+    return agent_clock_check(config->clock, error) || node_locate(node, error);
+}
+
+static bool read_clock(struct config *config, const struct node *node, struct error *error)
+{
+    return read_clock_text(config, node, &config->clock.clock, error);
+}
+
+static bool read_clock_margin(struct config *config, const struct node *node, struct error *error)
+{
+    return read_clock_text(config, node, &config->clock.margin, error);
+}
+
+static bool read_pin(struct config *config, const struct node *node, struct error *error)
+{
+    return node_bool(node, &config->settings.pins_cores, error);
 }
 
 static bool read_keep(struct config *config, const struct node *node, struct error *error)
 {
-    static const char *const choices[] = {
-        [KEEP_SUMMARY] = "summary", [KEEP_TRIALS] = "trials", [KEEP_MOVES] = "moves", NULL};
+    static const char *const choices[] = {[KEEP_SUMMARY] = "summary",
+                                          [KEEP_TRIALS] = "trials",
+                                          [KEEP_MOVES] = "moves",
+                                          [KEEP_SEARCH] = "search",
+                                          NULL};
     int keep = 0;
     if (!node_choice(node, choices, &keep, error))
         return false;
@@ -143,7 +161,8 @@ static bool read_games(struct config *config, const struct node *node, struct er
 
 static bool read_agents(struct config *config, const struct node *node, struct error *error)
 {
-    struct recipe_source source = {config->registry, ENGINE_ALGORITHM, config->folder};
+    struct recipe_source source = {config->registry, ENGINE_ALGORITHM, config->folder,
+                                   config->clock};
     if (!entry_list_read(&config->agents, &config->pool, node, source, error))
         return false;
     for (int i = 0; i < config->agents.count; i++)
@@ -186,9 +205,13 @@ static const struct top_setting {
     {"stop", read_stop},
     {"design", read_design},
     {"measured", read_measured},
-    {"referee", read_referee},
     {"keep", read_keep},
     {"plugins", read_plugins},
+    {"referee", judging_read_referee},
+    {"adjudicate", judging_read_adjudicate},
+    {"clock", read_clock},
+    {"clock_margin", read_clock_margin},
+    {"pin", read_pin},
     {"games", read_games, "( \"connect4\" )"},
     {"agents", read_agents, "( \"uct\", \"random\" )"},
     {"pairing", read_pairing},

@@ -17,6 +17,7 @@ struct config {
 
     const char *name;
     struct settings settings;
+    struct clock_defaults clock;
     struct entry_list games, agents;
     struct pairing pairing;
     struct goal goal; /* without knobs unless the config has `tune` */

@@ -123,7 +123,7 @@ static bool read_axis(const struct sweep_reader *reader, struct sweep_axis *axis
 {
     const struct node *node = axis->node;
     const struct param *param = find_param(reader->request.about, node->name);
-    if (!param && !reader->request.about->declare)
+    if (!param && !reader->request.about->declare && !agent_clock_is_key(node->name))
         return refuse_unknown(reader, node);
     if (param && param->type == PARAM_TYPE_LIST && node->kind != NODE_TEXT)
         return read_list(reader, axis);

@@ -7,7 +7,8 @@ uint64_t referee_key(const struct referee *referee)
 {
     uint64_t key = hash_join(MEASURES_REVISION, (uint64_t)referee->playouts);
     key = hash_bytes(key, &referee->margin, sizeof referee->margin);
-    return hash_join(key, referee->clarity);
+    key = hash_join(key, referee->clarity);
+    return *referee->agent ? hash_join(key, (uint64_t)referee->agent_key) : key;
 }
 
 uint64_t match_terms(const struct experiment *experiment, const struct match *match)
@@ -17,6 +18,8 @@ uint64_t match_terms(const struct experiment *experiment, const struct match *ma
     terms = hash_join(terms, (uint64_t)settings->opening_plies);
     terms = hash_join(terms, (uint64_t)settings->max_plies);
     terms = hash_text(terms, settings->openings);
+    if (settings_adjudicate(settings))
+        terms = hash_join(terms, settings_adjudication_key(settings));
     terms = hash_join(terms, (uint64_t)experiment->variants[match->variant].recipe->revision);
     for (int side = 0; side < match->seats; side++)
         terms = hash_join(terms, (uint64_t)match_side(match, side)->revision);

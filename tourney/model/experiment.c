@@ -153,7 +153,12 @@ const char *entrant_column(const char *stem, int entrant, struct pool *pool)
 
 int experiment_format(const struct experiment *experiment)
 {
-    return experiment_has_payoffs(experiment) ? 2 : 1;
+    const struct settings *settings = &experiment->settings;
+    bool is_new = experiment_has_payoffs(experiment) || settings_adjudicate(settings) ||
+                  *settings->referee.agent || settings->keep == KEEP_SEARCH;
+    for (int row = 0; row < experiment->match_count && !is_new; row++)
+        is_new = match_keep(experiment, &experiment->matches[row]) == KEEP_SEARCH;
+    return is_new ? 2 : 1;
 }
 
 const char *match_id_text(const struct match *match, char out[MATCH_ID_TEXT_SIZE])
@@ -182,7 +187,10 @@ char *match_describe(const struct experiment *experiment, const struct match *ma
 
 enum keep match_keep(const struct experiment *experiment, const struct match *match)
 {
-    return match->reproducible ? experiment->settings.keep : KEEP_MOVES;
+    enum keep keep = experiment->settings.keep;
+    if (!match->reproducible && keep < KEEP_SEARCH)
+        keep = match->progress.keep == KEEP_SEARCH ? KEEP_SEARCH : KEEP_MOVES;
+    return keep == KEEP_MOVES && match->keeps_searches ? KEEP_SEARCH : keep;
 }
 
 struct trial_range match_redo_range(const struct experiment *experiment, const struct match *match)

@@ -61,8 +61,9 @@ struct match {
     bool has_stakes;
     bool active;
     bool reproducible;
-    bool outside;                 /* an agent is another program */
-    int cores;                    /* that a trial keeps busy */
+    bool keeps_searches; /* wherever it keeps moves: it is chess, or has a clock or a UCI engine */
+    bool outside;        /* an agent is another program */
+    int cores;           /* that a trial keeps busy */
     int max_instances[MAX_SEATS]; /* of each entrant on a host; 0 for any number */
 
     /* Set by experiment_add_match. */

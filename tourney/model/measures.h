@@ -14,6 +14,10 @@
 #define MEASURE_PLAYOUTS "playouts"
 #define MEASURE_FINGERPRINT "fingerprint" /* bins only */
 
+/* There too, in a match with a clock or with adjudication: 1 or 0 for each trial. */
+#define MEASURE_LOST_ON_TIME "lost_on_time" /* per seat */
+#define MEASURE_ADJUDICATED "adjudicated"
+
 /* In its `measured` tally. */
 #define MEASURE_SWINGS "swings" /* with a histogram */
 #define MEASURE_MEASURED_LENGTH "measured_length"

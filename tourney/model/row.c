@@ -8,6 +8,9 @@ enum { END_SHIFT = 2, HAS_SWINGS = 32, HAS_POINTS = 64, HAS_TEXT = 128 };
 /* In place of result + 1: the row holds payoffs, which give the result. */
 enum { WITH_PAYOFFS = 3 };
 
+/* In place of the end, which then follows with the notes. Only format 2 has such rows. */
+enum { END_ELSEWHERE = END_UNAVAILABLE };
+
 /* A length below this takes one byte. */
 enum { LONG_LENGTH = 255 };
 
@@ -61,8 +64,9 @@ void trial_row_put(struct bytes *rows, const struct trial_row *row)
 {
     bool has_points = !isnan(row->points[0]);
     bool has_text = row->moves || row->reason;
+    unsigned end = row->end < END_UNAVAILABLE && !row->notes.searches ? row->end : END_ELSEWHERE;
     uint8_t *head = bytes_extend(rows, 2);
-    head[0] = (uint8_t)((row->seats ? WITH_PAYOFFS : row->result + 1) | row->end << END_SHIFT |
+    head[0] = (uint8_t)((row->seats ? WITH_PAYOFFS : row->result + 1) | end << END_SHIFT |
                         (row->swings >= 0 ? HAS_SWINGS : 0) | (has_points ? HAS_POINTS : 0) |
                         (has_text ? HAS_TEXT : 0));
     head[1] = (uint8_t)(row->length < LONG_LENGTH ? row->length : LONG_LENGTH);
@@ -77,6 +81,11 @@ void trial_row_put(struct bytes *rows, const struct trial_row *row)
     if (has_text) {
         bytes_put_text(rows, row->moves ? row->moves : "");
         bytes_put_text(rows, row->reason ? row->reason : "");
+    }
+    if (end == END_ELSEWHERE) {
+        bytes_put_integer(rows, row->end);
+        bytes_put_text(rows, row->notes.searches ? row->notes.searches : "");
+        bytes_put_text(rows, row->notes.times ? row->notes.times : "");
     }
 }
 
@@ -100,11 +109,19 @@ void trial_row_take(struct reader *rows, struct trial_row *row)
         const char *reason = reader_text(rows);
         row->reason = *reason ? reason : NULL;
     }
+    if ((head[0] >> END_SHIFT & 7) == END_ELSEWHERE) {
+        row->end = (enum trial_end)reader_integer(rows);
+        const char *searches = reader_text(rows);
+        const char *times = reader_text(rows);
+        if (*searches)
+            row->notes = (struct note_texts){searches, times};
+    }
 }
 
 const char *trial_end_name(enum trial_end end)
 {
-    static const char *const names[] = {"rules",   "capped", "resigned",       "illegal move",
-                                        "timeout", "crash",  "protocol error", "unavailable"};
+    static const char *const names[] = {
+        "rules", "capped",         "resigned",    "illegal move", "timeout",
+        "crash", "protocol error", "unavailable", "adjudicated",  "lost on time"};
     return (unsigned)end < COUNT_OF(names) ? names[end] : "unknown";
 }

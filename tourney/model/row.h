@@ -2,8 +2,7 @@
 #ifndef MARATHON_TOURNEY_MODEL_ROW_H
 #define MARATHON_TOURNEY_MODEL_ROW_H
 
-#include "base/bytes.h"
-#include "engines/api/agent.h"
+#include "engines/play/move_note.h"
 
 #include <math.h>
 
@@ -14,7 +13,8 @@ struct trial_row {
     int swings;               /* -1 if it was not measured */
     double points[MAX_SEATS]; /* by side; NaN in a game without a score */
     const char *moves;        /* with spaces between them, chance's included; NULL if not kept */
-    const char *reason;       /* for a forfeit, or NULL */
+    const char *reason;       /* for a forfeit, adjudication or a loss on time; or NULL */
+    struct note_texts notes;
 
     int seats;   /* 0, unless its match goes by payoffs; only then do the next two hold */
     int quitter; /* the side that resigned or forfeited, or -1 */
@@ -27,7 +27,7 @@ static inline void trial_row_clear(struct trial_row *row)
     row->result = row->length = row->seats = 0;
     row->end = END_RULES;
     row->swings = row->quitter = -1;
-    row->moves = row->reason = NULL;
+    row->moves = row->reason = row->notes.searches = row->notes.times = NULL;
     for (int side = 0; side < MAX_SEATS; side++)
         row->points[side] = NAN;
 }

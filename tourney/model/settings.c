@@ -1,5 +1,7 @@
 #include "tourney/model/settings.h"
 
+#include "base/rng.h"
+
 #include <jansson.h>
 #include <stdio.h>
 
@@ -12,6 +14,57 @@ struct settings settings_default(void)
                              .referee = {.playouts = 256, .margin = 0.15},
                              .keep = KEEP_TRIALS,
                              .anchor = -1};
+}
+
+bool settings_adjudicate(const struct settings *settings)
+{
+    return adjudication_is_set(&settings->adjudication);
+}
+
+uint64_t settings_adjudication_key(const struct settings *settings)
+{
+    const struct adjudication *rules = &settings->adjudication;
+    int numbers[] = {rules->resign.moves, rules->resign.score, rules->resign.two_sided,
+                     rules->draw.moves,   rules->draw.score,   rules->draw.after};
+    return hash_bytes(0, numbers, sizeof numbers);
+}
+
+/* Each only where it is set, so that other files hold the text that they always did. */
+static void judging_to_json(const struct settings *settings, json_t *json)
+{
+    const struct adjudication *rules = &settings->adjudication;
+    if (settings_adjudicate(settings))
+        json_object_set_new(json, "adjudicate",
+                            json_pack("{s{si si sb} s{si si si}}", "resign", "moves",
+                                      rules->resign.moves, "score", rules->resign.score, "twosided",
+                                      rules->resign.two_sided, "draw", "after", rules->draw.after,
+                                      "moves", rules->draw.moves, "score", rules->draw.score));
+    if (*settings->referee.agent)
+        json_object_set_new(json, "referee_agent",
+                            json_pack("{ss sI}", "pinned", settings->referee.agent, "key",
+                                      (json_int_t)settings->referee.agent_key));
+    if (settings->pins_cores)
+        json_object_set_new(json, "pin", json_true());
+}
+
+static bool judging_from_json(struct settings *settings, json_t *json)
+{
+    struct adjudication *rules = &settings->adjudication;
+    int two_sided = false;
+    int pins_cores = false;
+    const char *agent = "";
+    json_int_t agent_key = 0;
+    if (json_unpack(json, "{s?{s{si si sb} s{si si si}} s?{ss sI} s?b}", "adjudicate", "resign",
+                    "moves", &rules->resign.moves, "score", &rules->resign.score, "twosided",
+                    &two_sided, "draw", "after", &rules->draw.after, "moves", &rules->draw.moves,
+                    "score", &rules->draw.score, "referee_agent", "pinned", &agent, "key",
+                    &agent_key, "pin", &pins_cores) != 0)
+        return false;
+    rules->resign.two_sided = two_sided;
+    settings->pins_cores = pins_cores;
+    settings->referee.agent_key = agent_key;
+    snprintf(settings->referee.agent, sizeof settings->referee.agent, "%s", agent);
+    return true;
 }
 
 static json_t *stop_to_json(const struct stop_rule *stop)
@@ -36,6 +89,7 @@ char *settings_to_text(const struct settings *settings)
                   settings->keep, "stop", stop_to_json(&settings->stop));
     if (settings->anchor >= 0)
         json_object_set_new(json, "anchor", json_integer(settings->anchor));
+    judging_to_json(settings, json);
     char *text = json_dumps(json, JSON_REAL_PRECISION(17));
     json_decref(json);
     return text;
@@ -81,7 +135,7 @@ bool settings_from_text(struct settings *settings, const char *text, struct erro
                     "playouts", &settings->referee.playouts, "margin", &settings->referee.margin,
                     "clarity", &clarity, "keep", &keep, "stop", &stop) == 0 &&
         json_unpack(json, "{s?i}", "anchor", &settings->anchor) == 0 &&
-        stop_from_json(&settings->stop, stop);
+        judging_from_json(settings, json) && stop_from_json(&settings->stop, stop);
     settings->seed = seed;
     settings->trials = trials;
     settings->measured = measured;

@@ -3,6 +3,7 @@
 #define MARATHON_TOURNEY_MODEL_SETTINGS_H
 
 #include "base/input.h"
+#include "engines/play/adjudication.h"
 #include "tourney/statistics/stopping.h"
 
 #include <stdint.h>
@@ -10,12 +11,14 @@
 #define MEASURED_ALL INT64_MAX
 #define MAX_TRIALS ((int64_t)1 << 40)
 
-enum keep { KEEP_SUMMARY, KEEP_TRIALS, KEEP_MOVES };
+enum keep { KEEP_SUMMARY, KEEP_TRIALS, KEEP_MOVES, KEEP_SEARCH };
 
 struct referee {
     int playouts;
     double margin;
-    bool clarity; /* also value every legal move, for the two clarity concepts */
+    bool clarity;      /* also value every legal move, for the two clarity concepts */
+    char agent[4096];  /* the pinned spec of one that values positions, or "" */
+    int64_t agent_key; /* a hash of what that plays */
 };
 
 /* Flat, so that it may be copied. */
@@ -25,7 +28,9 @@ struct settings {
     int opening_plies;
     int max_plies;
     char openings[SHA256_TEXT_SIZE]; /* the hash of an input, or "" */
+    struct adjudication adjudication;
 
+    bool pins_cores;
     int64_t trials;
     int64_t measured;
     struct referee referee;
@@ -35,6 +40,10 @@ struct settings {
 };
 
 struct settings settings_default(void);
+
+/* Whether trials may be adjudicated, and a hash of how. */
+bool settings_adjudicate(const struct settings *settings);
+uint64_t settings_adjudication_key(const struct settings *settings);
 
 static inline bool settings_have_openings(const struct settings *settings)
 {

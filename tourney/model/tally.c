@@ -14,7 +14,7 @@ void outcomes_add(struct outcomes *outcomes, struct trial_outcome outcome)
     outcomes->tail = index;
     outcomes->results[second_of_pair][index]++;
     outcomes->capped += outcome.end == END_CAPPED;
-    if (outcome.end >= END_ILLEGAL_MOVE)
+    if (trial_end_is_forfeit(outcome.end))
         outcomes->forfeits[outcome.quitter]++;
 }
 

@@ -1,6 +1,8 @@
 #include "tourney/plan/builder.h"
 
+#include "engines/play/time_control.h"
 #include "tourney/concepts/catalogue.h"
+#include "tourney/concepts/referee_agent.h"
 #include "tourney/concepts/static.h"
 #include "tourney/model/measures.h"
 
@@ -12,11 +14,18 @@
 struct agent_traits {
     bool unrepeatable, outside;
     int cores, max_instances;
+    bool keeps_searches, has_clock;
 };
 
 /* An own measure of one of these names would get a column that /matches has already. */
 static const char *const column_stems[] = {"agent",   "spec",     "wins", "score",
                                            "win_pct", "forfeits", "cpu",  "swing"};
+
+/* Columns of /matches, in an experiment that can have such trials. */
+static const struct measure lost_on_time = {MEASURE_LOST_ON_TIME,
+                                            "1 for a trial that it lost on time", true};
+static const struct measure adjudicated = {MEASURE_ADJUDICATED,
+                                           "1 for a trial that was adjudicated"};
 
 /* NULL unless a known measure has this name, or the same key. */
 static const struct known_measure *find_clash(const struct experiment *experiment, const char *name)
@@ -134,11 +143,28 @@ static bool declare_payoffs(struct plan_builder *builder, struct error *error)
     return true;
 }
 
+static bool check_judging(struct plan_builder *builder, struct error *error)
+{
+    const struct settings *settings = &builder->experiment->settings;
+    const struct variant *variant = builder->variant;
+    if (settings_adjudicate(settings) && variant->players != 2)
+        return error_set(error, "adjudicate needs two seats, and %s has %d", variant->spec,
+                         variant->players);
+    if (settings_adjudicate(settings) && !declare_own(builder, adjudicated, ENGINE_GAME, error))
+        return false;
+    struct referee_agent referee = {0};
+    bool opens =
+        !*settings->referee.agent || variant->players != 2 ||
+        referee_agent_open(&referee, builder->registry, settings->referee.agent, variant, error);
+    referee_agent_close(&referee);
+    return opens;
+}
+
 static bool check_variant(struct plan_builder *builder, struct error *error)
 {
     if (!builder->is_checked)
         builder->is_checked =
-            declare_payoffs(builder, error) &&
+            declare_payoffs(builder, error) && check_judging(builder, error) &&
             declare_measures(builder, &builder->variant->game->about, ENGINE_GAME, error) &&
             openings_check(&builder->openings, builder->variant, error);
     return builder->is_checked;
@@ -166,11 +192,13 @@ static const struct agent_traits *find_traits(struct plan_builder *builder,
         agent_open_pinned(builder->registry, recipe->pinned, builder->variant, error);
     if (!agent)
         return NULL;
-    struct agent_traits traits = {agent->unrepeatable, agent->outside, agent->cores,
-                                  agent->max_instances};
+    struct agent_traits traits = {agent->unrepeatable,   agent->outside,
+                                  agent->cores,          agent->max_instances,
+                                  agent->keeps_searches, time_control_is_set(&agent->clock)};
     const struct about *about = &agent->algorithm->about;
     agent_close(agent);
-    if (!declare_measures(builder, about, ENGINE_ALGORITHM, error))
+    if (!declare_measures(builder, about, ENGINE_ALGORITHM, error) ||
+        (traits.has_clock && !declare_own(builder, lost_on_time, ENGINE_ALGORITHM, error)))
         return NULL;
     builder->traits = memory_extend(builder->traits, builder->trait_count, sizeof traits);
     builder->traits[builder->trait_count++] = traits;
@@ -181,6 +209,7 @@ static const struct agent_traits *find_traits(struct plan_builder *builder,
 static bool seat_agents(struct plan_builder *builder, struct match *match, struct error *error)
 {
     match->reproducible = true;
+    match->keeps_searches = referee_hears_players(builder->variant);
     match->cores = 1;
     for (int seat = 0; seat < match->seats; seat++) {
         if (!match->played[seat])
@@ -192,6 +221,7 @@ static bool seat_agents(struct plan_builder *builder, struct match *match, struc
         }
         match->reproducible &= !traits->unrepeatable;
         match->outside |= traits->outside;
+        match->keeps_searches |= traits->keeps_searches;
         match->cores = traits->cores > match->cores ? traits->cores : match->cores;
         match->max_instances[seat] = traits->max_instances;
     }

@@ -49,7 +49,7 @@ static bool sample(struct sampler *sampler, const struct match *match, struct tr
     struct cost *cost = sampler->cost;
     cost->is_lower_bound |= played == 0;
     cost->cpu_seconds += weight * count * (played ? result.cpu_seconds / played : sampler->seconds);
-    if (batch.keep == KEEP_MOVES && played > 0)
+    if (batch.keep >= KEEP_MOVES && played > 0)
         cost->file_bytes +=
             weight * count * (bytes_of_moves_entry + (double)result.rows.size / played);
     if (result.failure) {

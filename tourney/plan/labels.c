@@ -54,6 +54,10 @@ void listings_label(struct listing *listings, int count, struct pool *pool)
     struct labeller labeller = {0};
     for (int row = 0; row < count; row++)
         note_values(&labeller, listings, row);
+    /* An agent without a clock has no value for it. */
+    for (int row = 0; row < count; row++)
+        if (!recipe_value(listings[row].recipe, "clock"))
+            *first_with(&labeller, &listings[row], "clock") = VARIES;
     for (int row = 0; row < count; row++)
         listings[row].label = make_label(&labeller, &listings[row], pool);
     map_free(&labeller.firsts);

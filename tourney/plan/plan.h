@@ -25,6 +25,7 @@ struct single_match {
     const char *game;
     const char *agents[2]; /* the second is NULL for a one-player game */
     struct settings settings;
+    struct clock_defaults clock;
 };
 
 bool plan_from_match(struct experiment *plan, struct planner planner,

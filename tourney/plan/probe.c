@@ -11,21 +11,20 @@ static bool has_probe(const struct registry *registry, const struct recipe *reci
 }
 
 static bool probe_agent(const struct registry *registry, const struct recipe *variant_recipe,
-                        const struct recipe *agent_recipe, struct budget *budget,
-                        struct error *error)
+                        const char *pinned, struct budget *budget, struct error *error)
 {
     struct variant *variant = variant_open_pinned(registry, variant_recipe->pinned, error);
-    struct agent *agent =
-        variant ? agent_open_pinned(registry, agent_recipe->pinned, variant, error) : NULL;
-    bool works = agent && agent->algorithm->probe(agent, budget, error);
+    struct agent *agent = variant ? agent_open_pinned(registry, pinned, variant, error) : NULL;
+    bool works =
+        agent && (!agent->algorithm->probe || agent->algorithm->probe(agent, budget, error));
     agent_close(agent);
     variant_close(variant);
     return works || budget->stopped;
 }
 
-static bool is_new(struct map *tried, const struct recipe *variant, const struct recipe *agent)
+static bool is_new(struct map *tried, const struct recipe *variant, const char *pinned)
 {
-    return (*map_at(tried, hash_text(hash_text(0, variant->pinned), agent->pinned)))++ == 0;
+    return (*map_at(tried, hash_text(hash_text(0, variant->pinned), pinned)))++ == 0;
 }
 
 bool experiment_probe(const struct experiment *experiment, const struct registry *registry,
@@ -40,10 +39,15 @@ bool experiment_probe(const struct experiment *experiment, const struct registry
             continue;
         for (int seat = 0; works && seat < match->seats; seat++) {
             const struct recipe *agent = match->played[seat];
-            if (has_probe(registry, agent) && is_new(&tried, variant, agent) &&
-                !probe_agent(registry, variant, agent, budget, error))
+            if (has_probe(registry, agent) && is_new(&tried, variant, agent->pinned) &&
+                !probe_agent(registry, variant, agent->pinned, budget, error))
                 works = error_prefix(error, "%s: ", match_label(experiment, match, seat));
         }
+        const char *referee = experiment->settings.referee.agent;
+        if (works && *referee && match->seats == 2 && experiment->settings.measured &&
+            is_new(&tried, variant, referee) &&
+            !probe_agent(registry, variant, referee, budget, error))
+            works = error_prefix(error, "the referee: ");
     }
     map_free(&tried);
     return works;

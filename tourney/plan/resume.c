@@ -31,6 +31,8 @@ bool experiment_check_alike(const struct experiment *plan, const struct experime
         !check_number("opening_plies", old->opening_plies, new->opening_plies, error) ||
         !check_number("max_plies", old->max_plies, new->max_plies, error))
         return false;
+    if (settings_adjudication_key(old) != settings_adjudication_key(new))
+        return error_set(error, "its trials were played with other rules of adjudication");
     if (strcmp(old->openings, new->openings) != 0)
         return error_set(error, "its trials were played with other openings");
     for (const struct match *match = stored->matches; match < stored->matches + stored->match_count;
@@ -169,7 +171,8 @@ static void fit_progress(const struct experiment *plan, struct match *match,
     struct progress *progress = &match->progress;
     enum keep keep = match_keep(plan, match);
     uint64_t key = referee_key(&plan->settings.referee);
-    bool keeps_more = keep > progress->keep;
+    /* Rows that cannot be played again stay, though they lack their searches. */
+    bool keeps_more = keep > progress->keep && (match->reproducible || progress->keep < KEEP_MOVES);
     changes->thinned += keep < progress->keep && progress->kept_trials > 0;
     changes->overshot += progress->outcomes.trials > match->target;
     if (keeps_more || keep == KEEP_SUMMARY)

@@ -27,7 +27,8 @@ static bool add_listings(struct experiment *plan, struct registry *registry,
         return false;
     match->variant = experiment_add_variant(plan, listing);
     for (int seat = 0; seat < 2 && specs->agents[seat]; seat++) {
-        if (!resolve(&listing, &plan->pool, (struct recipe_source){registry, ENGINE_ALGORITHM},
+        if (!resolve(&listing, &plan->pool,
+                     (struct recipe_source){registry, ENGINE_ALGORITHM, .clock = specs->clock},
                      specs->agents[seat], error))
             return false;
         bool is_self = seat && strcmp(listing.recipe->pinned, plan->agents[0].recipe->pinned) == 0;
@@ -50,6 +51,8 @@ bool plan_from_match(struct experiment *plan, struct planner planner,
                 add_listings(plan, planner.registry, match, &only, error) &&
                 plan_builder_add(&builder, only, error);
     plan_builder_close(&builder);
+    if (done && plan->settings.stop.kind == STOP_SPRT && plan->matches[0].seats == 1)
+        done = error_set(error, "--sprt compares two agents, but this is a game for one player");
     if (done) {
         char *name = match_describe(plan, &plan->matches[0]);
         plan->name = pool_text(&plan->pool, name);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "engines/play/trial_save.h"
 #include "tourney/play/batch_sums.h"
+#include "tourney/play/core_pins.h"
 #include "tourney/play/engine_cache.h"
 
 #include <stdlib.h>
@@ -17,6 +18,9 @@ struct batch_runner {
     struct batch_sums *batch_sums;
     struct openings openings;
     struct bytes text; /* a trial's moves */
+    struct bytes searches, times;
+    struct core_pins pins;
+    bool lacked_cores; /* and has said so */
 };
 
 /* A batch in progress. */
@@ -29,6 +33,7 @@ struct batch_play {
     struct trial *lanes;
     bool runs_together;
     struct trace *trace;
+    struct referee_agent *referee; /* NULL for none */
     struct budget *budget;
     struct reader stored_rows, checkpoints;
     struct saver saver;
@@ -56,12 +61,16 @@ void batch_runner_close(struct batch_runner *runner)
     batch_sums_close(runner->batch_sums);
     openings_free(&runner->openings);
     bytes_free(&runner->text);
+    bytes_free(&runner->searches);
+    bytes_free(&runner->times);
+    core_pins_release(&runner->pins);
     free(runner);
 }
 
 void batch_runner_rest(struct batch_runner *runner)
 {
     engine_cache_rest(&runner->cache);
+    core_pins_release(&runner->pins);
 }
 
 static bool read_openings(struct batch_runner *runner, struct error *error)
@@ -80,6 +89,13 @@ static const char *moves_text(struct batch_runner *runner, struct trial *trial)
     runner->text.size = 0;
     move_list_print(&trial->moves, trial->variant, trial->scratch, &runner->text);
     return bytes_text(&runner->text);
+}
+
+static struct note_texts notes_text(struct batch_runner *runner, const struct trial *trial)
+{
+    runner->searches.size = runner->times.size = 0;
+    move_notes_print(trial->notes, trial->moves.count, &runner->searches, &runner->times);
+    return (struct note_texts){bytes_text(&runner->searches), bytes_text(&runner->times)};
 }
 
 static char *describe_failure(struct batch_play *play)
@@ -109,6 +125,10 @@ static enum trial_status measure(struct batch_play *play, struct trial_row *row)
     struct trial *trial = play->trial;
     struct traced_trial traced = {&trial->moves, trial->end, (int)trial->payoffs[0],
                                   seating_referee_seed(trial->seating, play->terms.stream)};
+    enum trial_status status =
+        referee_gather_notes(play->referee, trial, &traced, play->budget, play->error);
+    if (status != TRIAL_FINISHED)
+        return status;
     failure_trap_begin(&trial->trap, NULL, play->budget);
     bool taken = trace_take(play->trace, traced, play->budget);
     failure_trap_end(&trial->trap);
@@ -177,8 +197,10 @@ static enum trial_status play_next(struct batch_play *play, int64_t number)
         status = measure(play, &row);
     if (status != TRIAL_FINISHED)
         return status;
-    if (batch->keep == KEEP_MOVES)
+    if (batch->keep >= KEEP_MOVES)
         row.moves = moves_text(play->runner, play->trial);
+    if (batch->keep == KEEP_SEARCH && play->trial->terms.keeps_notes)
+        row.notes = notes_text(play->runner, play->trial);
     if (batch->keep != KEEP_SUMMARY)
         trial_row_put(&play->result->rows, &row);
     /* After the row, since asking an agent for its measures ends the life of its `reason`. */
@@ -231,17 +253,60 @@ static bool can_run_together(const struct batch_play *play, const struct variant
            trial_is_all_random(&play->terms, variant->players);
 }
 
+static bool prepare_measuring(struct batch_play *play, struct open_variant *open)
+{
+    const struct referee *referee = &play->runner->settings.referee;
+    play->trace = &open->trace;
+    if (!play->batch->measured)
+        return true;
+    if (!play->trace->variant)
+        trace_open(play->trace, play->trial->trap.variant, *referee);
+    if (!*referee->agent || open->variant->players != 2)
+        return true;
+    play->referee = &open->referee;
+    return open->referee.agent || referee_agent_open(&open->referee, play->runner->cache.registry,
+                                                     referee->agent, open->variant, play->error);
+}
+
+/* Only trials that cannot be repeated need cores of their own. True if the worker has moved. */
+static bool pin_cores(struct batch_runner *runner, const struct lineup *lineup)
+{
+    int had = runner->pins.count;
+    int cores = 0;
+    for (int side = 0; side < MAX_SEATS; side++) {
+        const struct agent *agent = lineup->agents[side];
+        cores = agent && agent->unrepeatable && agent->cores > cores ? agent->cores : cores;
+    }
+    if (cores == had)
+        return false;
+    core_pins_release(&runner->pins);
+    if (cores > 0 && !core_pins_take(&runner->pins, cores) && !runner->lacked_cores) {
+        runner->lacked_cores = true;
+        fputs("warning: too few cores are free, so a worker plays unpinned\n", stderr);
+    }
+    return runner->pins.count != had;
+}
+
+static bool line_up(struct batch_play *play, struct lineup *lineup)
+{
+    struct batch_runner *runner = play->runner;
+    if (!engine_cache_line_up(&runner->cache, play->batch, lineup, play->error))
+        return false;
+    if (!runner->settings.pins_cores || !pin_cores(runner, lineup))
+        return true;
+    engine_cache_rest(&runner->cache); /* an engine has the cores that it was started on */
+    return engine_cache_line_up(&runner->cache, play->batch, lineup, play->error);
+}
+
 static bool prepare(struct batch_play *play)
 {
     struct batch_runner *runner = play->runner;
     struct lineup lineup;
-    if (!read_openings(runner, play->error) ||
-        !engine_cache_line_up(&runner->cache, play->batch, &lineup, play->error))
+    if (!read_openings(runner, play->error) || !line_up(play, &lineup))
         return false;
     play->trial = play->lanes = lineup.open->trials;
-    play->trace = &lineup.open->trace;
-    if (play->batch->measured && !play->trace->variant)
-        trace_open(play->trace, play->trial->trap.variant, runner->settings.referee);
+    if (!prepare_measuring(play, lineup.open))
+        return false;
     memcpy(play->terms.agents, lineup.agents, sizeof lineup.agents);
     const struct variant *variant = lineup.open->variant;
     if (variant->more->payoffs) {
@@ -249,6 +314,10 @@ static bool prepare(struct batch_play *play)
         play->rotations = rotation_sums_open((struct payoff_terms){
             variant->players, variant->has_stakes, variant->payoff_range, play->batch->id});
     }
+    play->terms.adjudication = runner->settings.adjudication;
+    play->terms.keeps_notes = play->batch->keep == KEEP_SEARCH ||
+                              adjudication_is_set(&play->terms.adjudication) ||
+                              (play->batch->measured && referee_hears_players(variant));
     play->runs_together = can_run_together(play, variant);
     int seats = lineup.open->variant->players;
     if (play->batch->stored_rows.left || !trial_can_be_saved(&play->terms, seats) ||

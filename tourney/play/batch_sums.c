@@ -1,5 +1,6 @@
 #include "tourney/play/batch_sums.h"
 
+#include "engines/play/time_control.h"
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/formulas.h"
 #include "tourney/model/measures.h"
@@ -23,6 +24,7 @@ struct played_sums {
     int64_t trials;
     struct whole_sums choices[MAX_SEATS], nodes[MAX_SEATS], playouts[MAX_SEATS];
     struct sums solved_length, points[MAX_SEATS];
+    struct sums adjudicated, lost_on_time[MAX_SEATS];
     struct sums of_game[MAX_OWN_MEASURES][MAX_SEATS], of_agents[MAX_SEATS][MAX_OWN_MEASURES];
 };
 
@@ -146,11 +148,16 @@ void batch_sums_add_played(struct batch_sums *batch_sums, const struct trial *tr
         whole_sums_add(&played->playouts[side], effort->playouts);
         if (variant->steps.score)
             sums_add(&played->points[side], row->points[side]);
+        if (time_control_is_set(&batch_sums->agents[side]->clock))
+            sums_add_integer(&played->lost_on_time[side],
+                             row->end == END_LOST_ON_TIME && row->quitter == side, 1);
         if (batch_sums->agents[side]->algorithm->measure)
             add_agent_measures(batch_sums->agents[side], played->of_agents[side]);
     }
     if (variant->players == 1 && row->result > 0)
         sums_add_integer(&played->solved_length, row->length, 1);
+    if (adjudication_is_set(&trial->terms.adjudication) || trial->terms.arbiter.judge)
+        sums_add_integer(&played->adjudicated, row->end == END_ADJUDICATED, 1);
     if (variant->steps.measure)
         add_game_measures(batch_sums, trial);
     if (trial->seating.trial < FINGERPRINTED_TRIALS)
@@ -214,6 +221,7 @@ static void settle_side(struct batch_sums *batch_sums, int side)
     settle_whole_sums(batch_sums, MEASURE_NODES, side, &played->nodes[side]);
     settle_whole_sums(batch_sums, MEASURE_PLAYOUTS, side, &played->playouts[side]);
     settle_sums(batch_sums, MEASURE_POINTS, side, &played->points[side]);
+    settle_sums(batch_sums, MEASURE_LOST_ON_TIME, side, &played->lost_on_time[side]);
     const struct about *game = &batch_sums->variant->game->about;
     for (int i = 0; i < game->measure_count; i++)
         settle_sums(batch_sums, game->measures[i].name,
@@ -227,6 +235,7 @@ static void settle_played(struct batch_sums *batch_sums)
 {
     settle_histogram(batch_sums, MEASURE_LENGTH, &batch_sums->lengths);
     settle_sums(batch_sums, MEASURE_SOLVED_LENGTH, SIDE_NONE, &batch_sums->played.solved_length);
+    settle_sums(batch_sums, MEASURE_ADJUDICATED, SIDE_NONE, &batch_sums->played.adjudicated);
     for (int side = 0; side < batch_sums->variant->players; side++)
         settle_side(batch_sums, side);
     batch_sums->played.trials = 0;

@@ -19,6 +19,7 @@ static void close_variant(struct engine_cache *cache, struct open_variant *open)
     for (int lane = 0; lane < TRIAL_LANES; lane++)
         trial_close(&open->trials[lane]);
     trace_close(&open->trace);
+    referee_agent_close(&open->referee);
     variant_close(open->variant);
     free(open->pinned);
     *open = (struct open_variant){0};
@@ -31,6 +32,10 @@ static void close_outside(struct engine_cache *cache, uint64_t time)
          open++)
         if (open->agent && open->agent->outside && open->used_at < time)
             close_agent(open);
+    for (struct open_variant *open = cache->variants;
+         open < cache->variants + ENGINE_CACHE_VARIANTS; open++)
+        if (open->referee.agent && open->referee.agent->outside && open->used_at < time)
+            referee_agent_close(&open->referee);
 }
 
 void engine_cache_rest(struct engine_cache *cache)

@@ -4,6 +4,7 @@
 #define MARATHON_TOURNEY_PLAY_ENGINE_CACHE_H
 
 #include "engines/play/trial.h"
+#include "tourney/concepts/referee_agent.h"
 #include "tourney/concepts/trace.h"
 #include "tourney/model/batch.h"
 
@@ -21,7 +22,8 @@ struct open_variant {
     uint64_t used_at;
     struct variant *variant;
     struct trial trials[TRIAL_LANES];
-    struct trace trace; /* zeroed until it is needed */
+    struct trace trace; /* zeroed until it is needed, like the next */
+    struct referee_agent referee;
 };
 
 struct open_agent {

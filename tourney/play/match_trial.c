@@ -25,7 +25,8 @@ void trial_to_row(const struct trial *trial, struct trial_row *row)
     row->end = trial->end;
     row->length = trial->plies;
     row->reason = trial->reason;
-    if (trial->end != END_RULES && trial->end != END_CAPPED && trial->player >= 0)
+    if (trial->end != END_RULES && trial->end != END_CAPPED && trial->end != END_ADJUDICATED &&
+        trial->player >= 0)
         row->quitter = seating_side(seating, trial->player);
     if (variant->steps.score) {
         double points[MAX_SEATS] = {0};
@@ -46,11 +47,15 @@ void trial_to_row(const struct trial *trial, struct trial_row *row)
 bool trial_follow(struct trial *trial, int64_t number, const struct trial_row *row,
                   struct error *error)
 {
-    trial_start(trial, &(struct trial_terms){0}, number);
+    trial_start(trial, &(struct trial_terms){.keeps_notes = row->notes.searches != NULL}, number);
     if (!row->moves)
         return error_fail(error, "its moves were not stored");
     if (!move_list_parse(&trial->moves, trial->variant, row->moves, trial->state, error))
         return error_prefix(error, "its stored moves cannot be followed: ");
+    if (trial->terms.keeps_notes) {
+        trial_reserve_notes(trial, trial->moves.count);
+        move_notes_parse(trial->notes, trial->moves.count, row->notes);
+    }
     trial->plies = row->length;
     for (int seat = 0; seat < trial->seating.seats; seat++) {
         int side = seating_side(trial->seating, seat);
