@@ -112,7 +112,8 @@ static void go(struct ugi_service *ugi, char *rest)
 
 static const char *answer_query(const struct service *service, const char *question)
 {
-    static const char *const results[] = {"p2win", "draw", "p1win"};
+    static const char *const wins[MAX_SEATS] = {"p1win", "p2win", "p3win", "p4win",
+                                                "p5win", "p6win", "p7win", "p8win"};
     const struct variant *variant = service->variant;
     int player = service->position.player;
     if (strcmp(question, "p1turn") == 0)
@@ -121,7 +122,15 @@ static const char *answer_query(const struct service *service, const char *quest
         return player == PLAYER_NONE ? "true" : "false";
     if (strcmp(question, "result") != 0 || player != PLAYER_NONE)
         return "none";
-    return results[variant->steps.outcome(variant->rules, service->position.state) + 1];
+    double payoffs[MAX_SEATS];
+    int seats = variant->players > 2 ? variant->players : 2; /* a puzzle that is lost is "p2win" */
+    variant_payoffs(variant, service->position.state, payoffs);
+    if (variant->players == 1)
+        payoffs[1] = variant->payoff_range.even;
+    for (int seat = 0; seat < seats; seat++)
+        if (payoff_places(payoffs, seats, seat) == 2 * (seats - 1))
+            return wins[seat];
+    return "draw";
 }
 
 static bool plays_chess960(const struct ugi_service *ugi)

@@ -1,5 +1,6 @@
 #include "apps/play/session.h"
 
+#include "engines/api/playout.h"
 #include "tourney/concepts/referee.h"
 
 #include <math.h>
@@ -36,10 +37,38 @@ static bool look(struct session *session)
     enum session_turn turn = session_turn(session);
     if (session->trial.player == PLAYER_FAILED || (variant->steps.view && turn == SESSION_OPPONENT))
         return false;
-    memcpy(session->seen,
-           turn == SESSION_PERSON ? trial_view(&session->trial) : session->trial.state,
-           variant->state_size);
+    if (turn == SESSION_OPPONENT)
+        variant_observe(variant, session->trial.state, session->seat, session->seen);
+    else
+        memcpy(session->seen,
+               turn == SESSION_PERSON ? trial_view(&session->trial) : session->trial.state,
+               variant->state_size);
     return true;
+}
+
+double session_payoff_scale(const struct session *session)
+{
+    struct payoff_range range = session->variant->payoff_range;
+    return fmax(range.most - range.even, range.even - range.least);
+}
+
+/* The person's mean payoff in random playouts, each from a resample of what they see. */
+static double value_by_payoffs(struct session *session, struct referee_case position)
+{
+    const struct variant *variant = position.variant;
+    struct rng rng = rng_seeded(position.seed);
+    const void *state = position.state;
+    double sum = 0;
+    for (int i = 0; i < REFEREE_PLAYOUTS && budget_spend(&session->budget, 1); i++) {
+        if (session_turn(session) != SESSION_OVER) {
+            variant_resample(variant, position.state, session->seat, &rng, session->trial.scratch);
+            state = session->trial.scratch;
+        }
+        double payoffs[MAX_SEATS];
+        playout_payoffs(variant, state, &rng, payoffs);
+        sum += payoffs[session->seat] - variant->payoff_range.even;
+    }
+    return sum / REFEREE_PLAYOUTS / session_payoff_scale(session);
 }
 
 /* The referee sees no more than the person, or the lead would give a hidden move away. */
@@ -51,7 +80,12 @@ static void judge(struct session *session)
                                     seed_of(session, STREAM_REFEREE)};
     budget_start(&session->budget, 0);
     failure_trap_begin(&session->trial.trap, NULL, &session->budget);
-    double value = referee_value(&referee, position, &session->budget);
+    const struct more_steps *more = session->variant->more;
+    double value = 0;
+    if (more->payoffs || (more->observe && !session->variant->steps.score))
+        value = value_by_payoffs(session, position);
+    else
+        value += (session->seat ? -1 : 1) * referee_value(&referee, position, &session->budget);
     failure_trap_end(&session->trial.trap);
     if (session->move_count)
         session->moves[session->move_count - 1].value = value;
@@ -77,6 +111,7 @@ static void record(void *context, move_t move)
         .move = move,
         .player = trial->player,
         .facts = {.from = SITE_NONE, .to = SITE_NONE},
+        .is_seen = variant_sees(variant, trial->state, move, session->seat),
         .value = NAN,
     };
     variant->steps.move_text(variant->rules, trial->state, move, made->text);
@@ -92,7 +127,7 @@ static bool settle(struct session *session, struct error *error)
         error->bad_input = false;
         return false;
     }
-    if (look(session) && session->opponent)
+    if (look(session) && session->opponents[0])
         judge(session);
     return is_sound(session, error);
 }
@@ -102,7 +137,10 @@ static void rewind_to(struct session *session, int move_count)
 {
     struct trial *trial = &session->trial;
     session->move_count = move_count;
-    trial_start_with(trial, session->opponent, 1 - session->seat);
+    struct trial_terms terms = {.is_alone = true};
+    for (int other = 0; session->opponents[other]; other++)
+        terms.agents[other + (other >= session->seat)] = session->opponents[other];
+    trial_start(trial, &terms, 0);
     trial_apply_all(trial, trial->moves.items, move_count);
     trial->terms.max_plies = settings_default().max_plies;
     trial->terms.witness = (struct witness){record, session};
@@ -127,8 +165,8 @@ bool session_open(struct session *session, struct error *error)
     trial_open(&session->trial, session->variant);
     trial_open(&session->hint_trial, session->variant);
     session->seen = variant_new_state(session->variant, &session->pool);
-    return probe(session, session->opponent, error) && probe(session, session->adviser, error) &&
-           begin(session, error);
+    return probe(session, session->opponents[0], error) &&
+           probe(session, session->adviser, error) && begin(session, error);
 }
 
 void session_close(struct session *session)
@@ -218,16 +256,17 @@ bool session_hint(struct session *session, struct choice *hint, struct error *er
                       hint->reason ? hint->reason : "it would resign"));
 }
 
-/* A game does not say what its view hides. So of the others' moves, only those of a finished
- * simultaneous round are taken to be public. */
+/* The moves of a simultaneous round are public once it is finished. */
 bool session_reveals(const struct session *session, int index)
 {
-    int player = session->moves[index].player;
-    if (!session->variant->steps.view || player == session->seat ||
-        session_turn(session) == SESSION_OVER)
+    const struct variant *variant = session->variant;
+    if (session->moves[index].is_seen || session_turn(session) == SESSION_OVER)
         return true;
-    return session->variant->simultaneous && player != PLAYER_CHANCE &&
-           (player == 1 || index < last_own_move(session));
+    if (!variant->simultaneous || session->moves[index].player == PLAYER_CHANCE)
+        return false;
+    while (index < session->move_count && session->moves[index].player != variant->players - 1)
+        index++;
+    return index < session->move_count;
 }
 
 bool session_has_view(const struct session *session)

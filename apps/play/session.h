@@ -1,4 +1,4 @@
-/* A person's game against an agent, or alone with a puzzle: the moves, undo, hints and the lead.
+/* A person's game against agents, or alone with a puzzle: the moves, undo, hints and the lead.
  * The terminal and the page both play through it, and show nothing but what it holds for them.
  *
  * Chance moves at once. Random streams depend on the seed and the place in the game alone, so the
@@ -13,13 +13,14 @@ struct session_move {
     int player;
     char text[MOVE_TEXT_SIZE];
     struct move_facts facts;
-    double value; /* of the position after it, for player 0; NaN where the referee did not look */
+    bool is_seen; /* by the person, as it was made */
+    double value; /* of the position after it, for the person; NaN where the referee did not look */
 };
 
 struct session {
     /* Given to session_open. The agents outlive the session. */
     const struct variant *variant;
-    struct agent *opponent; /* NULL in a game of one player */
+    struct agent *opponents[MAX_SEATS]; /* alike, one for each other seat; then NULL */
     struct agent *adviser;
     int seat; /* the person's */
     int64_t seed;
@@ -29,7 +30,7 @@ struct session {
     struct session_move *moves;
     int move_count;
     double start_value;
-    /* All that the person may be shown: in a game that hides anything, their last view. */
+    /* All that the person may be shown: their observation, or their last view. */
     void *seen;
 
     struct trial hint_trial;
@@ -52,7 +53,7 @@ enum session_turn session_turn(const struct session *session);
 /* Makes the person's move. */
 bool session_play(struct session *session, const char *text, struct error *error);
 
-/* Makes one move of the opponent, whose turn it must be. */
+/* Makes one move of the opponent whose turn it is. */
 bool session_reply(struct session *session, struct error *error);
 
 /* Takes back the person's last move, and all that followed it. */
@@ -60,6 +61,9 @@ bool session_undo(struct session *session, struct error *error);
 
 /* The adviser's choice for the person. */
 bool session_hint(struct session *session, struct choice *hint, struct error *error);
+
+/* In a game with payoffs, a value of 1 stands for a payoff so far above even. */
+double session_payoff_scale(const struct session *session);
 
 bool session_can_undo(const struct session *session);
 

@@ -99,16 +99,19 @@ static int announce_chance(const struct session *session, int first)
 static void announce(struct terminal *terminal)
 {
     const struct session *session = terminal->session;
+    char name[WORDS_SIZE];
     for (int i = terminal->told; i < session->move_count; i++) {
         const struct session_move *move = &session->moves[i];
+        if (session->variant->simultaneous && move->player >= 0 && !session_reveals(session, i))
+            break;
         /* What stayed hidden to the end would be old news. */
         if (!session_reveals(session, i) ||
-            (move->player == PLAYER_CHANCE && session->variant->steps.view))
+            (move->player == PLAYER_CHANCE && variant_hides(session->variant)))
             continue;
         if (move->player == PLAYER_CHANCE)
             i = announce_chance(session, i);
         else if (move->player != session->seat)
-            printf("%s plays %s.\n", words_for_opponent(session), move->text);
+            printf("%s plays %s.\n", words_for_player(session, move->player, name), move->text);
         terminal->told = i + 1;
     }
     fflush(stdout);
@@ -128,9 +131,10 @@ static bool introduce(struct terminal *terminal)
 {
     const struct session *session = terminal->session;
     printf("%s", session->variant->spec);
-    if (session->opponent)
-        printf(" against %s. You are the %s player", session->opponent->spec,
-               session->seat ? "second" : "first");
+    char seat[WORDS_SIZE];
+    if (session->opponents[0])
+        printf(" against %s. You are the %s player", session->opponents[0]->spec,
+               words_for_seat(session->seat, seat));
     printf(". Seed %" PRId64 ".\n", session->seed);
     terminal->told = 0;
     return go_on(terminal);
@@ -214,7 +218,7 @@ static const struct order {
     {"history", "list the moves so far", show_history},
     {"new", "begin a new game", renew_in_seat},
     {"first", "begin a new game as the first player", renew_as_first},
-    {"second", "begin a new game as the second player", renew_as_second},
+    {"second", "begin a new game as the second player, and so on up to eighth", renew_as_second},
     {"help", "show this list", show_help},
     {"quit", "leave; so does Ctrl-D", quit},
 };
@@ -241,6 +245,8 @@ static bool obey(struct terminal *terminal, const char *word)
             return orders[i].obey(terminal);
         suggestion_offer(&suggestion, orders[i].name);
     }
+    if (words_read_seat(name) >= 0)
+        return renew(terminal, words_read_seat(name));
     return suggestion_append(&suggestion, "\"help\" lists the commands", terminal->error);
 }
 

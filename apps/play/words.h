@@ -6,13 +6,22 @@
 
 enum { WORDS_SIZE = 768 };
 
-/* The name of its algorithm. */
+/* The seat that "first", "second" and so on name, in any letter case, or -1. */
+int words_read_seat(const char *word);
+
+/* The name of their algorithm. */
 const char *words_for_opponent(const struct session *session);
 
 /* The referee's newest value, for the person. NaN if there is none. */
 double words_lead_value(const struct session *session);
 
 /* Each of these returns `out`. */
+
+/* "second" for seat 1. */
+const char *words_for_seat(int seat, char out[WORDS_SIZE]);
+
+/* An opponent: "uct", or at a larger table "Third (uct)". */
+const char *words_for_player(const struct session *session, int seat, char out[WORDS_SIZE]);
 
 /* Of a game that is over, and has not failed: "You win." */
 const char *words_for_result(const struct session *session, char out[WORDS_SIZE]);

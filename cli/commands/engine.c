@@ -25,6 +25,10 @@ static int engine_run(struct call *call)
         terms.swap_word = strcmp(swap, "swap-pieces") == 0 ? SWAP_PIECES : SWAP_SIDES;
     struct service service;
     bool opened = service_open(&service, call->registry, terms, &call->error);
+    if (opened && service.variant->more->payoffs && protocol && strcmp(protocol, "ugi") != 0)
+        opened = error_set(&call->error,
+                           "%s is played for payoffs, which %s cannot express; use --protocol ugi",
+                           service.variant->spec, protocol);
     if (opened && protocol && strcmp(protocol, "gtp") == 0)
         service_speak_gtp(&service);
     else if (opened && protocol && strcmp(protocol, "uci") == 0)

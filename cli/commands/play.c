@@ -2,18 +2,18 @@
 #include "cli/commands/play.h"
 
 #include "apps/play/terminal.h"
+#include "apps/play/words.h"
 #include "base/clock.h"
 #include "cli/companion.h"
 #include "engines/catalog/recipe.h"
-
-#include <string.h>
 
 /* A seed that is drawn is short enough to type again. */
 enum { DRAWN_SEEDS = 1000000 };
 
 static const struct flag play_flags[] = {
-    {"--against", "AGENT", "your opponent (default uct)"},
-    {"--seat", "first|second", "which player you are (default first)"},
+    {"--against", "AGENT",
+     "who takes each other seat (default uct, or ismcts if cards are hidden)"},
+    {"--seat", "SEAT", "which player you are: first (the default), second, and so on"},
     {"--hint", "AGENT", "who gives hints (default: a search that suits the game)"},
     {"--seed", "N", "the same seed and moves bring the same game (default: a new one)"},
     {"--web", NULL, "play on a page with a clickable board, served to this machine alone"},
@@ -30,8 +30,8 @@ static struct agent *open_adviser(struct call *call, const struct variant *varia
                                              "uct:ms=500,solver=true",
                                              "uct:ms=500"};
     const char *given = call_text(call, "--hint");
-    if (given)
-        return agent_open(call->registry, given, variant, &call->error);
+    if (given || variant->more->observe)
+        return agent_open(call->registry, given ? given : "ismcts:ms=500", variant, &call->error);
     struct agent *agent = NULL;
     for (int i = 0; !agent && i < COUNT_OF(candidates); i++)
         agent = agent_open(call->registry, candidates[i], variant, &call->error);
@@ -43,14 +43,24 @@ static bool seat_players(struct call *call, struct session *session)
     const struct variant *variant = session->variant;
     const char *against = call_text(call, "--against");
     const char *seat = call_text(call, "--seat");
-    session->seat = seat && strcmp(seat, "second") == 0;
+    session->seat = seat ? words_read_seat(seat) : 0;
     if (variant->players == 1 && (against || session->seat))
         return error_set(&call->error, "%s has one player, so leave out %s", variant->spec,
                          against ? "--against; --hint chooses who helps you" : "--seat");
-    if (variant->players == 2) {
-        session->opponent =
-            agent_open(call->registry, against ? against : "uct", variant, &call->error);
-        if (!session->opponent)
+    if (session->seat < 0 || session->seat >= variant->players) {
+        char word[WORDS_SIZE];
+        error_set(&call->error, "--seat takes first");
+        for (int other = 1; other < variant->players; other++)
+            error_append(&call->error, "|%s", words_for_seat(other, word));
+        return error_append(&call->error, " in %s, not \"%s\"", variant->spec, seat);
+    }
+    if (!against)
+        against = variant->more->observe ? "ismcts" : "uct";
+    if (variant_warning(variant))
+        fprintf(stderr, "warning: %s: %s\n", variant->spec, variant_warning(variant));
+    for (int other = 0; other < variant->players - 1; other++) {
+        session->opponents[other] = agent_open(call->registry, against, variant, &call->error);
+        if (!session->opponents[other])
             return false;
     }
     session->adviser = open_adviser(call, variant);
@@ -68,7 +78,8 @@ int play_through(struct call *call, bool (*front_end)(struct session *session, s
                 front_end(&session, call);
     session_close(&session);
     agent_close(session.adviser);
-    agent_close(session.opponent);
+    for (int other = 0; other < MAX_SEATS; other++)
+        agent_close(session.opponents[other]);
     variant_close(variant);
     return done ? EXIT_DONE : call_fail(call);
 }

@@ -1,5 +1,6 @@
 /* marathon solve: the value and best move of a position, or the solution of a puzzle. */
 #include "cli/command.h"
+#include "engines/agents/cfr/cfr.h"
 #include "engines/catalog/recipe.h"
 #include "engines/play/trial.h"
 
@@ -9,7 +10,8 @@
 #include <string.h>
 
 static const struct flag solve_flags[] = {
-    {"--agent", "AGENT", "who searches (default alphabeta; idastar or bfs for a puzzle)"},
+    {"--agent", "AGENT",
+     "who searches (default alphabeta; idastar or bfs for a puzzle; cfr for cards)"},
     {"--moves", "MOVES", "the moves that lead to the position, with spaces between them"},
     {"--seed", "N", "draws the moves of chance that are due, and breaks ties (default 1)"},
     {"--format", "text|json", "how to print the answer (default text)"},
@@ -35,6 +37,15 @@ struct answer {
 static struct agent *open_solver(struct call *call, struct variant *variant)
 {
     const char *text = call_text(call, "--agent");
+    if (variant->more->payoffs && !variant->more->observe) {
+        error_set(&call->error,
+                  "%s is played for payoffs, so there is no win to prove; "
+                  "marathon match estimates them",
+                  variant->spec);
+        return NULL;
+    }
+    if (!text && variant->more->observe)
+        text = "cfr";
     if (!text)
         text = variant->players == 2 ? "alphabeta" : variant->steps.distance ? "idastar" : "bfs";
     struct spec spec;
@@ -181,6 +192,38 @@ static bool solve(struct call *call, struct trial *trial, struct agent *agent,
                           : "give it a larger budget or memory, or leave out --agent");
 }
 
+static void print_worth(const struct cfr_worth *worth, int seats, bool as_json)
+{
+    json_t *object =
+        json_pack("{s[] s[] si}", "payoffs", "gains", "information_sets", worth->information_sets);
+    if (!as_json)
+        puts("seat     payoff  gain of a best reply");
+    for (int seat = 0; seat < seats; seat++) {
+        json_array_append_new(json_object_get(object, "payoffs"), json_real(worth->payoffs[seat]));
+        json_array_append_new(json_object_get(object, "gains"), json_real(worth->gains[seat]));
+        if (!as_json)
+            printf("%4d %10.5f  %.5f\n", seat, worth->payoffs[seat], worth->gains[seat]);
+    }
+    if (as_json && json_dumpf(object, stdout, JSON_REAL_PRECISION(10)) == 0)
+        putchar('\n');
+    json_decref(object);
+}
+
+/* With hidden information a position has no value of its own, but the whole game has. */
+static bool solve_whole_game(struct call *call, struct agent *agent)
+{
+    const char *format = call_text(call, "--format");
+    if (agent->algorithm != &cfr_algorithm || call_text(call, "--moves"))
+        return error_set(&call->error,
+                         "%s has hidden information, so only cfr solves it, and only "
+                         "as a whole; leave out %s",
+                         agent->variant->spec,
+                         agent->algorithm == &cfr_algorithm ? "--moves" : "--agent");
+    struct cfr_worth worth = cfr_worth_of(agent);
+    print_worth(&worth, agent->variant->players, format && strcmp(format, "json") == 0);
+    return true;
+}
+
 static int solve_run(struct call *call)
 {
     struct variant *variant = variant_open(call->registry, call->operands[0], &call->error);
@@ -189,7 +232,8 @@ static int solve_run(struct call *call)
     struct trial trial = {0};
     if (agent)
         trial_open(&trial, variant);
-    bool solved = agent && solve(call, &trial, agent, &answer);
+    bool solved = agent && (variant->more->observe ? solve_whole_game(call, agent)
+                                                   : solve(call, &trial, agent, &answer));
     trial_close(&trial);
     json_decref(answer.moves);
     agent_close(agent);
@@ -205,7 +249,8 @@ const struct command solve_command = {
     .summary = "find the value and best move of a position, or solve a puzzle",
     .details = "The value is 1, 0 or -1 for the side to move, under perfect play. The search runs\n"
                "until it has a proof, unless the agent is given a budget. Without a proof, the\n"
-               "value is null, the move is a guess, and the exit code is 1.",
+               "value is null, the move is a guess, and the exit code is 1. A small game with\n"
+               "hidden cards is solved as a whole, for the payoff of each seat.",
     .example = "marathon solve connect4 --moves \"4 4 3 3\"\n"
                "marathon solve \"slide:tiles=8 6 7 2 5 4 3 0 1\" --format json",
     COMMAND_FLAGS(solve_flags),

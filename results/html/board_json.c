@@ -108,9 +108,12 @@ json_t *position_to_json(const struct variant *variant, const void *state)
     if (!drawn_site_count(variant))
         json_object_set_new(position, "text", printout_to_json(variant, state));
     if (variant->steps.score) {
-        double points[2] = {0, 0};
+        double points[MAX_SEATS] = {0};
+        json_t *score = json_array();
         variant->steps.score(variant->rules, state, points);
-        json_object_set_new(position, "score", json_pack("[ff]", points[0], points[1]));
+        for (int seat = 0; seat < 2 || seat < variant->players; seat++)
+            json_array_append_new(score, json_real(points[seat]));
+        json_object_set_new(position, "score", score);
     }
     return position;
 }

@@ -72,10 +72,10 @@ static json_t *state_to_json(const struct site_state *site)
     snprintf(seed, sizeof seed, "%" PRId64, session->seed);
     json_t *position = session_has_view(session) ? position_to_json(session->variant, session->seen)
                                                  : json_pack("{s[]}", "pieces");
-    return json_pack("{sI si ss ss so so so so so so sb}", "version", site->version, "seat",
-                     session->seat, "seed", seed, "turn", turns[turn], "result",
-                     text_to_json(result), "lead", text_to_json(words_for_lead(session, lead)),
-                     "position", position, "legal",
+    return json_pack("{sI si si ss ss so so so so so so sb}", "version", site->version, "mover",
+                     session->trial.player, "seat", session->seat, "seed", seed, "turn",
+                     turns[turn], "result", text_to_json(result), "lead",
+                     text_to_json(words_for_lead(session, lead)), "position", position, "legal",
                      site->has_failed ? json_array() : legal_to_json(session), "history",
                      history_to_json(session), "startValue", value_to_json(session->start_value),
                      "canUndo", session_can_undo(session));
@@ -87,7 +87,7 @@ static json_t *handle_hello(void *context, const json_t *request, struct error *
     (void)error;
     const struct site_state *site = context;
     const struct session *session = site->session;
-    const struct agent *opponent = session->opponent;
+    const struct agent *opponent = session->opponents[0];
     return json_pack("{so so so so so}", "variant", text_to_json(session->variant->spec),
                      "opponent", text_to_json(opponent ? opponent->spec : ""), "opponentName",
                      text_to_json(words_for_opponent(session)), "board",

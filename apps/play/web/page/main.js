@@ -10,6 +10,7 @@ import { element, showCurve, showHistory } from "./record.js";
  * @typedef {object} State
  * @property {number} version
  * @property {number} seat
+ * @property {number} mover the seat to move
  * @property {string} seed
  * @property {"person" | "opponent" | "over"} turn
  * @property {string} result
@@ -27,6 +28,8 @@ import { element, showCurve, showHistory } from "./record.js";
 
 /** Each move stays on the board this long before the opponent's next, so that it can be followed. */
 const PAUSE_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 250;
+
+const SEATS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -67,6 +70,7 @@ class Game {
     document.title = `${hello.variant} · Marathon`;
     document.body.classList.toggle("alone", !hello.opponent);
     byId("variant").textContent = hello.variant;
+    byId("seat").append(...SEATS.slice(0, hello.board.players).map((name, seat) => new Option(name, String(seat))));
     byId("seat").value = String(hello.state.seat);
     const renew = () => this.act({ action: "new", seat: Number(byId("seat").value) });
     byId("new").onclick = renew;
@@ -147,11 +151,13 @@ class Game {
   }
 
   #showPlayers() {
-    const { seat, turn, position } = this.#state;
-    const lines = [0, 1].map((player) => {
+    const { seat, mover, turn, position } = this.#state;
+    const { players } = this.#hello.board;
+    const lines = SEATS.slice(0, players).map((place, player) => {
       const own = player === seat;
-      const line = element("li", own ? "You" : this.#hello.opponent, `seat${player}`);
-      line.classList.toggle("to-move", turn === (own ? "person" : "opponent"));
+      const name = own ? "You" : this.#hello.opponent;
+      const line = element("li", players > 2 ? `${name}, ${place}` : name, `seat${player}`);
+      line.classList.toggle("to-move", turn !== "over" && player === mover);
       if (position.score) line.prepend(element("b", String(Number(position.score[player].toPrecision(6)))));
       return line;
     });

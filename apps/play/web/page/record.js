@@ -65,17 +65,17 @@ function shape(tag, attributes, text = "") {
 /**
  * The person's lead points up.
  * @param {Element} svg
- * @param {number[]} values for the first player, from -1 to 1
+ * @param {number[]} values for the person, from -1 to 1
  * @param {{seat: number, opponent: string}} players
  */
 export function showCurve(svg, values, { seat, opponent }) {
   const middle = HEIGHT / 2;
   const step = (WIDTH - 2 * MARGIN) / Math.max(values.length - 1, LEAST_STEPS);
-  const rise = (seat ? -1 : 1) * (middle - MARGIN);
+  const rise = middle - MARGIN;
   const spots = values.map((value, index) => [MARGIN + index * step, middle - rise * value]);
   const [cx, cy] = spots.at(-1) ?? [MARGIN, middle];
   const points = spots.join(" ");
-  const halves = [seat, 1 - seat].map((player, half) => {
+  const halves = [seat, seat ? 0 : 1].map((player, half) => {
     const y = half * middle;
     const clip = shape("svg", { y, width: WIDTH, height: middle, viewBox: `0 ${y} ${WIDTH} ${middle}` });
     const outline = `${MARGIN},${middle} ${points} ${cx},${middle}`;
