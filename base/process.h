@@ -65,6 +65,7 @@ char process_state(pid_t process);
 /* The seconds that this process's living descendants have run, and have waited for a free CPU. */
 struct process_times {
     double running, waiting;
+    double resident_bytes; /* the memory that they occupy */
 };
 
 struct process_times process_times_of_descendants(void);

@@ -42,11 +42,16 @@ static pid_t parent_of(pid_t process)
     return *stat ? (pid_t)strtol(stat + 1, NULL, 10) : 0;
 }
 
-double process_resident_bytes(void)
+static double resident_bytes_of(pid_t process)
 {
     char text[TEXT_SIZE];
-    const char *pages = strchr(read_entry(getpid(), "statm", text), ' ');
+    const char *pages = strchr(read_entry(process, "statm", text), ' ');
     return pages ? strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE) : 0;
+}
+
+double process_resident_bytes(void)
+{
+    return resident_bytes_of(getpid());
 }
 
 static void add_times(pid_t process, struct process_times *times)
@@ -65,6 +70,7 @@ static void add_times(pid_t process, struct process_times *times)
     }
     if (threads)
         closedir(threads);
+    times->resident_bytes += resident_bytes_of(process);
 }
 
 static bool is_descendant(pid_t process)
@@ -77,7 +83,7 @@ static bool is_descendant(pid_t process)
 struct process_times process_times_of_descendants(void)
 {
     struct process_times times = {0};
-    DIR *folder = opendir("/proc");
+    DIR *folder = process_peek(0, &(int){0}) >= 0 ? opendir("/proc") : NULL;
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
         if (process != getpid() && is_descendant(process))

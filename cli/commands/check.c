@@ -98,6 +98,8 @@ static bool print_cost(struct call *call, const struct store *store)
            cost.is_lower_bound ? "more than" : "about", cost.cpu_seconds / 3600,
            text_from_seconds(cost.cpu_seconds, time), cost.file_bytes < 10e6,
            cost.file_bytes / 1e6);
+    printf("Memory: %s %.0f MB for each worker.\n", cost.is_lower_bound ? "at least" : "about",
+           cost.worker_bytes / 1e6);
     if (cost.is_lower_bound)
         puts("Some trials were too long to time here; marathon run --for 5m shows the time left.");
     return true;

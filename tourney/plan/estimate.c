@@ -1,12 +1,19 @@
 #include "tourney/plan/estimate.h"
 
 #include "base/clock.h"
+#include "base/process.h"
 #include "tourney/play/batch_runner.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { MOST_SAMPLED = 24, TRIALS_SAMPLED = 200 };
+
+/* Fewer matches are sampled once starting their engines has taken this many times the allowance. */
+static const double allowances_for_starts = 4;
+
+/* Of a worker that has opened nothing. */
+static const double bytes_of_worker = 10e6;
 
 /* Bytes in the file, as measured on experiments of the built-in games. */
 static const double bytes_of_frame = 280e3;
@@ -20,6 +27,8 @@ struct sampler {
     struct batch_runner *runner;
     double seconds; /* for one sample, after which it is cut short */
     double cut_at;
+    double start_seconds; /* spent so far on getting agents ready */
+    double bytes_before;  /* that this process held */
     struct cost *cost;
 };
 
@@ -30,7 +39,7 @@ static bool pulse(void *context)
 
 /* Adds the cost of `count` trials like those from `first`. */
 static bool sample(struct sampler *sampler, const struct match *match, struct trial_range trials,
-                   double weight, struct error *error)
+                   struct error *error)
 {
     double count = (double)(trials.limit - trials.first);
     if (count <= 0)
@@ -48,10 +57,9 @@ static bool sample(struct sampler *sampler, const struct match *match, struct tr
     double played = (double)result.count;
     struct cost *cost = sampler->cost;
     cost->is_lower_bound |= played == 0;
-    cost->cpu_seconds += weight * count * (played ? result.cpu_seconds / played : sampler->seconds);
+    cost->cpu_seconds += count * (played ? result.cpu_seconds / played : sampler->seconds);
     if (batch.keep >= KEEP_MOVES && played > 0)
-        cost->file_bytes +=
-            weight * count * (bytes_of_moves_entry + (double)result.rows.size / played);
+        cost->file_bytes += count * (bytes_of_moves_entry + (double)result.rows.size / played);
     if (result.failure) {
         char *name = match_describe(sampler->experiment, match);
         error_set(error, "%s fails in trial %lld: %s", name, (long long)batch.first + result.count,
@@ -63,8 +71,26 @@ static bool sample(struct sampler *sampler, const struct match *match, struct tr
     return works;
 }
 
-static bool sample_match(struct sampler *sampler, const struct match *match, double weight,
-                         struct error *error)
+/* A run starts a match's engines at least once, and that is no part of any trial. */
+static void start_agents(struct sampler *sampler, const struct match *match)
+{
+    struct batch batch = batch_for(sampler->experiment, match, match->progress.outcomes.trials, 1);
+    batch_runner_rest(sampler->runner);
+    double began = clock_now();
+    double cpu_began = clock_cpu();
+    batch_runner_warm_up(sampler->runner, &batch);
+    sampler->start_seconds += clock_now() - began;
+    sampler->cost->cpu_seconds += clock_cpu() - cpu_began + process_times_of_descendants().running;
+}
+
+static void note_memory(struct sampler *sampler)
+{
+    double own = bytes_of_worker + fmax(0, process_resident_bytes() - sampler->bytes_before);
+    sampler->cost->worker_bytes =
+        fmax(sampler->cost->worker_bytes, own + process_times_of_descendants().resident_bytes);
+}
+
+static bool sample_match(struct sampler *sampler, const struct match *match, struct error *error)
 {
     const struct experiment *experiment = sampler->experiment;
     int64_t measured = experiment->settings.measured;
@@ -74,9 +100,13 @@ static bool sample_match(struct sampler *sampler, const struct match *match, dou
                                                 : match->target;
     struct trial_range redo = match_redo_range(experiment, match);
     sampler->cost->matches_sampled++;
-    return sample(sampler, match, (struct trial_range){played, border}, weight, error) &&
-           sample(sampler, match, (struct trial_range){border, match->target}, weight, error) &&
-           (!match->reproducible || sample(sampler, match, redo, weight, error));
+    if (played < match->target)
+        start_agents(sampler, match);
+    bool works = sample(sampler, match, (struct trial_range){played, border}, error) &&
+                 sample(sampler, match, (struct trial_range){border, match->target}, error) &&
+                 (!match->reproducible || sample(sampler, match, redo, error));
+    note_memory(sampler);
+    return works;
 }
 
 static double fixed_bytes(const struct experiment *experiment, const struct match *match)
@@ -86,28 +116,47 @@ static double fixed_bytes(const struct experiment *experiment, const struct matc
            (match_keep(experiment, match) == KEEP_SUMMARY ? 0 : bytes_of_row * (double)trials);
 }
 
+/* Each open match is as likely to be drawn as any other, and for any place. Returns how many are
+ * open. */
+static int draw_matches(const struct experiment *experiment, struct shard shard,
+                        int rows[MOST_SAMPLED])
+{
+    struct rng rng = rng_seeded(0);
+    int open = 0;
+    for (int row = 0; row < experiment->match_count; row++) {
+        if (!shard_holds(shard, experiment, row) ||
+            match_status(experiment, &experiment->matches[row]) != MATCH_UNFINISHED)
+            continue;
+        int place = (int)rng_below(&rng, (uint32_t)open + 1);
+        if (open < MOST_SAMPLED)
+            rows[open] = rows[place];
+        if (place < MOST_SAMPLED)
+            rows[place] = row;
+        open++;
+    }
+    return open;
+}
+
 bool experiment_estimate(const struct experiment *experiment, struct shard shard,
                          const struct registry *registry, double seconds, struct cost *cost,
                          struct error *error)
 {
-    *cost = (struct cost){.file_bytes = bytes_of_frame};
-    int open = count_standing(experiment, shard).matches[MATCH_UNFINISHED];
+    *cost = (struct cost){0};
+    int rows[MOST_SAMPLED] = {0};
+    int open = draw_matches(experiment, shard, rows);
     int wanted = open < MOST_SAMPLED ? open : MOST_SAMPLED;
-    double weight = wanted ? (double)open / wanted : 0;
     struct sampler sampler = {experiment, batch_runner_open(registry, &experiment->settings),
-                              seconds / fmax(1, wanted / 2.0), 0, cost};
-    struct rng rng = rng_seeded(0);
+                              seconds / fmax(1, wanted / 2.0),
+                              .bytes_before = process_resident_bytes(), .cost = cost};
     bool works = true;
-    for (int row = 0; works && row < experiment->match_count; row++) {
-        const struct match *match = &experiment->matches[row];
-        cost->file_bytes += fixed_bytes(experiment, match);
-        if (!shard_holds(shard, experiment, row) ||
-            match_status(experiment, match) != MATCH_UNFINISHED)
-            continue;
-        /* Each open match is as likely to be drawn as any other. */
-        if ((int)rng_below(&rng, (uint32_t)open--) < wanted - cost->matches_sampled)
-            works = sample_match(&sampler, match, weight, error);
-    }
+    while (works && cost->matches_sampled < wanted &&
+           sampler.start_seconds < allowances_for_starts * seconds)
+        works = sample_match(&sampler, &experiment->matches[rows[cost->matches_sampled]], error);
     batch_runner_close(sampler.runner);
+    double weight = open / fmax(1, cost->matches_sampled);
+    cost->cpu_seconds *= weight;
+    cost->file_bytes = bytes_of_frame + weight * cost->file_bytes;
+    for (int row = 0; row < experiment->match_count; row++)
+        cost->file_bytes += fixed_bytes(experiment, &experiment->matches[row]);
     return works;
 }

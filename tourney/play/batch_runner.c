@@ -73,6 +73,20 @@ void batch_runner_rest(struct batch_runner *runner)
     core_pins_release(&runner->pins);
 }
 
+void batch_runner_warm_up(struct batch_runner *runner, const struct batch *batch)
+{
+    struct lineup lineup;
+    struct error unused;
+    struct budget unlimited = {0};
+    if (!engine_cache_line_up(&runner->cache, batch, &lineup, &unused))
+        return;
+    for (int side = 0; side < MAX_SEATS; side++) {
+        struct agent *agent = lineup.agents[side];
+        if (agent && agent->algorithm->probe)
+            agent->algorithm->probe(agent, &unlimited, &unused);
+    }
+}
+
 static bool read_openings(struct batch_runner *runner, struct error *error)
 {
     const char *sha256 = runner->settings.openings;

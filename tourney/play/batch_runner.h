@@ -27,6 +27,10 @@ void batch_runner_close(struct batch_runner *runner);
 void batch_runner_play(struct batch_runner *runner, const struct batch *batch, struct shift shift,
                        struct batch_result *result);
 
+/* Opens the batch's agents and starts their engines, so that playing it can be timed without that.
+ * What fails here fails again when it is played. */
+void batch_runner_warm_up(struct batch_runner *runner, const struct batch *batch);
+
 /* Closes the agents that hold a process. batch_runner_play does that too, for those that its batch
  * does not name, before it opens any. */
 void batch_runner_rest(struct batch_runner *runner);
