@@ -231,6 +231,8 @@ static bool launch_until_done(struct run *run, struct store *store, struct stand
         store_close(store); /* the master loads its own */
         struct run_status end = launch(run, standing);
         int64_t left = trials_left(standing);
+        if (!lock_check(&run->lock, run->output, error))
+            return false;
         if (end.phase == PHASE_FAILED) {
             *error = end.error;
             return false;

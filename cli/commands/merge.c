@@ -32,9 +32,13 @@ static bool load_all(struct call *call, struct store *merged)
         setrlimit(RLIMIT_NOFILE, &files);
     }
     bool loaded = store_load(merged, call->operands[0], stderr, &call->error);
+    if (loaded)
+        store_mend_rows(merged, call->operands[0], stderr);
     for (int i = 1; loaded && i < call->operand_count; i++) {
         struct store other;
         loaded = store_load(&other, call->operands[i], stderr, &call->error);
+        if (loaded)
+            store_mend_rows(&other, call->operands[i], stderr);
         if (loaded && !store_merge(merged, &other, &call->error))
             loaded = error_prefix(&call->error, "cannot merge %s with %s: ", call->operands[i],
                                   call->operands[0]);

@@ -39,9 +39,8 @@ static void print_playing(struct run_status *status)
     }
 }
 
-static void print_stored(const struct store *store, bool is_running)
+static void print_stored(const struct store *store, struct standing standing, bool is_running)
 {
-    struct standing standing = count_standing(&store->experiment, store->shard);
     int unfinished = standing.matches[MATCH_UNFINISHED];
     int failed = standing.matches[MATCH_FAILED];
     int ended = standing.matches[MATCH_DONE] + failed;
@@ -88,11 +87,13 @@ static int run(struct call *call)
     char *path = store_resolve_path(call->operands[0]);
     struct lock lock;
     struct store store = {0};
+    struct standing standing;
     bool is_running = lock_watch(&lock, path);
     bool is_shown = is_running && print_running(&lock);
-    bool loaded = !is_shown && store_load(&store, path, is_running ? NULL : stderr, &call->error);
+    bool loaded = !is_shown &&
+                  store_glance(&store, path, &standing, is_running ? NULL : stderr, &call->error);
     if (loaded)
-        print_stored(&store, is_running);
+        print_stored(&store, standing, is_running);
     store_close(&store);
     lock_release(&lock);
     free(path);

@@ -166,6 +166,8 @@ static void survey(struct master_session *session)
 static bool keep_files(struct master_session *session, double now)
 {
     struct error *error = &session->play->status.error;
+    if (!lock_check(session->play->lock, session->play->path, error))
+        return false;
     if (now < session->sync_at)
         return exporter_tend(&session->exporter, &session->journal, error);
     bool synced = journal_sync(&session->journal, error);

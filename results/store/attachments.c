@@ -295,8 +295,9 @@ static void write_checkpoints(struct hdf *hdf, const struct store *store)
 /* The trial of one that is damaged begins again. */
 static void read_checkpoints(struct hdf *hdf, struct store *store)
 {
-    struct table table = hdf_read_table(hdf, "/run/checkpoints", NULL);
-    const char *const *record = hdf_texts(hdf, &table, "record");
+    struct hdf lenient = {.file = hdf->file}; /* each record has a checksum of its own */
+    struct table table = hdf_read_table(&lenient, "/run/checkpoints", NULL);
+    const char *const *record = hdf_texts(&lenient, &table, "record");
     for (size_t row = 0; row < table.row_count; row++) {
         struct bytes bytes = {0};
         struct checkpoint checkpoint;
@@ -309,10 +310,37 @@ static void read_checkpoints(struct hdf *hdf, struct store *store)
     table_free(&table);
 }
 
+static const char *const match_counts[] = {[MATCH_UNFINISHED] = "matches_unfinished",
+                                           [MATCH_DONE] = "matches_done",
+                                           [MATCH_FAILED] = "matches_failed"};
+
+static void write_standing(struct hdf *hdf, const struct store *store)
+{
+    struct standing standing = count_standing(&store->experiment, store->shard);
+    for (int status = 0; status < COUNT_OF(match_counts); status++)
+        hdf_set_integer(hdf, "/run", match_counts[status], standing.matches[status]);
+    hdf_set_integer(hdf, "/run", "trials_counted", standing.trials_counted);
+    hdf_set_integer(hdf, "/run", "trials_waiting", standing.trials_waiting);
+    hdf_set_integer(hdf, "/run", "trials_to_play", standing.trials_to_play);
+    hdf_set_integer(hdf, "/run", "trials_to_redo", standing.trials_to_redo);
+}
+
+void attachments_read_standing(struct hdf *hdf, struct store *store, struct standing *standing)
+{
+    read_launches(hdf, store);
+    for (int status = 0; status < COUNT_OF(match_counts); status++)
+        standing->matches[status] = (int)hdf_integer(hdf, "/run", match_counts[status]);
+    standing->trials_counted = hdf_integer(hdf, "/run", "trials_counted");
+    standing->trials_waiting = hdf_integer(hdf, "/run", "trials_waiting");
+    standing->trials_to_play = hdf_integer(hdf, "/run", "trials_to_play");
+    standing->trials_to_redo = hdf_integer(hdf, "/run", "trials_to_redo");
+}
+
 void attachments_write(struct hdf *hdf, const struct store *store)
 {
     write_inputs(hdf, store);
     write_launches(hdf, store);
+    write_standing(hdf, store);
     write_plugins(hdf, store);
     write_waiting(hdf, &store->experiment);
     if (store->checkpoints.count > 0)

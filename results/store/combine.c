@@ -140,7 +140,8 @@ bool store_resume(struct store *store, const struct registry *registry,
         store_open(&old);
     bool usable = !exists || load_alike(&old, &store->experiment, resumption, error);
     if (usable) {
-        resumption->is_current = exists && is_current(store, &old);
+        bool is_mended = store_mend_rows(&old, path, resumption->notices);
+        resumption->is_current = exists && !is_mended && is_current(store, &old);
         experiment_resume(&store->experiment, &old.experiment, resumption->notices);
         absorb(store, &old, NULL);
         review_waiting(store);

@@ -23,6 +23,7 @@ static void write_attributes(struct hdf *hdf, const struct store *store)
     hdf_set_integer(hdf, "/", "seed", experiment->settings.seed);
     hdf_set_text(hdf, "/", "config", experiment->config);
     hdf_set_text(hdf, "/", "settings", settings);
+    hdf_set_integer(hdf, "/", "settings_crc32", hdf_checksum(HDF_TEXT, &settings, 1));
     hdf_set_integer(hdf, "/", "complete",
                     standing.matches[MATCH_UNFINISHED] + standing.matches[MATCH_FAILED] == 0);
     free(settings);
@@ -74,9 +75,11 @@ static bool write_file(struct store *store, const char *temporary, const char *p
     if (store->tuning.column_count > 0)
         hdf_write_table(&hdf, "/tuning", &store->tuning);
     bool rows_read = trials_write(&hdf, experiment, store->sources);
+    row_sources_carry_additions(store->sources, &hdf, stderr);
     if (!hdf_close(&hdf))
         return error_fail(error, "cannot write %s: %s", path, strerror(hdf.cause));
-    return rows_read || error_fail(error, "cannot write %s: stored trials are damaged", path);
+    return rows_read ||
+           error_fail(error, "cannot write %s: stored trials were damaged during the run", path);
 }
 
 static char *temporary_path(const char *path)

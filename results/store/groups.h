@@ -29,6 +29,9 @@ void tallies_read(struct hdf *hdf, struct experiment *experiment);
 void attachments_write(struct hdf *hdf, const struct store *store);
 void attachments_read(struct hdf *hdf, struct store *store);
 
+/* Only the launches, and how far the experiment was when it was written. */
+void attachments_read_standing(struct hdf *hdf, struct store *store, struct standing *standing);
+
 /* Counts into the store's experiment, and notes where the rows lie. */
 struct counter store_counter(struct store *store);
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <stdio.h>
+#include <string.h>
 
 hid_t hdf_check(struct hdf *hdf, hid_t result)
 {
@@ -66,6 +67,52 @@ bool hdf_close(struct hdf *hdf)
 bool hdf_has(struct hdf *hdf, const char *path)
 {
     return H5Lexists(hdf->file, path, H5P_DEFAULT) > 0;
+}
+
+bool hdf_has_attribute(struct hdf *hdf, const char *path, const char *name)
+{
+    return H5Aexists_by_name(hdf->file, path, name, H5P_DEFAULT) > 0;
+}
+
+bool hdf_is_own(struct hdf *hdf, const char *path)
+{
+    /* Release 1.0 marked nothing. It wrote these groups, and described each of its columns. */
+    static const char *const first_groups[] = {
+        "/variants",    "/agents",          "/static_concepts", "/matches",  "/concepts",
+        "/ratings",     "/ratings_overall", "/inputs",          "/run",      "/run/matches",
+        "/run/plugins", "/run/waiting",     "/progress",        "/measures", "/tallies",
+        "/tuning",      "/trials"};
+    H5L_info_t link;
+    if (H5Lget_info(hdf->file, path, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
+        return false;
+    if (hdf_has_attribute(hdf, "/matches", HDF_TABLE_MARK))
+        return hdf_has_attribute(hdf, path, HDF_CHECKSUMS) ||
+               hdf_has_attribute(hdf, path, HDF_TABLE_MARK);
+    for (int i = 0; i < COUNT_OF(first_groups); i++)
+        if (strcmp(path, first_groups[i]) == 0)
+            return true;
+    return strrchr(path, '/') != path && hdf_has_attribute(hdf, path, "description");
+}
+
+const char *hdf_entry_name(struct hdf *hdf, const char *group, size_t index, struct pool *pool)
+{
+    ssize_t length = H5Lget_name_by_idx(hdf->file, group, H5_INDEX_NAME, H5_ITER_INC, index, NULL,
+                                        0, H5P_DEFAULT);
+    size_t size = length > 0 ? (size_t)length + 1 : 1;
+    char *name = pool_alloc(pool, size, 1);
+    H5Lget_name_by_idx(hdf->file, group, H5_INDEX_NAME, H5_ITER_INC, index, name, size,
+                       H5P_DEFAULT);
+    return name;
+}
+
+uint32_t hdf_checksum(enum hdf_type type, const void *values, size_t count)
+{
+    if (type != HDF_TEXT)
+        return libdeflate_crc32(0, values, count * hdf_type_size(type));
+    uint32_t checksum = 0;
+    for (const char *const *text = values; count > 0; count--, text++)
+        checksum = libdeflate_crc32(checksum, *text, strlen(*text) + 1);
+    return checksum;
 }
 
 hid_t hdf_type_open(enum hdf_type type)

@@ -1,5 +1,5 @@
 /* Tables in HDF5: a group whose datasets are columns of one length. Large ones go block by block.
- */
+ * A column's attribute "crc32" holds a checksum of each block's values, which reading checks. */
 #ifndef MARATHON_RESULTS_STORE_HDF_H
 #define MARATHON_RESULTS_STORE_HDF_H
 
@@ -8,12 +8,16 @@
 
 #include <hdf5.h>
 
+/* An attribute holds 64 KB. Blocks after these, from row 500 million, go unchecked. */
+enum { HDF_CHECKED_BLOCKS = 16000 };
+
 enum { HDF_BLOCK_ROWS = 1 << 15, HDF_MAX_FIELDS = 16 };
 
 /* After a failure, calls do no harm and give empty values, so one check at the end is enough. */
 struct hdf {
     hid_t file;
     bool failed;
+    bool is_damaged;  /* `missing` does not match its checksum */
     int cause;        /* errno at the first failure of a write */
     char missing[96]; /* the first thing that could not be read */
     struct libdeflate_compressor *compressor;
@@ -31,6 +35,16 @@ bool hdf_reject(struct hdf *hdf, const char *what);
 
 bool hdf_has(struct hdf *hdf, const char *path);
 
+bool hdf_has_attribute(struct hdf *hdf, const char *path, const char *name);
+
+/* Whether Marathon wrote that group or column, and not a user who added it. */
+bool hdf_is_own(struct hdf *hdf, const char *path);
+
+/* 0 for anything but a column. */
+size_t hdf_rows(struct hdf *hdf, const char *path);
+
+const char *hdf_entry_name(struct hdf *hdf, const char *group, size_t index, struct pool *pool);
+
 void hdf_set_text(struct hdf *hdf, const char *object, const char *name, const char *text);
 void hdf_set_integer(struct hdf *hdf, const char *object, const char *name, int64_t value);
 const char *hdf_text(struct hdf *hdf, const char *object, const char *name, struct pool *pool);
@@ -39,7 +53,7 @@ int64_t hdf_integer(struct hdf *hdf, const char *object, const char *name);
 /* A table without rows becomes a group without datasets: h5diff calls empty ones incomparable. */
 void hdf_write_table(struct hdf *hdf, const char *group, const struct table *table);
 
-/* All the columns of a group or, unless it is NULL, those in the NULL-terminated `names`. */
+/* All Marathon's columns of a group or, unless it is NULL, those in the NULL-terminated `names`. */
 struct table hdf_read_table(struct hdf *hdf, const char *group, const char *const *names);
 
 /* A column of a table that was read. One that is absent or of another type is a failure. */
@@ -70,6 +84,7 @@ struct hdf_dataset {
     hid_t id;
     enum hdf_type type;
     size_t chunk_rows;        /* 0 if it is not chunked */
+    struct bytes checksums;   /* uint32_t */
     struct bytes raw, packed; /* the last chunk, so that an equal one is not compressed again */
 };
 
@@ -114,6 +129,10 @@ void hdf_read_block(struct hdf *hdf, const char *group, const struct hdf_field *
 hid_t hdf_check(struct hdf *hdf, hid_t result);
 hid_t hdf_type_open(enum hdf_type type);
 size_t hdf_type_size(enum hdf_type type);
+uint32_t hdf_checksum(enum hdf_type type, const void *values, size_t count);
+
+#define HDF_CHECKSUMS "crc32"
+#define HDF_TABLE_MARK "marathon_table"
 
 /* Selects `count` rows from `first` of a dataset. */
 struct hdf_slice {

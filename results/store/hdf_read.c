@@ -38,7 +38,6 @@ int64_t hdf_integer(struct hdf *hdf, const char *object, const char *name)
     return value;
 }
 
-/* 0 for anything but a column. */
 static size_t dataset_rows(hid_t dataset)
 {
     hsize_t rows = 0;
@@ -49,8 +48,44 @@ static size_t dataset_rows(hid_t dataset)
     return rows;
 }
 
-static bool read_rows(hid_t dataset, enum hdf_type kind, size_t first, size_t count,
-                      union hdf_values values, struct pool *pool)
+size_t hdf_rows(struct hdf *hdf, const char *path)
+{
+    hid_t dataset = H5Dopen2(hdf->file, path, H5P_DEFAULT);
+    size_t rows = dataset_rows(dataset);
+    H5Dclose(dataset);
+    return rows;
+}
+
+/* `first` begins a block. A column of release 1.0 has no checksums, and one that is read as a wider
+ * type than it has is not checked. */
+static bool matches_checksums(hid_t dataset, enum hdf_type kind, size_t first, size_t count,
+                              const char *values)
+{
+    hid_t type = H5Dget_type(dataset);
+    bool is_widened = kind != HDF_TEXT && H5Tget_size(type) < hdf_type_size(kind);
+    H5Tclose(type);
+    if (is_widened || H5Aexists(dataset, HDF_CHECKSUMS) == 0)
+        return true;
+    uint32_t stored[HDF_CHECKED_BLOCKS];
+    hid_t attribute = H5Aopen(dataset, HDF_CHECKSUMS, H5P_DEFAULT);
+    hid_t space = H5Aget_space(attribute);
+    hssize_t blocks = H5Sget_simple_extent_npoints(space);
+    bool matches = blocks > 0 && blocks <= HDF_CHECKED_BLOCKS &&
+                   H5Aread(attribute, H5T_NATIVE_UINT32, stored) >= 0;
+    H5Sclose(space);
+    H5Aclose(attribute);
+    for (size_t done = 0; matches && done < count; done += HDF_BLOCK_ROWS) {
+        size_t block = (first + done) / HDF_BLOCK_ROWS;
+        size_t rows = count - done < HDF_BLOCK_ROWS ? count - done : HDF_BLOCK_ROWS;
+        matches = block >= HDF_CHECKED_BLOCKS ||
+                  (block < (size_t)blocks &&
+                   stored[block] == hdf_checksum(kind, values + done * hdf_type_size(kind), rows));
+    }
+    return matches;
+}
+
+static bool read_rows(struct hdf *hdf, hid_t dataset, enum hdf_type kind, size_t first,
+                      size_t count, union hdf_values values, struct pool *pool)
 {
     if (count == 0)
         return true;
@@ -62,16 +97,18 @@ static bool read_rows(hid_t dataset, enum hdf_type kind, size_t first, size_t co
     H5Tclose(type);
     for (size_t row = 0; kind == HDF_TEXT && row < count; row++)
         values.text[row] = read ? keep_text(values.text[row], pool) : "";
-    return read;
+    if (!read || matches_checksums(dataset, kind, first, count, values.any))
+        return read;
+    hdf->is_damaged |= !hdf->failed;
+    return false;
 }
 
 static void read_column(struct hdf *hdf, const char *group, const char *name, struct table *table)
 {
     const char *path = pool_format(&table->pool, "%s/%s", group, name);
-    hid_t dataset = H5Dopen2(hdf->file, path, H5P_DEFAULT);
+    hid_t dataset = hdf_is_own(hdf, path) ? H5Dopen2(hdf->file, path, H5P_DEFAULT) : -1;
     if (dataset < 0)
-        return; /* a group within the group; a column that is needed is missed when it is asked for
-                 */
+        return; /* a column that is needed is missed when it is asked for */
     if (table->column_count == 0)
         table->row_count = dataset_rows(dataset);
     hid_t type = H5Dget_type(dataset);
@@ -89,7 +126,7 @@ static void read_column(struct hdf *hdf, const char *group, const char *name, st
     else
         values.int64 = table_add_integers(table, name, description);
     if (dataset_rows(dataset) != table->row_count ||
-        !read_rows(dataset, kind, 0, table->row_count, values, &table->pool))
+        !read_rows(hdf, dataset, kind, 0, table->row_count, values, &table->pool))
         hdf_reject(hdf, path);
     H5Dclose(dataset);
 }
@@ -102,12 +139,8 @@ struct table hdf_read_table(struct hdf *hdf, const char *group, const char *cons
         hdf_reject(hdf, group);
     for (; names && *names; names++)
         read_column(hdf, group, *names, &table);
-    for (hsize_t i = 0; !names && i < info.nlinks; i++) {
-        char name[256] = "";
-        H5Lget_name_by_idx(hdf->file, group, H5_INDEX_NAME, H5_ITER_INC, i, name, sizeof name,
-                           H5P_DEFAULT);
-        read_column(hdf, group, name, &table);
-    }
+    for (hsize_t i = 0; !names && i < info.nlinks; i++)
+        read_column(hdf, group, hdf_entry_name(hdf, group, i, &table.pool), &table);
     return table;
 }
 
@@ -154,7 +187,7 @@ void hdf_read_block(struct hdf *hdf, const char *group, const struct hdf_field *
             block->count = left < HDF_BLOCK_ROWS ? left : HDF_BLOCK_ROWS;
         block->values[i].any =
             pool_alloc(&block->pool, block->count, hdf_type_size(fields[i].type));
-        if (dataset < 0 || !read_rows(dataset, fields[i].type, block->first, block->count,
+        if (dataset < 0 || !read_rows(hdf, dataset, fields[i].type, block->first, block->count,
                                       block->values[i], &block->pool))
             hdf_reject(hdf, path);
         H5Dclose(dataset);

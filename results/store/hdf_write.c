@@ -54,6 +54,7 @@ static void make_group(struct hdf *hdf, const char *group)
     if (!hdf->failed)
         hdf_check(hdf,
                   H5Gclose(H5Gcreate2(hdf->file, group, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+    hdf_set_integer(hdf, group, HDF_TABLE_MARK, 1);
 }
 
 static struct hdf_dataset dataset_create(struct hdf *hdf, const char *group, struct hdf_field field,
@@ -84,8 +85,24 @@ static struct hdf_dataset dataset_create(struct hdf *hdf, const char *group, str
     return dataset;
 }
 
+static void write_checksums(struct hdf *hdf, struct hdf_dataset *dataset)
+{
+    if (dataset->checksums.size == 0)
+        bytes_put(&dataset->checksums, &(uint32_t){0}, sizeof(uint32_t));
+    hsize_t count = dataset->checksums.size / sizeof(uint32_t);
+    hid_t space = H5Screate_simple(1, &count, NULL);
+    hid_t attribute =
+        H5Acreate2(dataset->id, HDF_CHECKSUMS, H5T_NATIVE_UINT32, space, H5P_DEFAULT, H5P_DEFAULT);
+    hdf_check(hdf, H5Awrite(attribute, H5T_NATIVE_UINT32, dataset->checksums.data));
+    hdf_check(hdf, H5Aclose(attribute));
+    H5Sclose(space);
+}
+
 static void dataset_close(struct hdf *hdf, struct hdf_dataset *dataset)
 {
+    if (!hdf->failed)
+        write_checksums(hdf, dataset);
+    bytes_free(&dataset->checksums);
     if (dataset->id >= 0)
         hdf_check(hdf, H5Dclose(dataset->id));
     bytes_free(&dataset->raw);
@@ -133,16 +150,19 @@ static void dataset_write(struct hdf *hdf, struct hdf_dataset *dataset, const vo
 {
     if (hdf->failed || count == 0)
         return;
-    if (dataset->chunk_rows) {
-        write_chunk(hdf, dataset, values, first, count);
-        return;
-    }
     struct pool pool = {0};
     if (dataset->type == HDF_TEXT) {
         const char **texts = pool_alloc(&pool, count, sizeof *texts);
         for (size_t row = 0; row < count; row++)
             texts[row] = valid_text(((const char *const *)values)[row], &pool);
         values = texts;
+    }
+    uint32_t checksum = hdf_checksum(dataset->type, values, count);
+    if (first / HDF_BLOCK_ROWS < HDF_CHECKED_BLOCKS)
+        bytes_put(&dataset->checksums, &checksum, sizeof checksum);
+    if (dataset->chunk_rows) {
+        write_chunk(hdf, dataset, values, first, count);
+        return;
     }
     hid_t type = hdf_type_open(dataset->type);
     struct hdf_slice slice = hdf_slice_open(dataset->id, first, count);

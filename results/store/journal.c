@@ -48,7 +48,7 @@ bool journal_open(struct journal *journal, const char *output, int format, struc
 {
     char *path = journal_path(output, JOURNAL_OPEN);
     *journal = (struct journal){.output = output, .format = (uint8_t)format};
-    journal->descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    journal->descriptor = open(path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
     bool opened = journal->descriptor >= 0 || cannot_write(journal, error);
     free(path);
     if (!opened) {
@@ -82,9 +82,31 @@ bool journal_write(struct journal *journal, struct error *error)
            cannot_write(journal, error);
 }
 
+/* A journal that was removed is still open here, so it is written again. */
+static bool restore_if_removed(struct journal *journal, struct error *error)
+{
+    if (journal_exists(journal->output, JOURNAL_OPEN))
+        return true;
+    struct journal again;
+    if (!journal_open(&again, journal->output, journal->format, error))
+        return false;
+    bytes_free(&again.pending);
+    char block[1 << 16];
+    ssize_t got = 0;
+    for (off_t at = 0; (got = pread(journal->descriptor, block, sizeof block, at)) > 0 &&
+                       file_write_all(again.descriptor, block, (size_t)got);)
+        at += got;
+    bool restored = got == 0 || cannot_write(journal, error);
+    close(journal->descriptor);
+    journal->descriptor = again.descriptor;
+    journal->is_synced = false;
+    fprintf(stderr, "marathon: %s.journal was removed; it is written again\n", journal->output);
+    return restored;
+}
+
 bool journal_sync(struct journal *journal, struct error *error)
 {
-    if (!journal_write(journal, error))
+    if (!journal_write(journal, error) || !restore_if_removed(journal, error))
         return false;
     if (!journal->is_synced && fdatasync(journal->descriptor) != 0 && errno != EINVAL)
         return cannot_write(journal, error);
@@ -105,6 +127,8 @@ bool journal_close(struct journal *journal, struct error *error)
 
 bool journal_rotate(struct journal *journal, struct error *error)
 {
+    if (!restore_if_removed(journal, error))
+        return false;
     const char *output = journal->output;
     int format = journal->format;
     char *open_path = journal_path(output, JOURNAL_OPEN);

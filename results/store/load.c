@@ -27,8 +27,11 @@ static bool read_groups(struct hdf *hdf, struct store *store, const char *path, 
                          path, format, version, FILE_FORMAT);
     experiment->name = hdf_text(hdf, "/", "name", &experiment->pool);
     experiment->config = hdf_text(hdf, "/", "config", &experiment->pool);
-    if (!settings_from_text(&experiment->settings,
-                            hdf_text(hdf, "/", "settings", &experiment->pool), error))
+    const char *settings = hdf_text(hdf, "/", "settings", &experiment->pool);
+    hdf->is_damaged =
+        hdf_has_attribute(hdf, "/", "settings_crc32") &&
+        hdf_integer(hdf, "/", "settings_crc32") != hdf_checksum(HDF_TEXT, &settings, 1);
+    if (hdf->is_damaged || !settings_from_text(&experiment->settings, settings, error))
         hdf_reject(hdf, "settings");
     listings_read(hdf, experiment);
     static_concepts_read(hdf, experiment);
@@ -37,7 +40,9 @@ static bool read_groups(struct hdf *hdf, struct store *store, const char *path, 
     attachments_read(hdf, store);
     if (hdf_has(hdf, "/tuning"))
         store->tuning = hdf_read_table(hdf, "/tuning", NULL);
-    return !hdf->failed || error_set(error, "%s is damaged: %s cannot be read", path, hdf->missing);
+    return !hdf->failed ||
+           error_set(error, "%s is damaged: %s %s", path, hdf->missing,
+                     hdf->is_damaged ? "does not match its checksum" : "cannot be read");
 }
 
 static bool read_file(struct store *store, const char *path, struct error *error)
@@ -184,6 +189,31 @@ bool store_load_parts(struct store *store, const char *path, int part_count, FIL
 bool store_load(struct store *store, const char *path, FILE *notices, struct error *error)
 {
     return store_load_parts(store, path, JOURNAL_PARTS, notices, error);
+}
+
+/* False if the file does not say, as those of release 1.0 do not. */
+static bool read_standing(struct store *store, const char *path, struct standing *standing)
+{
+    struct hdf hdf;
+    if (hdf_open(&hdf, path) && hdf_integer(&hdf, "/", "format_version") <= FILE_FORMAT)
+        attachments_read_standing(&hdf, store, standing);
+    else
+        hdf_reject(&hdf, "format_version");
+    return hdf_close(&hdf);
+}
+
+bool store_glance(struct store *store, const char *path, struct standing *standing, FILE *notices,
+                  struct error *error)
+{
+    store_open(store);
+    if (!journal_exists(path, JOURNAL_OPEN) && !journal_exists(path, JOURNAL_CLOSED) &&
+        read_standing(store, path, standing))
+        return true;
+    store_close(store);
+    if (!store_load(store, path, notices, error))
+        return false;
+    *standing = count_standing(&store->experiment, store->shard);
+    return true;
 }
 
 char *store_resolve_path(const char *path)

@@ -1,6 +1,7 @@
 #include "results/store/lock.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/rng.h"
 
@@ -220,11 +221,26 @@ bool lock_watch(struct lock *lock, const char *output)
     return false;
 }
 
+bool lock_check(const struct lock *lock, const char *output, struct error *error)
+{
+    if (is_current(lock))
+        return file_exists(output) ||
+               error_fail(error, "%s was moved or removed during the run", output);
+    char *folder = path_folder(output);
+    if (file_exists(folder))
+        error_fail(error, "%s was removed during the run, so another might write to %s", lock->path,
+                   output);
+    else
+        error_fail(error, "the folder %s was moved or removed during the run", folder);
+    free(folder);
+    return false;
+}
+
 void lock_release(struct lock *lock)
 {
     if (!lock->path)
         return;
-    if (lock->is_owner)
+    if (lock->is_owner && is_current(lock))
         unlink(lock->path);
     if (lock->descriptor >= 0)
         close(lock->descriptor);

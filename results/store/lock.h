@@ -37,6 +37,9 @@ bool lock_join(struct lock *lock, const char *output, uint64_t token, struct err
 /* For looking on. False if no run is going on. */
 bool lock_watch(struct lock *lock, const char *output);
 
+/* Fails, naming which, if the lock, the output or their folder is no longer where it was. */
+bool lock_check(const struct lock *lock, const char *output, struct error *error);
+
 /* The owner also removes the file. */
 void lock_release(struct lock *lock);
 

@@ -1,5 +1,7 @@
 #include "results/store/rows.h"
 
+#include "results/store/additions.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -14,6 +16,7 @@ struct source {
         struct hdf_block numbers, texts, times;
     } cache[CACHED_BLOCKS];
     int newest;
+    size_t damaged_until;     /* the end of the last block that could not be read, or 0 */
     struct hdf_block payoffs; /* the last that was read */
     int64_t payoff_rows;      /* of the matches that were noted so far */
 };
@@ -95,6 +98,13 @@ int row_sources_add_file(struct row_sources *sources, struct hdf hdf)
                           hdf_has(&source->hdf, "/trials/reason") +
                           hdf_has(&source->hdf, "/trials/searches");
     return number;
+}
+
+void row_sources_carry_additions(struct row_sources *sources, struct hdf *fresh, FILE *notices)
+{
+    for (int i = 0; i < sources->source_count; i++)
+        if (sources->sources[i]->hdf.file > 0)
+            additions_carry_over(&sources->sources[i]->hdf, fresh, notices);
 }
 
 static struct segment_list *segments_of(struct row_sources *sources, int match)
@@ -211,6 +221,9 @@ static const struct cached_block *find_block(struct source *source, size_t row)
         if (hdf_block_holds(&block->numbers, row))
             return block;
     }
+    if (row < source->damaged_until && row + HDF_BLOCK_ROWS >= source->damaged_until)
+        return NULL;
+    source->hdf.failed = false;
     source->newest = (source->newest + 1) % CACHED_BLOCKS;
     struct cached_block *block = &source->cache[source->newest];
     hdf_read_block(&source->hdf, "/trials", trial_fields, FIELD_MATCH, row, &block->numbers);
@@ -220,7 +233,11 @@ static const struct cached_block *find_block(struct source *source, size_t row)
         hdf_read_block(&source->hdf, "/run/trials", &trial_times_field, 1, row, &block->times);
     bool is_whole = hdf_block_holds(&block->numbers, row) &&
                     (source->text_fields == 0 || block->texts.count == block->numbers.count);
-    return is_whole ? block : NULL;
+    if (is_whole)
+        return block;
+    block->numbers.count = 0;
+    source->damaged_until = block->numbers.first + HDF_BLOCK_ROWS;
+    return NULL;
 }
 
 static bool read_stored(const struct segment *segment, int64_t trial, struct trial_row *row)
@@ -248,6 +265,7 @@ static bool read_stored(const struct segment *segment, int64_t trial, struct tri
         row->notes =
             (struct note_texts){block->texts.values[2].text[at], block->times.values[0].text[at]};
     row->seats = segment->payoff_seats;
+    segment->source->hdf.failed = false;
     return !row->seats || trial_payoffs_read(&segment->source->hdf, &segment->source->payoffs,
                                              (size_t)(segment->payoff_offset + trial * row->seats),
                                              &segment->order, row);

@@ -14,6 +14,9 @@ void row_sources_close(struct row_sources *sources);
 int row_sources_add_file(struct row_sources *sources, struct hdf hdf);
 int row_sources_add_journal(struct row_sources *sources, int descriptor);
 
+/* Copies to a new file what users added to each of those files. */
+void row_sources_carry_additions(struct row_sources *sources, struct hdf *fresh, FILE *notices);
+
 /* Notes that a match's first trials stand in /trials of a file, from `row` on. Call it for
  * each of the file's matches in turn. */
 void row_sources_add_stored(struct row_sources *sources, int file, const struct match *match,

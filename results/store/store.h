@@ -40,6 +40,15 @@ void store_open(struct store *store);
 bool store_load(struct store *store, const char *path, FILE *notices, struct error *error);
 void store_close(struct store *store);
 
+/* How far the experiment is. Where it can, it reads no more than that, the shard and the launches.
+ * `path` is resolved. Close the store even after a failure. */
+bool store_glance(struct store *store, const char *path, struct standing *standing, FILE *notices,
+                  struct error *error);
+
+/* Reads every row. A repeatable match forgets those from a damaged one on, so that a run plays them
+ * again; any other has them marked as lost. True if anything changed. */
+bool store_mend_rows(struct store *store, const char *path, FILE *notices);
+
 /* Appends to `rows` the packed rows of some trials, all below the match's
  * `kept_trials`. */
 bool store_read_rows(struct store *store, int match, struct trial_range trials, struct bytes *rows,

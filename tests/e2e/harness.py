@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+import zlib
 from pathlib import Path
 
 import h5py
@@ -45,6 +46,15 @@ def table(path, group):
                 if isinstance(column, h5py.Dataset)
             }
         )
+
+
+def forge(path, name, value):
+    """Changes the first value of a short column, and its checksum with it."""
+    with h5py.File(path, "r+") as file:
+        column = file[name]
+        column[0] = value
+        content = b"".join(text + b"\0" for text in column[:]) if column.dtype.kind == "O" else column[:]
+        column.attrs.modify("crc32", [zlib.crc32(content)])
 
 
 def assert_same_results(first, second):

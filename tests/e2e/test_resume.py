@@ -11,7 +11,7 @@ from pathlib import Path
 import h5py
 import pandas as pd
 import pytest
-from harness import MARATHON, ROOT, assert_same_results, marathon, need, table, wait_until, write
+from harness import MARATHON, ROOT, assert_same_results, forge, marathon, need, table, wait_until, write
 from play_support import guess_plugin
 from running import Run, assert_consistent, files, mpirun_words, send, status, trials_done, wait_for_play
 
@@ -169,8 +169,7 @@ def test_only_tune_goes_on_with_a_tuning():
 
 def test_another_revision_or_a_later_format_is_refused():
     run_here(SMALL)
-    with h5py.File("a.h5", "r+") as file:
-        file["variants/revision"][0] = 99
+    forge("a.h5", "variants/revision", 99)
     assert "revision 99 of connect4" in run_here(SMALL, code=2).stderr
     with h5py.File("a.h5", "r+") as file:
         file.attrs["format_version"] = 3
@@ -180,8 +179,7 @@ def test_another_revision_or_a_later_format_is_refused():
 def test_an_inactive_match_keeps_the_revision_that_played_it():
     config = 'games = ("mnk"); trials = 2; agents = ("random", "%s");'
     run_here(config % "greedy")
-    with h5py.File("a.h5", "r+") as file:
-        file["variants/revision"][0] = 99
+    forge("a.h5", "variants/revision", 99)
     run_here(config % "mc:playouts=1")
     assert table("a.h5", "variants").revision[table("a.h5", "matches").variant[1]] == 99
     assert "revision 99 of mnk" in run_here(config % "greedy", code=2).stderr

@@ -5,9 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import h5py
 import pytest
-from harness import MARATHON, ROOT, marathon, need, write
+from harness import MARATHON, ROOT, forge, marathon, need, write
 from play_support import guess_plugin
 
 TABLE = "Game,Sites,Moves\nAlpha,64,60\nBeta,42,21\nGamma,9,7\n"
@@ -56,11 +55,6 @@ def test_an_output_replaces_only_its_own_kind(words):
     assert Path("empty").read_bytes() == Path("mine.svg").read_bytes() != before
 
 
-def record(path, column, value):
-    with h5py.File(path, "r+") as file:
-        file[column][0] = value
-
-
 def test_a_plugin_is_loaded_unasked_only_from_its_very_place():
     guess_plugin()
     run('plugins = ["./guess.so"]; trials = 2; games = "guess"; agents = ("random", "greedy");')
@@ -73,7 +67,7 @@ def test_a_plugin_is_loaded_unasked_only_from_its_very_place():
         (f"{Path.cwd()}/alias.so", "through a link"),
         (f"{Path.cwd()}/gone.so", "no such file"),
     ):
-        record("a.h5", "run/plugins/path", path)
+        forge("a.h5", "run/plugins/path", path)
         refusal = marathon("replay", "a.h5", code=2).stderr
         assert path in refusal and cause in refusal and "--plugin" in refusal
         assert marathon("replay", "a.h5", "--plugin", "guess.so").stderr == ""
@@ -100,6 +94,6 @@ def test_a_replay_starts_no_engine_whatever_the_file_says():
     engine = ROOT / "conf/external/agent.py"
     run(f"""trials = 2; measured = 0; games = "mnk";
             agents = ({{ algorithm = "external"; command = "{engine}"; }}, "random");""")
-    record("a.h5", "matches/reproducible", 1)
-    record("a.h5", "progress/keep", 1)
+    forge("a.h5", "matches/reproducible", 1)
+    forge("a.h5", "progress/keep", 1)
     assert "would start a program" in marathon("replay", "a.h5", code=2).stderr
