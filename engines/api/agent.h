@@ -96,7 +96,8 @@ struct agent {
     struct variant *own_variant; /* Marathon's business: `variant`, where that is a private copy */
 
     struct time_control clock; /* given to `open` */
-    bool keeps_searches; /* set by `open`: its matches keep what it says of each move, always */
+    bool keeps_searches;     /* set by `open`: its matches keep what it says of each move, always */
+    const char *engine_name; /* what another program calls itself, once it has started; or NULL */
 
     /* Set by `open`: it keeps nothing from one move to the next, so a long trial that was saved can
      * go on, and ends as it would have. */

@@ -176,6 +176,7 @@ void trial_answer(struct trial *trial, const struct choice *choice)
     effort->nodes += choice->nodes;
     effort->playouts += choice->playouts;
     effort->outside_cpu_seconds += choice->outside_cpu_seconds;
+    effort->clock_used += choice->seconds;
     if (choice->end == END_RULES) {
         make_choice(trial, choice);
         return;

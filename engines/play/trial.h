@@ -35,7 +35,7 @@ struct effort {
     int64_t choices, nodes, playouts;
     double seconds; /* by the wall clock */
     double outside_cpu_seconds;
-    double clock_left; /* of an agent with a clock */
+    double clock_left, clock_used; /* of an agent with a clock */
 };
 
 struct trial {

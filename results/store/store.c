@@ -44,7 +44,7 @@ bool store_read_rows(struct store *store, int match, struct trial_range trials, 
     int64_t trial = trials.first;
     for (; row_walk_next(&walk, &row); trial++) {
         row.swings = trial < progress->measured_trials ? row.swings : -1;
-        row.moves = progress->keep == KEEP_MOVES ? row.moves : NULL;
+        row.moves = progress->keep >= KEEP_MOVES ? row.moves : NULL;
         trial_row_put(rows, &row);
     }
     row_walk_close(&walk);
