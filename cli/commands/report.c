@@ -40,12 +40,16 @@ static const char *given_table_flag(const struct call *call)
 static const char *usual_table(const struct report *report)
 {
     bool all_self_play = true;
+    bool has_payoffs = false;
     for (int i = 0; i < report->selection.count; i++) {
         const struct match *match = selection_match(&report->selection, i);
-        if (match->seats == 2 && !match_is_self_play(match))
+        if (match->seats == 2 && !match->has_stakes && !match_is_self_play(match))
             return "wins";
+        has_payoffs |= match_goes_by_payoffs(match);
         all_self_play &= match_is_self_play(match);
     }
+    if (has_payoffs)
+        return all_self_play ? "seat_payoffs" : "payoffs";
     return all_self_play ? "variants" : "matches";
 }
 

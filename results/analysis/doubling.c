@@ -37,7 +37,8 @@ static int compare_rungs(const void *a, const void *b)
 static struct doubling fit_ladder(const struct ratings *ratings, const struct rung *rungs,
                                   int count, struct pool *pool)
 {
-    const struct strengths *fit = &ratings->groups[rungs[0].rating->group].fit;
+    const struct rating_group *group = &ratings->groups[rungs[0].rating->group];
+    const struct strengths *fit = &group->fit;
     struct doubling doubling = {.budget = rungs[0].budget,
                                 .agents = pool_alloc(pool, (size_t)count, sizeof(int)),
                                 .agent_count = count};
@@ -57,8 +58,9 @@ static struct doubling fit_ladder(const struct ratings *ratings, const struct ru
         weights[rating->member] = (rungs[i].doublings - mean) / spread;
         slope += weights[rating->member] * rating->elo.value;
     }
+    double error = ELO_PER_LOGIT * sqrt(strengths_variance(fit, weights));
     doubling.elo =
-        estimate_from_error(slope, ELO_PER_LOGIT * sqrt(strengths_variance(fit, weights)));
+        estimate_from_error(slope, ratings->of_rankings ? group->widening * error : error);
     free(weights);
     return doubling;
 }

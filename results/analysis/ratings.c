@@ -163,6 +163,19 @@ static void enter_matches(struct ratings *ratings, struct ledger *ledgers,
     free(rows);
 }
 
+/* Rotation gives every entrant every seat, so rankings need no advantage. */
+static void enter_duels(const struct ratings *ratings, struct ledger *ledgers)
+{
+    for (size_t i = 0; i < ratings->duels.count; i++) {
+        const struct duel *duel = &ratings->duels.items[i];
+        const struct rating *first = &ratings->items[duel->parties[0]];
+        ledger_add(&ledgers[first->group],
+                   (struct encounter){first->member, ratings->items[duel->parties[1]].member,
+                                      NO_ADVANTAGE, (double)duel->outcomes.trials,
+                                      (double)duel_count(duel, 0, 1)});
+    }
+}
+
 /* A gap is unbounded if no chain of points leads back across it. Only such pairings get an
  * imaginary draw: one in every pairing would pull a large pool of short matches together. */
 static void enter_priors(struct ratings *ratings, struct ledger *ledgers, struct pool *pool)
@@ -228,6 +241,10 @@ static void fit_group(struct ratings *ratings, struct rating_group *group, struc
 struct ratings ratings_fit(const struct selection *selection, struct pool *pool)
 {
     struct ratings ratings = {.duels = duels_of_agents(selection, pool)};
+    if (ratings.duels.count == 0) {
+        ratings.duels = duels_of_rankings(selection, pool);
+        ratings.of_rankings = ratings.duels.count > 0;
+    }
     list_agents(&ratings, pool);
     form_groups(&ratings, pool);
     const struct rating *anchor = ratings_find(&ratings, selection->experiment->settings.anchor);
@@ -238,11 +255,17 @@ struct ratings ratings_fit(const struct selection *selection, struct pool *pool)
     }
     find_cycles(&ratings, pool);
     struct ledger *ledgers = pool_alloc(pool, (size_t)ratings.group_count, sizeof *ledgers);
-    enter_matches(&ratings, ledgers, selection);
+    if (ratings.of_rankings)
+        enter_duels(&ratings, ledgers);
+    else
+        enter_matches(&ratings, ledgers, selection);
     enter_priors(&ratings, ledgers, pool);
     for (int group = 0; group < ratings.group_count; group++)
         fit_group(&ratings, &ratings.groups[group], ledgers[group], pool);
-    ratings_add_nash(&ratings);
+    if (ratings.of_rankings)
+        ratings_finish_rankings(&ratings, selection);
+    else
+        ratings_add_nash(&ratings);
     return ratings;
 }
 
@@ -266,7 +289,8 @@ const char *rating_note(const struct ratings *ratings, const struct rating *rati
         fit->has_origin && fit->origin == rating->member ? "the anchor, fixed at 0" : NULL,
         ratings->wants_anchor && !fit->has_origin ? "not linked to the anchor" : NULL,
         describe_record(rating),
-        rating->trials <= 2 ? "at most one pair of trials" : NULL,
+        ratings->has_stakes ? "from places, not from the size of payoffs" : NULL,
+        rating->trials <= 2 && !ratings->of_rankings ? "at most one pair of trials" : NULL,
         rating->cycle >= 0 ? "in a cycle" : NULL,
         ratings->group_count > 1 ? "never met the other groups" : NULL,
         crowded ? "approximate interval" : NULL,

@@ -1,4 +1,5 @@
-/* Joint ratings of the agents in some matches. Self-play and one-player matches rate nobody. */
+/* Joint ratings of the agents in some matches. Self-play, one-player matches and two seats with
+ * stakes rate nobody. Larger tables do only if no match of two seats is among them. */
 #ifndef MARATHON_RESULTS_ANALYSIS_RATINGS_H
 #define MARATHON_RESULTS_ANALYSIS_RATINGS_H
 
@@ -13,16 +14,18 @@ struct rating_group {
     struct estimate advantage; /* of moving first, in Elo; NaN over several variants */
     int *members;              /* positions among the ratings */
     int duel_count;
-    bool has_prior; /* some pairings got an imaginary draw */
+    double widening; /* of rankings: the most that the lots widened an interval, as a factor */
+    bool has_prior;  /* some pairings got an imaginary draw */
 };
 
 struct rating {
     int agent;
-    int group, member;   /* it is that member of that group */
-    struct estimate elo; /* from the anchor, or about the mean of its group */
-    int64_t trials, wins, losses;
-    bool by_prior; /* only the imaginary draws tie it to the bulk of its group */
-    int cycle;     /* shared by agents that significantly beat each other in a circle, or -1 */
+    int group, member;            /* it is that member of that group */
+    struct estimate elo;          /* from the anchor, or about the mean of its group */
+    int64_t trials, wins, losses; /* of rankings: the pairs in them that were not tied */
+    int64_t ranked_trials;        /* and the trials that those came from */
+    bool by_prior;                /* only the imaginary draws tie it to the bulk of its group */
+    int cycle; /* shared by agents that significantly beat each other in a circle, or -1 */
     double nash_weight;
     double nash_average; /* in Elo; both are NaN unless all of its group met each other */
 };
@@ -32,9 +35,10 @@ struct ratings {
     int count;
     struct rating_group *groups;
     int group_count;
-    bool wants_anchor;      /* the config has one, though these matches may lack it */
-    struct duels duels;     /* their parties are positions in `items` */
-    struct graph victories; /* from each significant winner to the loser */
+    bool of_rankings, has_stakes; /* from tables of more than two seats; with stakes at some */
+    bool wants_anchor;            /* the config has one, though these matches may lack it */
+    struct duels duels;           /* their parties are positions in `items` */
+    struct graph victories;       /* from each significant winner to the loser */
 };
 
 /* Each variant gets a first-move advantage of its own. All lives in `pool`. */
@@ -49,6 +53,11 @@ const char *rating_note(const struct ratings *ratings, const struct rating *rati
 
 /* A fitted value with its variance, both in logits. */
 struct estimate estimate_in_elo(double logits, double variance);
+
+/* Parts of ratings_fit, for tables of more than two seats. The duels have no pairs, and so no
+ * tests. Finishing counts the trials, and sets the intervals. */
+struct duels duels_of_rankings(const struct selection *selection, struct pool *pool);
+void ratings_finish_rankings(struct ratings *ratings, const struct selection *selection);
 
 /* Sets the Nash columns of every rating. Part of ratings_fit. */
 void ratings_add_nash(struct ratings *ratings);

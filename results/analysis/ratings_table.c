@@ -2,6 +2,7 @@
 #include "results/analysis/records.h"
 #include "results/analysis/tables.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct row {
@@ -56,7 +57,7 @@ static void add_rows(struct rows *rows, const struct ratings *ratings, int varia
             .variant = variant,
             .agent = rating->agent,
             .group = rating->group,
-            .trials = rating->trials,
+            .trials = ratings->of_rankings ? rating->ranked_trials : rating->trials,
             .cycle = rating->cycle,
             .elo = rating->elo,
             .advantage = ratings->groups[rating->group].advantage,
@@ -66,6 +67,12 @@ static void add_rows(struct rows *rows, const struct ratings *ratings, int varia
             .nash_average = rating->nash_average,
             .nash_weight = rating->nash_weight,
             .note = rating_note(ratings, rating, texts),
+            .elo_robust_low = rating->elo.low,
+            .elo_robust_high = rating->elo.high,
+            .advantage_robust_low = NAN,
+            .advantage_robust_high = NAN,
+            .bayeselo = NAN,
+            .draw_width = NAN,
         };
     }
 }
@@ -111,7 +118,7 @@ static struct table fit_each_variant(const struct selection *selection, enum ext
         struct pool scratch = {0};
         struct ratings ratings = ratings_fit(&parts[i], &scratch);
         add_rows(&rows, &ratings, selection_match(&parts[i], 0)->variant, &table.pool);
-        if (extent == WHOLE_BY_VARIANT && ratings.count > 0)
+        if (extent == WHOLE_BY_VARIANT && ratings.count > 0 && !ratings.of_rankings)
             add_draws(rows.items + rows.count - ratings.count, &ratings, &scratch);
         pool_free(&scratch);
     }

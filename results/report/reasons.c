@@ -33,8 +33,7 @@ void report_forfeit_reasons(struct store *store, FILE *out)
     for (int row = 0, shown = 0; row < store->experiment.match_count && shown < MOST_REASONS;
          row++) {
         const struct match *match = &store->experiment.matches[row];
-        const int64_t *forfeits = match->progress.outcomes.forfeits;
-        if (match->active && forfeits[0] + forfeits[1] > 0)
+        if (match->active && outcomes_forfeits(&match->progress.outcomes) > 0)
             shown += print_first_reason(store, row, out);
     }
 }

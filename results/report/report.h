@@ -2,6 +2,7 @@
 #ifndef MARATHON_RESULTS_REPORT_REPORT_H
 #define MARATHON_RESULTS_REPORT_REPORT_H
 
+#include "results/analysis/earnings.h"
 #include "results/analysis/fairness.h"
 #include "results/report/pivot.h"
 
@@ -32,6 +33,14 @@ const int *report_ranking(struct report *report);
 /* Of each selected variant; found once. */
 struct fairnesses report_fairness(struct report *report);
 
+struct earnings_list {
+    struct earnings *items;
+    int count;
+};
+
+/* By agent or by seat, on each selected variant that has any. */
+struct earnings_list report_earnings(struct report *report, enum holder holder);
+
 struct sheet_builder {
     const char *name;
     const char *value; /* the column that a pivot shows by default; NULL if it pivots itself */
@@ -59,6 +68,7 @@ void report_overview(struct report *report, const struct page *page);
 
 extern const struct sheet_builder wins_builder, matches_builder, variants_builder, concepts_builder,
     ratings_builder, ratings_overall_builder, cost_builder, measures_builder, design_builder,
-    design_effects_builder, design_budgets_builder;
+    design_effects_builder, design_budgets_builder, payoffs_builder, seat_payoffs_builder,
+    entrants_builder, seats_builder;
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -59,12 +60,15 @@ void sheet_note(struct sheet *sheet, const char *format, ...)
     sheet->notes[sheet->note_count++] = note;
 }
 
+/* Its owner is OWNER_COUNT if it is no subject. */
 static void label_column(struct sheet *sheet, struct column *column, const struct listing *listings,
                          enum key_owner owner)
 {
     const char **labels = pool_alloc(&sheet->table.pool, sheet->table.row_count, sizeof *labels);
     for (size_t row = 0; row < sheet->table.row_count; row++) {
-        int listing = sheet->subjects[row].rows[owner] = (int)column->integers[row];
+        int listing = (int)column->integers[row];
+        if (owner < OWNER_COUNT)
+            sheet->subjects[row].rows[owner] = listing;
         labels[row] = listing < 0 ? "" : listings[listing].label;
     }
     *column = (struct column){column->name, "its label", COLUMN_TEXT, .texts = labels};
@@ -84,6 +88,8 @@ void sheet_label_listings(struct sheet *sheet, const struct experiment *experime
             label_column(sheet, column, experiment->agents, OWNER_AGENT);
         else if (strcmp(column->name, "agent_b") == 0)
             label_column(sheet, column, experiment->agents, OWNER_OPPONENT);
+        else if (fnmatch("agent_[c-h]", column->name, 0) == 0)
+            label_column(sheet, column, experiment->agents, OWNER_COUNT);
     }
 }
 

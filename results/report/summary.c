@@ -61,7 +61,7 @@ static void print_part(struct sheet *sheet, const struct page *page, const char 
 static void print_wins(struct report *report, const struct page *page)
 {
     struct sheet wins = build(report, &wins_builder, MOST_AGENTS);
-    if (report_ratings(report)->count > MOST_AGENTS) {
+    if (report_ratings(report)->count > MOST_AGENTS && !report_ratings(report)->of_rankings) {
         /* Too few of the leaders met each other for a table of them to say anything. */
         if (wins.table.row_count / 2 < MOST_AGENTS - 1)
             table_free(&wins.view);
@@ -112,7 +112,7 @@ static struct sheet list_matches(struct report *report, bool (*wanted)(const str
 
 static bool has_one_player(const struct match *match)
 {
-    return match->seats == 1;
+    return match->seats == 1 && !match->has_stakes;
 }
 
 static void print_solo(struct report *report, const struct page *page)
@@ -163,6 +163,7 @@ static void print_verdicts(struct report *report, const struct page *page)
         {"trials", "trials"},
         {"llr", "LLR"},
         {"score_a", "score of A", STYLE_PERCENT, SHOWN_INTERVAL},
+        {"payoff_a", "payoff of A", STYLE_PLAIN, SHOWN_INTERVAL},
     };
     const struct stop_rule *rule = &report->selection.experiment->settings.stop;
     size_t count = 0;
@@ -213,6 +214,10 @@ void report_overview(struct report *report, const struct page *page)
         return;
     }
     print_wins(report, page);
+    struct sheet payoffs = build(report, &payoffs_builder, MOST_LINES);
+    print_part(&payoffs, page, "payoffs", payoffs.table.row_count);
+    struct sheet seats = build(report, &seat_payoffs_builder, MOST_LINES);
+    print_part(&seats, page, "seat_payoffs", seats.table.row_count);
     print_solo(report, page);
     print_verdicts(report, page);
     print_agents(report, page);

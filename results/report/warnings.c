@@ -39,13 +39,13 @@ static const char *find_repeats(struct scene *scene, int row)
 static const char *find_forfeits(struct scene *scene, int row)
 {
     const struct match *match = &scene->experiment->matches[row];
-    struct outcomes outcomes = match_outcomes(match, 0);
     const char *text = NULL;
     for (int seat = 0; seat < match->seats; seat++)
-        if (outcomes.forfeits[seat] > 0)
-            text = pool_format(&scene->pool, "%s%s%s forfeited %s", text ? text : "",
-                               text ? ", and " : "", match_label(scene->experiment, match, seat),
-                               counted(outcomes.forfeits[seat], "trial", "trials", &scene->pool));
+        if (match_forfeits(match, seat) > 0)
+            text =
+                pool_format(&scene->pool, "%s%s%s forfeited %s", text ? text : "",
+                            text ? ", and " : "", match_label(scene->experiment, match, seat),
+                            counted(match_forfeits(match, seat), "trial", "trials", &scene->pool));
     return text;
 }
 
@@ -65,8 +65,9 @@ static const char *find_failure(struct scene *scene, int row)
     if (match_status(scene->experiment, match) != MATCH_FAILED)
         return NULL;
     const struct outcomes *outcomes = &match->progress.outcomes;
-    if (count_is_over_forfeit_limit(outcomes, 0) || count_is_over_forfeit_limit(outcomes, 1))
-        return pool_format(&scene->pool, "the match failed: %s", match->progress.failure);
+    for (int side = 0; side < match->seats; side++)
+        if (count_is_over_forfeit_limit(outcomes, side))
+            return pool_format(&scene->pool, "the match failed: %s", match->progress.failure);
     return pool_format(&scene->pool,
                        "trial %" PRId64
                        " failed: %s; see marathon replay %s --match %d --trial %" PRId64,

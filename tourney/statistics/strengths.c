@@ -235,6 +235,14 @@ double strengths_spread(const struct strengths *fit, const struct encounter *enc
            losses * mean * mean;
 }
 
+void strengths_shift(const struct strengths *fit, const double *slopes, double *shift)
+{
+    solve(fit, slopes, 1e-16, shift);
+    double origin = fit->has_origin ? shift[fit->origin] : mean_of_agents(fit, shift);
+    for (int agent = 0; agent < fit->agent_count; agent++)
+        shift[agent] -= origin;
+}
+
 double strengths_variance(const struct strengths *fit, const double *weights)
 {
     double *solution = memory_alloc(count_values(fit), sizeof *solution);

@@ -47,6 +47,9 @@ void strengths_fit(struct strengths *fit, struct pool *pool);
 /* The variance of a weighted sum of the values. The agents' weights must add up to zero. */
 double strengths_variance(const struct strengths *fit, const double *weights);
 
+/* How far the values would move if the likelihood had these further slopes, one for each. */
+void strengths_shift(const struct strengths *fit, const double *slopes, double *shift);
+
 /* The sum of squares of an encounter's results about their fitted mean. */
 double strengths_spread(const struct strengths *fit, const struct encounter *encounter);
 

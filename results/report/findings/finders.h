@@ -9,6 +9,10 @@
 const char *find_winner(struct report *report);
 const char *find_solver(struct report *report);
 
+/* payoffs.c */
+const char *find_best_payoff(struct report *report);
+const char *find_seat_advantage(struct report *report);
+
 /* fairness.c */
 const char *find_fairness(struct report *report);
 const char *find_first_move(struct report *report);

@@ -54,7 +54,8 @@ static const char *describe_defeat(struct report *report, int position)
     int agent = report_ratings(report)->items[position].agent;
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        if (!(selection->corrected_p[selection->rows[i]] <= SIGNIFICANCE_LEVEL))
+        if (!match_is_contest(match) ||
+            !(selection->corrected_p[selection->rows[i]] <= SIGNIFICANCE_LEVEL))
             continue;
         int loser = match_score(match).value > 0.5;
         if (match->agents[loser] == agent)
@@ -239,9 +240,10 @@ const char *find_winner(struct report *report)
         selection_match(selection, 0)->seats == 2)
         return judge_test(report, selection_match(selection, 0));
     if (selection->count == 1 && match_is_self_play(selection_match(selection, 0)) &&
+        !match_goes_by_payoffs(selection_match(selection, 0)) &&
         selection->experiment->settings.stop.kind != STOP_DESIGN)
         return judge_seats(report, selection_match(selection, 0));
-    if (ratings->count == 0)
+    if (ratings->count == 0 || ratings->of_rankings)
         return "";
     if (ratings->group_count > 1)
         return pool_format(&report->pool,
@@ -258,7 +260,7 @@ const char *find_solver(struct report *report)
     struct outcomes *totals = pool_alloc(pool, (size_t)experiment->agent_count, sizeof *totals);
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        if (match->seats == 1)
+        if (match->seats == 1 && !match->has_stakes)
             outcomes_pool(&totals[match->agents[0]], &match->progress.outcomes);
     }
     struct estimate most = {-1, NAN, NAN};

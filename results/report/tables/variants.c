@@ -69,12 +69,13 @@ static void describe_variant(struct row *row, const struct selection *matches)
     row->variant = selection_match(matches, 0)->variant;
     row->matches = matches->count;
     row->trials = outcomes.trials;
-    if (selection_match(matches, 0)->seats == 2) {
-        row->score_first = outcomes_first_score(&outcomes);
+    const struct match *first = selection_match(matches, 0);
+    if (first->seats > 1)
         row->draw_share = (double)outcomes_count(&outcomes, 0) / trials;
-    } else if (trials > 0) {
+    if (first->seats == 2 && !first->has_stakes)
+        row->score_first = outcomes_first_score(&outcomes);
+    if (first->seats == 1 && !first->has_stakes && trials > 0)
         row->solved_share = outcomes_solved_share(&outcomes);
-    }
     row->capped_share = (double)outcomes.capped / trials;
     row->length_mean = sums_mean(shape.length);
     row->length_sd = sqrt(sums_variance(shape.length));
