@@ -18,11 +18,13 @@ import pandas as pd
 
 __all__ = ["Results", "load"]
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the newest that is read
 
 ENDS = ["rules", "capped", "resigned", "illegal move", "timeout", "crash", "protocol error"]
 
 _RATING = dict(agent="int64", elo="float64", elo_low="float64", elo_high="float64")
+
+_PAYOFF = dict.fromkeys(["payoff", "payoff_low", "payoff_high", "win_share"], "float64")
 
 # A group without rows has no datasets in the file, so its frame gets these columns.
 _USUAL_COLUMNS: dict[str, dict[str, str]] = {
@@ -41,6 +43,9 @@ _USUAL_COLUMNS: dict[str, dict[str, str]] = {
         points_a="float64",
         points_b="float64",
     ),
+    "seats": dict(match="int64", variant="int64", seat="int64", **_PAYOFF),
+    "entrants": dict(match="int64", variant="int64", entrant="int64", agent="int64", **_PAYOFF),
+    "payoffs": dict(match="int32", trial="int64", entrant="int8", seat="int8", payoff="float64"),
     "tallies": dict(match="int64", measure="int64", side="int64", bin="int64", count="int64"),
     "measures": dict(name="object", description="object"),
     "inputs": dict(name="object", sha256="object", encoding="object", content="object"),
@@ -125,13 +130,30 @@ class Results:
         return self._label_trials(self._read("trials", spans or [slice(0)]))
 
     @cached_property
+    def seats(self) -> pd.DataFrame:
+        """A row for each seat of each match with stakes or more than two seats."""
+        stored = self.table("seats")
+        return _leading(self._with_subjects(stored, self._subjects), _USUAL_COLUMNS["seats"])
+
+    @cached_property
+    def entrants(self) -> pd.DataFrame:
+        """A row for each entrant of those matches."""
+        return _leading(self._with_agent(self.table("entrants")), _USUAL_COLUMNS["entrants"])
+
+    @cached_property
+    def payoffs(self) -> pd.DataFrame:
+        """A row for each entrant of each kept trial of those matches."""
+        stored = self.table("payoffs")
+        keys = ["match", "entrant"]
+        labels = self.entrants[[*keys, "variant", "agent"]]
+        labels = labels.astype({"variant": "category", "agent": "category"})
+        about = stored[keys].merge(labels, how="left", on=keys)[["variant", "agent"]]
+        return _leading(_joined([about, stored], stored), ["match", "trial"])
+
+    @cached_property
     def ratings(self) -> pd.DataFrame:
         """A row for each variant and agent."""
-        stored = self.table("ratings")
-        variants = self._variant_columns(stored["variant"])
-        agents = self._agent_columns(stored["agent"], "")
-        agents = agents.rename(columns={name: f"{name}_agent" for name in variants})
-        return _leading(_joined([variants, agents, stored], stored), _USUAL_COLUMNS["ratings"])
+        return _leading(self._with_agent(self.table("ratings")), _USUAL_COLUMNS["ratings"])
 
     @cached_property
     def ratings_overall(self) -> pd.DataFrame:
@@ -194,8 +216,16 @@ class Results:
         """For each match: who played what."""
         stored = self.table("matches")
         variants = self._variant_columns(stored["variant"])
-        agents = [self._agent_columns(stored[f"agent_{side}"], f"_{side}") for side in "ab"]
-        return _leading(_joined([variants, *agents]), ["variant", "agent_a", "agent_b"])
+        labels = [name for letter in "abcdefgh" if (name := f"agent_{letter}") in stored]
+        agents = [self._agent_columns(stored[name], name[-2:]) for name in labels]
+        return _leading(_joined([variants, *agents]), ["variant", *labels])
+
+    def _with_agent(self, stored: pd.DataFrame) -> pd.DataFrame:
+        """Joins in the rows that its columns `variant` and `agent` name."""
+        variants = self._variant_columns(stored["variant"])
+        agents = self._agent_columns(stored["agent"], "")
+        agents = agents.rename(columns={name: f"{name}_agent" for name in variants})
+        return _joined([variants, agents, stored], stored)
 
     def _with_subjects(self, stored: pd.DataFrame, subjects: pd.DataFrame) -> pd.DataFrame:
         about = subjects.take(stored["match"]).reset_index(drop=True)
@@ -206,7 +236,8 @@ class Results:
         # There can be very many trials, so each gets only the columns that tell matches apart.
         subjects = self._subjects
         varied = subjects.columns[subjects.nunique(dropna=False) > 1]
-        subjects = subjects[list(dict.fromkeys(["variant", "agent_a", "agent_b", *varied]))]
+        labels = subjects.filter(regex="^agent_[a-h]$").columns
+        subjects = subjects[list(dict.fromkeys(["variant", *labels, *varied]))]
         texts = subjects.select_dtypes(exclude="number").columns
         return self._with_subjects(stored, subjects.astype(dict.fromkeys(texts, "category")))
 
@@ -233,7 +264,7 @@ def _open(path: Path) -> h5py.File:
     except OSError:  # some cluster file systems have no locks, and nothing writes to it in place
         file = h5py.File(path, "r", locking=False)
     version = file.attrs.get("format_version")
-    if version == FORMAT_VERSION and "matches" in file:
+    if version in range(1, FORMAT_VERSION + 1) and "matches" in file:
         return file
     file.close()
     if version is not None and version > FORMAT_VERSION:

@@ -155,8 +155,8 @@ def test_other_files_are_refused_with_the_cause(budgets):
     with pytest.raises(ValueError, match="not one of Marathon's"):
         module.load("other.h5")
     with h5py.File(shutil.copy(budgets, "later.h5"), "a") as file:
-        file.attrs["format_version"] = 2
-    with pytest.raises(ValueError, match="has format 2"):
+        file.attrs["format_version"] = 3
+    with pytest.raises(ValueError, match="has format 3"):
         module.load("later.h5")
     with pytest.raises(KeyError, match="no group 'match'"):
         module.load(budgets).table("match")
