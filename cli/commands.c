@@ -10,6 +10,7 @@
     X(status)       \
     X(report)       \
     X(replay)       \
+    X(export)       \
     X(merge)        \
     X(tune)         \
     X(distance)     \

@@ -12,7 +12,7 @@ LAYERS = {
     "": "cli apps mpi results tourney engines base",
     "apps": "play tspin web engine distance",
     "mpi": "launch master worker link",
-    "results": "html report map replay store analysis",
+    "results": "html records report map replay store analysis",
     "tourney": "tuning plan schedule count design play config concepts model statistics",
     "engines": "check catalog agents external games rules play api",
     "engines/rules": "compile interpret parse model",

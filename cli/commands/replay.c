@@ -82,6 +82,8 @@ static void print_steps(const struct showing *showing)
         }
     }
     printf("Moves:");
+    if (*replay->position)
+        printf(" [%s]", replay->position);
     for (int i = 1; i < replay->step_count; i++)
         printf(" %s", replay->steps[i].text);
     printf("\n");
@@ -134,7 +136,11 @@ static void show(struct replay *replay, struct replay_request request, bool brie
            request.trial, description);
     free(description);
     if (match->seats == 2)
-        printf("%s moves first%s.\n", showing.names[0],
+        printf("%s %s%s.\n", showing.names[0],
+               replay->step_count > 1 && replay->steps[1].player == 1 &&
+                       !replay->variant->has_chance
+                   ? "has the first seat"
+                   : "moves first",
                replay->failure || replay->referee_failure
                    ? ""
                    : "; values are from its side, from -1 to 1");

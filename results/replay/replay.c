@@ -17,7 +17,10 @@ struct retrieval {
     const struct match *match;
     struct batch batch;
     struct trial trial;
-    struct bytes stored; /* the trial's row, where it has one */
+    int64_t limit;       /* of the trials that will be asked for, in order */
+    struct bytes stored; /* the rows of some of them */
+    struct reader unread;
+    struct batch_runner *runner;
     struct batch_result played;
     struct error *error;
 };
@@ -125,22 +128,28 @@ static struct trial_row first_row(const struct bytes *rows)
     return row;
 }
 
-static bool play_again(struct retrieval *work, struct trial_row *row)
+static struct batch_runner *runner_of(struct retrieval *work)
+{
+    if (!work->runner)
+        work->runner = batch_runner_open(work->request.registry, &work->experiment->settings);
+    return work->runner;
+}
+
+static bool play_again(struct retrieval *work, bool has_row, struct trial_row *row)
 {
     if (!work->match->reproducible)
         return error_set(work->error, "its moves were not stored, and it cannot be played again");
     if (!check_agents(work))
         return false;
-    struct batch_runner *player =
-        batch_runner_open(work->request.registry, &work->experiment->settings);
-    batch_runner_play(player, &work->batch, (struct shift){0}, &work->played);
-    batch_runner_close(player);
+    work->batch.first = work->request.trial;
+    batch_result_free(&work->played);
+    batch_runner_play(runner_of(work), &work->batch, (struct shift){0}, &work->played);
     if (work->played.failure)
         return error_fail(work->error, "playing it again failed: %s", work->played.failure);
     struct trial_row stored = *row;
     *row = first_row(&work->played.rows);
     row->notes.times = NULL; /* not those of the run */
-    if (work->stored.size && (stored.result != row->result || stored.length != row->length))
+    if (has_row && (stored.result != row->result || stored.length != row->length))
         return error_fail(work->error, "it now plays differently from the stored trial; run with "
                                        "keep = \"moves\" if an agent or game cannot repeat itself");
     return true;
@@ -148,14 +157,22 @@ static bool play_again(struct retrieval *work, struct trial_row *row)
 
 static bool find_row(struct retrieval *work, struct trial_row *row)
 {
+    enum { ROWS_AT_ONCE = 4096 };
     struct replay_request request = work->request;
-    struct trial_range range = {request.trial, request.trial + 1};
-    if (request.trial < work->match->progress.kept_trials &&
-        !store_read_rows(request.store, request.match, range, &work->stored, work->error))
-        return false;
-    *row = first_row(&work->stored);
+    int64_t kept = work->match->progress.kept_trials;
+    int64_t limit = work->limit < kept ? work->limit : kept;
+    bool has_row = request.trial < kept;
+    if (has_row && !work->unread.left) {
+        struct trial_range range = {request.trial, request.trial + ROWS_AT_ONCE};
+        range.limit = range.limit < limit ? range.limit : limit;
+        work->stored.size = 0;
+        if (!store_read_rows(request.store, request.match, range, &work->stored, work->error))
+            return false;
+        work->unread = reader_over(&work->stored);
+    }
+    trial_row_take(&work->unread, row);
     bool has_moves = row->moves && work->match->progress.keep >= KEEP_MOVES;
-    return has_moves || play_again(work, row);
+    return has_moves || play_again(work, has_row, row);
 }
 
 /* Makes only the first `safe_count` moves, and names the one after them. */
@@ -163,11 +180,11 @@ static void list_steps(struct replay *replay, const struct move_list *moves, int
 {
     const struct variant *variant = replay->variant;
     struct replay_step *steps = pool_alloc(&replay->pool, (size_t)moves->count + 1, sizeof *steps);
-    steps[0] = (struct replay_step){.player = PLAYER_NONE,
-                                    .text = "",
-                                    .state = variant_new_state(variant, &replay->pool),
-                                    .value = NAN,
-                                    .leader = PLAYER_NONE};
+    void *start = variant_new_state(variant, &replay->pool);
+    move_list_rewind(moves, variant, start);
+    steps[0] = (struct replay_step){
+        .player = PLAYER_NONE, .text = "", .state = start, .value = NAN, .leader = PLAYER_NONE};
+    replay->position = pool_text(&replay->pool, moves->position);
     replay->steps = steps;
     replay->step_count = 1;
     for (int i = 0; i < moves->count && steps[i].state; i++) {
@@ -280,32 +297,72 @@ static bool retrieve_finished(struct replay *replay, struct retrieval *work)
     return true;
 }
 
+/* Leaves the trial's move list empty, at the position of its opening. */
+static bool find_position(struct retrieval *work)
+{
+    const struct settings *settings = &work->experiment->settings;
+    const struct input *file = inputs_find(&work->request.registry->inputs, settings->openings);
+    struct openings openings = openings_for(settings);
+    trial_start(&work->trial, &(struct trial_terms){.chance_stream = work->batch.chance_stream},
+                work->request.trial);
+    bool found = (!file || openings_read(&openings, file, work->error)) &&
+                 trial_play_opening(&work->trial, &openings, work->error);
+    work->trial.moves.count = 0;
+    openings_free(&openings);
+    return found;
+}
+
 static bool retrieve_failed(struct replay *replay, struct retrieval *work)
 {
     struct move_list *moves = &work->trial.moves;
     replay->failure = pool_text(&replay->pool, work->match->progress.failure);
     bool safe = true;
+    if (replay->variant->more->position_parse && !find_position(work))
+        return false;
     if (work->match->reproducible) {
         if (!check_agents(work))
             return false;
-        struct batch_runner *player =
-            batch_runner_open(work->request.registry, &work->experiment->settings);
-        safe = crash_replay_play(player, &work->batch, moves);
-        batch_runner_close(player);
+        safe = crash_replay_play(runner_of(work), &work->batch, moves);
     }
     list_steps(replay, moves, safe ? moves->count : moves->count - 1);
     return true;
 }
 
+/* Returns the variant, which outlives the retrieval, or NULL. End the retrieval even then. */
+static struct variant *begin(struct retrieval *work, struct replay_request request, int64_t limit,
+                             struct error *error)
+{
+    const struct experiment *experiment = &request.store->experiment;
+    *work = (struct retrieval){.request = request,
+                               .experiment = experiment,
+                               .match = &experiment->matches[request.match],
+                               .limit = limit,
+                               .error = error};
+    work->batch = batch_for(experiment, work->match, request.trial, 1);
+    work->batch.redo = true;
+    work->batch.measured = false;
+    work->batch.keep = KEEP_SEARCH;
+    const struct recipe *recipe = experiment->variants[work->match->variant].recipe;
+    struct variant *variant = check_revision(work, ENGINE_GAME, recipe)
+                                  ? variant_open_pinned(request.registry, recipe->pinned, error)
+                                  : NULL;
+    if (variant)
+        trial_open(&work->trial, variant);
+    return variant;
+}
+
+static bool end(struct retrieval *work, bool done)
+{
+    trial_close(&work->trial);
+    batch_runner_close(work->runner);
+    bytes_free(&work->stored);
+    batch_result_free(&work->played);
+    return done || error_prefix(work->error, "trial %" PRId64 " of match %d cannot be replayed: ",
+                                work->request.trial, work->request.match);
+}
+
 static bool retrieve(struct replay *replay, struct retrieval *work)
 {
-    const struct recipe *recipe = work->experiment->variants[work->match->variant].recipe;
-    if (!check_revision(work, ENGINE_GAME, recipe))
-        return false;
-    replay->variant = variant_open_pinned(work->request.registry, recipe->pinned, work->error);
-    if (!replay->variant)
-        return false;
-    trial_open(&work->trial, replay->variant);
     struct seating seating = seating_of_trial(work->match->seats, work->request.trial);
     for (int seat = 0; seat < seating.seats; seat++)
         replay->entrants[seat] = seating_entrant(seating, &work->match->order, seat);
@@ -316,24 +373,29 @@ static bool retrieve(struct replay *replay, struct retrieval *work)
 
 bool replay_open(struct replay *replay, struct replay_request request, struct error *error)
 {
-    *replay = (struct replay){.swings = -1};
-    const struct experiment *experiment = &request.store->experiment;
-    struct retrieval work = {.request = request,
-                             .experiment = experiment,
-                             .match = &experiment->matches[request.match],
-                             .error = error};
-    work.batch = batch_for(experiment, work.match, request.trial, 1);
-    work.batch.redo = true;
-    work.batch.measured = false;
-    work.batch.keep = KEEP_SEARCH;
-    bool done = retrieve(replay, &work);
+    struct retrieval work;
+    *replay =
+        (struct replay){.variant = begin(&work, request, request.trial + 1, error), .swings = -1};
+    bool done = replay->variant && retrieve(replay, &work);
     add_captions(replay);
-    trial_close(&work.trial);
-    bytes_free(&work.stored);
-    batch_result_free(&work.played);
-    return done ||
-           error_prefix(error, "trial %" PRId64 " of match %d cannot be replayed: ", request.trial,
-                        request.match);
+    return end(&work, done);
+}
+
+bool replay_each(struct replay_request request, int64_t limit, struct trial_visitor visitor,
+                 struct error *error)
+{
+    struct retrieval work;
+    struct variant *variant = begin(&work, request, limit, error);
+    bool done = variant;
+    for (int64_t number = request.trial; done && number < limit; number++) {
+        struct trial_row row;
+        work.request.trial = number;
+        done = find_row(&work, &row) && trial_follow(&work.trial, number, &row, error) &&
+               visitor.visit(visitor.context, &work.trial, error);
+    }
+    done = end(&work, done);
+    variant_close(variant);
+    return done;
 }
 
 void replay_close(struct replay *replay)

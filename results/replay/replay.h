@@ -3,6 +3,7 @@
 #ifndef MARATHON_RESULTS_REPLAY_REPLAY_H
 #define MARATHON_RESULTS_REPLAY_REPLAY_H
 
+#include "engines/play/trial.h"
 #include "results/store/store.h"
 
 /* A move and what it led to. The first step is the start, which has no move. */
@@ -22,6 +23,7 @@ struct replay_step {
 struct replay {
     struct variant *variant;
     int entrants[MAX_SEATS]; /* by seat */
+    const char *position;    /* that it began from, or "" for the variant's start */
     struct replay_step *steps;
     int step_count;
 
@@ -51,5 +53,15 @@ bool replay_load_plugins(struct replay_request request, struct registry *registr
  * Starts no outside engine. Close the replay even after a failure. */
 bool replay_open(struct replay *replay, struct replay_request request, struct error *error);
 void replay_close(struct replay *replay);
+
+/* Gets a trial at its end, with its moves and any notes, and may use its scratch state. */
+struct trial_visitor {
+    bool (*visit)(void *context, struct trial *trial, struct error *error);
+    void *context;
+};
+
+/* Retrieves the finished trials from the request's up to `limit`, without steps or values. */
+bool replay_each(struct replay_request request, int64_t limit, struct trial_visitor visitor,
+                 struct error *error);
 
 #endif

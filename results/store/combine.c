@@ -3,6 +3,7 @@
 #include "results/store/groups.h"
 #include "results/store/rows.h"
 #include "tourney/config/goal.h"
+#include "tourney/plan/book_check.h"
 #include "tourney/plan/resume.h"
 
 #include <stdlib.h>
@@ -138,7 +139,8 @@ bool store_resume(struct store *store, const struct registry *registry,
     struct store old;
     if (!exists)
         store_open(&old);
-    bool usable = !exists || load_alike(&old, &store->experiment, resumption, error);
+    bool usable = (!exists || load_alike(&old, &store->experiment, resumption, error)) &&
+                  plan_check_whole_book(&store->experiment, &old.experiment, registry, error);
     if (usable) {
         bool is_mended = store_mend_rows(&old, path, resumption->notices);
         resumption->is_current = exists && !is_mended && is_current(store, &old);

@@ -224,7 +224,7 @@ static void begin(struct trace *trace, struct traced_trial trial)
     trace->covered = 0;
     memset(trace->tag_shares, 0, sizeof trace->tag_shares);
     memset(trace->was_occupied, 0, (size_t)variant->board.site_count);
-    variant->steps.start(variant->rules, trace->state);
+    move_list_rewind(trial.moves, variant, trace->state);
 }
 
 bool trace_take(struct trace *trace, struct traced_trial trial, struct budget *budget)

@@ -67,6 +67,23 @@ static bool read_openings(struct config *config, const struct node *node, struct
     return true;
 }
 
+static bool read_book(struct config *config, const struct node *node, struct error *error)
+{
+    static const char *const names[] = {"order", "plies", NULL};
+    static const char *const orders[] = {"sequential", "random", NULL};
+    struct settings *settings = &config->settings;
+    int order = 0;
+    if (!*settings->openings || node->kind == NODE_TEXT)
+        return node_refuse(node, error,
+                           "book is a group that says how to use a file; name that with "
+                           "openings = \"FILE\";");
+    if (!node_check_group(node, names, error) ||
+        !node_choice(node_member(node, "order"), orders, &order, error))
+        return false;
+    settings->book.is_random = order == 1;
+    return node_int(node_member(node, "plies"), 1, MOST_PLIES, &settings->book.plies, error);
+}
+
 static bool read_stop(struct config *config, const struct node *node, struct error *error)
 {
     if (!stop_rule_read(&config->settings.stop, node, error))
@@ -202,6 +219,7 @@ static const struct top_setting {
     {"max_plies", read_max_plies},
     {"opening_plies", read_opening_plies},
     {"openings", read_openings},
+    {"book", read_book},
     {"stop", read_stop},
     {"design", read_design},
     {"measured", read_measured},

@@ -1,7 +1,11 @@
 #include "tourney/config/judging.h"
 
+#include "base/file.h"
 #include "base/rng.h"
+#include "base/text.h"
+#include "engines/games/chess/tablebases.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_MOVES = 10000, LARGEST_SCORE = 1000000, MOST_REFEREE_PLAYOUTS = 1000000 };
@@ -32,13 +36,55 @@ static bool read_draw(struct adjudication *rules, const struct node *node, struc
             node_int(node_member(node, "after"), 0, MOST_MOVES, &rules->draw.after, error));
 }
 
+/* Appends each folder of a text that has colons between them. */
+static void add_folders(struct config *config, const char *text, struct bytes *folders)
+{
+    char *rest = pool_text(&config->pool, text);
+    for (const char *name; (name = strsep(&rest, ":"));) {
+        char *joined = path_join(config->folder, name), *absolute = path_absolute(joined);
+        if (*name)
+            bytes_printf(folders, "%s%s", folders->size ? ":" : "", absolute);
+        free(joined);
+        free(absolute);
+    }
+}
+
+static bool read_tablebases(struct config *config, const struct node *group, struct error *error)
+{
+    enum { MOST_PIECES = 7 };
+    const struct node *node = node_member(group, "tablebases");
+    const struct node *pieces = node_member(group, "pieces");
+    struct settings *settings = &config->settings;
+    const char *text = NULL;
+    if (!node)
+        return !pieces || node_refuse(pieces, error, "pieces needs tablebases = \"FOLDER\";");
+    settings->tablebases.pieces = MOST_PIECES;
+    if (!node_text(node, &text, error) ||
+        !node_int(pieces, 3, MOST_PIECES, &settings->tablebases.pieces, error))
+        return false;
+    struct bytes joined = {0};
+    add_folders(config, text, &joined);
+    char *folders = settings->tablebases.folders;
+    size_t size = joined.size;
+    snprintf(folders, sizeof settings->tablebases.folders, "%s", bytes_text(&joined));
+    bytes_free(&joined);
+    if (text_valid_prefix(folders, strlen(folders)) < size)
+        return node_refuse(node, error,
+                           "the paths of tablebases must be UTF-8, and under %zu bytes",
+                           sizeof settings->tablebases.folders);
+    return tablebases_identify(folders, settings->tablebases.pieces, &settings->tablebases.identity,
+                               error) ||
+           node_locate(node, error);
+}
+
 bool judging_read_adjudicate(struct config *config, const struct node *node, struct error *error)
 {
-    static const char *const names[] = {"resign", "draw", NULL};
+    static const char *const names[] = {"resign", "draw", "tablebases", "pieces", NULL};
     struct adjudication *rules = &config->settings.adjudication;
     return node_check_group(node, names, error) &&
            read_resign(rules, node_member(node, "resign"), error) &&
-           read_draw(rules, node_member(node, "draw"), error);
+           read_draw(rules, node_member(node, "draw"), error) &&
+           read_tablebases(config, node, error);
 }
 
 static bool read_referee_agent(struct config *config, const struct node *node, struct error *error)

@@ -18,6 +18,9 @@ uint64_t match_terms(const struct experiment *experiment, const struct match *ma
     terms = hash_join(terms, (uint64_t)settings->opening_plies);
     terms = hash_join(terms, (uint64_t)settings->max_plies);
     terms = hash_text(terms, settings->openings);
+    if (settings_change_book(settings))
+        terms =
+            hash_join(hash_join(terms, settings->book.is_random), (uint64_t)settings->book.plies);
     if (settings_adjudicate(settings))
         terms = hash_join(terms, settings_adjudication_key(settings));
     terms = hash_join(terms, (uint64_t)experiment->variants[match->variant].recipe->revision);

@@ -155,7 +155,8 @@ int experiment_format(const struct experiment *experiment)
 {
     const struct settings *settings = &experiment->settings;
     bool is_new = experiment_has_payoffs(experiment) || settings_adjudicate(settings) ||
-                  *settings->referee.agent || settings->keep == KEEP_SEARCH;
+                  settings_change_book(settings) || *settings->referee.agent ||
+                  settings->keep == KEEP_SEARCH;
     for (int row = 0; row < experiment->match_count && !is_new; row++)
         is_new = match_keep(experiment, &experiment->matches[row]) == KEEP_SEARCH;
     return is_new ? 2 : 1;

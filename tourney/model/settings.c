@@ -18,7 +18,7 @@ struct settings settings_default(void)
 
 bool settings_adjudicate(const struct settings *settings)
 {
-    return adjudication_is_set(&settings->adjudication);
+    return adjudication_is_set(&settings->adjudication) || settings->tablebases.identity;
 }
 
 uint64_t settings_adjudication_key(const struct settings *settings)
@@ -26,7 +26,7 @@ uint64_t settings_adjudication_key(const struct settings *settings)
     const struct adjudication *rules = &settings->adjudication;
     int numbers[] = {rules->resign.moves, rules->resign.score, rules->resign.two_sided,
                      rules->draw.moves,   rules->draw.score,   rules->draw.after};
-    return hash_bytes(0, numbers, sizeof numbers);
+    return hash_bytes(settings->tablebases.identity, numbers, sizeof numbers);
 }
 
 /* Each only where it is set, so that other files hold the text that they always did. */
@@ -67,6 +67,34 @@ static bool judging_from_json(struct settings *settings, json_t *json)
     return true;
 }
 
+static void books_to_json(const struct settings *settings, json_t *json)
+{
+    if (settings_change_book(settings))
+        json_object_set_new(json, "book",
+                            json_pack("{sb si}", "random", settings->book.is_random, "plies",
+                                      settings->book.plies));
+    if (settings->tablebases.identity)
+        json_object_set_new(
+            json, "tablebases",
+            json_pack("{sI si ss}", "identity", (json_int_t)settings->tablebases.identity, "pieces",
+                      settings->tablebases.pieces, "folders", settings->tablebases.folders));
+}
+
+static bool books_from_json(struct settings *settings, json_t *json)
+{
+    int is_random = false;
+    json_int_t identity = 0;
+    const char *folders = "";
+    if (json_unpack(json, "{s?{sb si} s?{sI si ss}}", "book", "random", &is_random, "plies",
+                    &settings->book.plies, "tablebases", "identity", &identity, "pieces",
+                    &settings->tablebases.pieces, "folders", &folders) != 0)
+        return false;
+    settings->book.is_random = is_random;
+    settings->tablebases.identity = (uint64_t)identity;
+    snprintf(settings->tablebases.folders, sizeof settings->tablebases.folders, "%s", folders);
+    return true;
+}
+
 static json_t *stop_to_json(const struct stop_rule *stop)
 {
     json_t *bands = json_array();
@@ -90,6 +118,7 @@ char *settings_to_text(const struct settings *settings)
     if (settings->anchor >= 0)
         json_object_set_new(json, "anchor", json_integer(settings->anchor));
     judging_to_json(settings, json);
+    books_to_json(settings, json);
     char *text = json_dumps(json, JSON_REAL_PRECISION(17));
     json_decref(json);
     return text;
@@ -135,7 +164,8 @@ bool settings_from_text(struct settings *settings, const char *text, struct erro
                     "playouts", &settings->referee.playouts, "margin", &settings->referee.margin,
                     "clarity", &clarity, "keep", &keep, "stop", &stop) == 0 &&
         json_unpack(json, "{s?i}", "anchor", &settings->anchor) == 0 &&
-        judging_from_json(settings, json) && stop_from_json(&settings->stop, stop);
+        judging_from_json(settings, json) && books_from_json(settings, json) &&
+        stop_from_json(&settings->stop, stop);
     settings->seed = seed;
     settings->trials = trials;
     settings->measured = measured;

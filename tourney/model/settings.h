@@ -28,7 +28,16 @@ struct settings {
     int opening_plies;
     int max_plies;
     char openings[SHA256_TEXT_SIZE]; /* the hash of an input, or "" */
+    struct {
+        bool is_random;
+        int plies; /* 0 for all */
+    } book;
     struct adjudication adjudication;
+    struct {
+        uint64_t identity; /* of the endings that they hold; 0 without tablebases */
+        int pieces;
+        char folders[2048]; /* absolute; these may change */
+    } tablebases;
 
     bool pins_cores;
     int64_t trials;
@@ -44,6 +53,11 @@ struct settings settings_default(void);
 /* Whether trials may be adjudicated, and a hash of how. */
 bool settings_adjudicate(const struct settings *settings);
 uint64_t settings_adjudication_key(const struct settings *settings);
+
+static inline bool settings_change_book(const struct settings *settings)
+{
+    return settings->book.is_random || settings->book.plies;
+}
 
 static inline bool settings_have_openings(const struct settings *settings)
 {

@@ -95,7 +95,7 @@ bool plan_builder_open(struct plan_builder *builder, struct experiment *experime
         if (!declare_shared(experiment, *concept_at(i), error))
             return false;
     const struct settings *settings = &experiment->settings;
-    builder->openings.random_plies = settings->opening_plies;
+    builder->openings = openings_for(settings);
     if (!*settings->openings)
         return true;
     const struct input *file = inputs_find(&registry->inputs, settings->openings);

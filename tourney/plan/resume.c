@@ -35,6 +35,8 @@ bool experiment_check_alike(const struct experiment *plan, const struct experime
         return error_set(error, "its trials were played with other rules of adjudication");
     if (strcmp(old->openings, new->openings) != 0)
         return error_set(error, "its trials were played with other openings");
+    if (old->book.is_random != new->book.is_random || old->book.plies != new->book.plies)
+        return error_set(error, "its trials were played with another order or depth of the book");
     for (const struct match *match = stored->matches; match < stored->matches + stored->match_count;
          match++) {
         int row = experiment_find_match(plan, match->id);

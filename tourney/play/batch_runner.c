@@ -1,6 +1,8 @@
 #include "tourney/play/batch_runner.h"
 
 #include "base/clock.h"
+#include "engines/games/chess/chess.h"
+#include "engines/games/chess/tablebases.h"
 #include "engines/play/trial_save.h"
 #include "tourney/play/batch_sums.h"
 #include "tourney/play/core_pins.h"
@@ -17,6 +19,7 @@ struct batch_runner {
     struct engine_cache cache;
     struct batch_sums *batch_sums;
     struct openings openings;
+    struct arbiter tablebases;
     struct bytes text; /* a trial's moves */
     struct bytes searches, times;
     struct core_pins pins;
@@ -49,7 +52,7 @@ struct batch_runner *batch_runner_open(const struct registry *registry,
     runner->settings = *settings;
     runner->cache.registry = registry;
     runner->batch_sums = batch_sums_open();
-    runner->openings.random_plies = settings->opening_plies;
+    runner->openings = openings_for(settings);
     return runner;
 }
 
@@ -60,6 +63,7 @@ void batch_runner_close(struct batch_runner *runner)
     engine_cache_close(&runner->cache);
     batch_sums_close(runner->batch_sums);
     openings_free(&runner->openings);
+    free(runner->tablebases.context);
     bytes_free(&runner->text);
     bytes_free(&runner->searches);
     bytes_free(&runner->times);
@@ -263,7 +267,7 @@ static bool can_run_together(const struct batch_play *play, const struct variant
 {
     const struct openings *openings = &play->runner->openings;
     return play->batch->count >= TRIAL_LANES && !variant->steps.failure && !variant->has_chance &&
-           !openings->count && !openings->random_plies &&
+           !openings->count && !openings->random_plies && !variant->more->random_start &&
            trial_is_all_random(&play->terms, variant->players);
 }
 
@@ -312,6 +316,20 @@ static bool line_up(struct batch_play *play, struct lineup *lineup)
     return engine_cache_line_up(&runner->cache, play->batch, lineup, play->error);
 }
 
+static bool prepare_arbiter(struct batch_play *play, const struct variant *variant)
+{
+    struct batch_runner *runner = play->runner;
+    const struct settings *settings = &runner->settings;
+    if (!settings->tablebases.identity || !chess_is(variant) || play->batch->stored_rows.left)
+        return true;
+    bool is_open =
+        runner->tablebases.judge ||
+        tablebases_open(&runner->tablebases, settings->tablebases.folders,
+                        settings->tablebases.pieces, settings->tablebases.identity, play->error);
+    play->terms.arbiter = runner->tablebases;
+    return is_open;
+}
+
 static bool prepare(struct batch_play *play)
 {
     struct batch_runner *runner = play->runner;
@@ -319,7 +337,7 @@ static bool prepare(struct batch_play *play)
     if (!read_openings(runner, play->error) || !line_up(play, &lineup))
         return false;
     play->trial = play->lanes = lineup.open->trials;
-    if (!prepare_measuring(play, lineup.open))
+    if (!prepare_measuring(play, lineup.open) || !prepare_arbiter(play, lineup.open->variant))
         return false;
     memcpy(play->terms.agents, lineup.agents, sizeof lineup.agents);
     const struct variant *variant = lineup.open->variant;

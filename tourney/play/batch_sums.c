@@ -100,7 +100,8 @@ static void enter(struct batch_sums *batch_sums, uint64_t key, struct sums sums)
 
 static void add_fingerprint(struct batch_sums *batch_sums, const struct move_list *moves)
 {
-    uint64_t hash = hash_bytes(0, moves->items, (size_t)moves->count * sizeof(move_t));
+    uint64_t start = *moves->position ? hash_text(0, moves->position) : 0;
+    uint64_t hash = hash_bytes(start, moves->items, (size_t)moves->count * sizeof(move_t));
     uint64_t key = tally_key(MEASURE_FINGERPRINT, SIDE_NONE);
     enter(batch_sums, tally_bin_key(key, (int)(hash % TALLY_LAST_BIN)), (struct sums){.count = 1});
 }

@@ -2,7 +2,7 @@
 
 bool trial_play_opening(struct trial *trial, const struct openings *openings, struct error *error)
 {
-    if (!openings->count && !openings->random_plies)
+    if (!openings->count && !openings->random_plies && !trial->variant->more->random_start)
         return true;
     struct opening_choice choice = {
         trial->seating.rotation,
@@ -12,6 +12,10 @@ bool trial_play_opening(struct trial *trial, const struct openings *openings, st
     int count = trial->moves.count;
     /* The agents must be told these moves, so each is made again, and lands where it lay. */
     trial->moves.count = 0;
+    if (drawn && *trial->moves.position) {
+        move_list_rewind(&trial->moves, trial->variant, trial->state);
+        trial->player = trial->variant->steps.player(trial->variant->rules, trial->state);
+    }
     for (int i = 0; drawn && i < count && trial->plies < trial->terms.max_plies; i++)
         trial_apply(trial, trial->moves.items[i]);
     return drawn;

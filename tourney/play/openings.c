@@ -14,6 +14,8 @@ struct openings openings_for(const struct settings *settings)
 {
     return (struct openings){
         .random_plies = settings->opening_plies,
+        .is_shuffled = settings->book.is_random,
+        .book.plies = settings->book.plies,
         .seed = (uint64_t)settings->seed,
     };
 }
