@@ -265,6 +265,13 @@ static bool check_further_steps(const struct variant *variant, struct error *err
     const struct more_steps *more = variant->more;
     if (!more->payoffs && !variant->steps.outcome)
         return error_set(error, "the plugin's open must set steps.outcome, or `payoffs`");
+    const struct about *about = &variant->game->about;
+    for (int i = 0; i < about->measure_count; i++)
+        if (about->measures[i].per_seat && variant->players > 2)
+            return error_set(error,
+                             "the measure %s is per seat, which needs at most two seats; "
+                             "declare one for each seat",
+                             about->measures[i].name);
     if (!more->observe != !more->resample || (!more->observe && (more->key || more->sees)))
         return error_set(error, "a game with hidden information needs `observe` and `resample`");
     return !more->observe || !variant->steps.view ||
@@ -336,9 +343,11 @@ static bool check_abilities(const struct agent *agent, struct error *error)
 {
     unsigned abilities = agent->algorithm->abilities;
     if (agent->variant->players > 2 && !(abilities & ABLE_MANY_SEATS))
-        return error_set(error, "it cannot play more than two seats");
+        return error_set(error,
+                         "it cannot play more than two seats; greedy, mc, uct and ismcts can");
     if (agent->variant->more->payoffs && !(abilities & ABLE_STAKES))
-        return error_set(error, "it plays only to win, and this game is played for payoffs");
+        return error_set(error, "it plays only to win, and this game is played for payoffs; "
+                                "greedy, mc, uct and ismcts seek those");
     return true;
 }
 

@@ -77,6 +77,47 @@ TEST(reaching_the_target_with_komi_wins_at_once)
     spec_check_refused("pig:target=10,komi=10", "keep it below target");
 }
 
+/* A naive game goes along, move by move, until its seat `roller` wins. */
+static void check_table(struct scene *scene, int target, struct rng *rng)
+{
+    const struct variant *variant = scene->variant;
+    int banked[MAX_SEATS] = {0};
+    int roller = 0;
+    variant->steps.start(variant->rules, scene->state);
+    for (int stake = 0; banked[roller] + stake < target;) {
+        double points[MAX_SEATS];
+        variant->steps.score(variant->rules, scene->state, points);
+        for (int seat = 0; seat < variant->players; seat++)
+            assert_near(points[seat], banked[seat], 0);
+        assert_int_equal(scene_player(scene), roller);
+        assert_string_equal(scene_moves(scene), stake ? "hold roll" : "roll");
+        bool holds = stake && rng_below(rng, 3) == 0;
+        int face = 1 + (int)rng_below(rng, 6);
+        scene_play(scene, holds ? "hold" : (char[]){'r', 'o', 'l', 'l', ' ', '0' + face, 0});
+        banked[roller] += holds ? stake : 0;
+        stake = holds || face == 1 ? 0 : stake + face;
+        roller = stake ? roller : (roller + 1) % variant->players;
+    }
+    double payoffs[MAX_SEATS];
+    assert_int_equal(scene_player(scene), PLAYER_NONE);
+    variant_payoffs(variant, scene->state, payoffs);
+    for (int seat = 0; seat < variant->players; seat++)
+        assert_near(payoffs[seat], seat == roller ? 1 : -1, 0);
+}
+
+TEST(every_size_of_table_agrees_with_a_naive_implementation)
+{
+    struct rng rng = rng_seeded(1);
+    for (int players = 2; players <= MAX_SEATS; players++) {
+        char spec[64];
+        snprintf(spec, sizeof spec, "pig:target=30,players=%d", players);
+        struct scene *scene = scene_open(spec, "");
+        for (int game = 0; game < 40; game++)
+            check_table(scene, 30, &rng);
+        scene_close(scene);
+    }
+}
+
 TEST(the_heuristic_beats_random_play)
 {
     spec_check_heuristic("pig", 200, 0.85);
@@ -88,6 +129,7 @@ int main(void)
         cmocka_unit_test(random_play_has_the_odds_that_the_rules_give),
         cmocka_unit_test(holding_banks_the_stake_and_a_one_loses_it),
         cmocka_unit_test(reaching_the_target_with_komi_wins_at_once),
+        cmocka_unit_test(every_size_of_table_agrees_with_a_naive_implementation),
         cmocka_unit_test(the_heuristic_beats_random_play),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
