@@ -147,14 +147,18 @@ static struct batch_result **place_in_waiting(struct progress *progress, int64_t
     struct batch_result *at = progress->waiting;
     if (!ends_by(at, trial))
         return &progress->waiting;
-    for (struct batch_result *before = NULL; ends_by(at->next, trial);) {
-        struct batch_result *step = ends_by(at->shortcut, trial) ? at->shortcut : at->next;
-        if (before)
+    for (struct batch_result *before = NULL;;) {
+        bool is_cut = at->shortcut && at->shortcut_limit <= trial;
+        if (!is_cut && !ends_by(at->next, trial))
+            return &at->next;
+        struct batch_result *step = is_cut ? at->shortcut : at->next;
+        if (before) {
             before->shortcut = step;
+            before->shortcut_limit = is_cut ? at->shortcut_limit : step->first + step->count;
+        }
         before = before ? NULL : at;
         at = step;
     }
-    return &at->next;
 }
 
 /* False if it overlaps a result that is waiting already. */

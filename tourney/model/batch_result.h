@@ -25,6 +25,7 @@ struct batch_result {
     /* For whoever holds it; not encoded. */
     struct batch_result *next;
     struct batch_result *shortcut; /* in a list of waiting ones: a later one, or NULL */
+    int64_t shortcut_limit;        /* where its trials end */
     struct rows_place {            /* where the rows are, when they are not in `rows` */
         int file;
         int64_t offset, size;
