@@ -27,7 +27,7 @@ static const char *const hidden_from_srun[] = {"SLURM_CPUS_PER_TASK=",
                                                NULL};
 
 /* The daemons need this environment, and may share CPUs with the step of a shell. */
-static const char for_srun[] = "SLURM_EXPORT_ENV=ALL SLURM_OVERLAP=1 SLURM_CPU_BIND=none";
+static const char for_srun[] = "SLURM_EXPORT_ENV=ALL SLURM_OVERLAP=1";
 
 static const char *mpirun_path(void)
 {

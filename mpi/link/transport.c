@@ -30,8 +30,12 @@ static void drop_sent(struct mpi_state *state)
 {
     for (struct outgoing **at = &state->sending; *at;) {
         struct outgoing *outgoing = *at;
-        int is_sent = 0;
-        MPI_Testall(outgoing->request_count, outgoing->requests, &is_sent, MPI_STATUSES_IGNORE);
+        int is_sent = true;
+        while (is_sent && outgoing->request_count > 0) {
+            MPI_Test(&outgoing->requests[outgoing->request_count - 1], &is_sent, MPI_STATUS_IGNORE);
+            if (is_sent)
+                outgoing->request_count--;
+        }
         if (!is_sent) {
             at = &outgoing->next;
             continue;

@@ -28,8 +28,10 @@ VARYING = [
     r"\b[\d.e-]+ (core-hours|[kMG]B)\b",
     r"(?<= on )\d+ workers?\b",
     r"(?<= with )\d+ ranks?\b",
+    r"(?<=: )(about|more than|at least)\b",
 ]
-PROGRESS = re.compile(r"^ *\d+%.* trials.*\n", re.M)  # a slow run logs a line now and then
+# What only a slow machine prints.
+PROGRESS = re.compile(r"^( *\d+%.* trials|Some trials were too long).*\n", re.M)
 
 
 def prose(page):

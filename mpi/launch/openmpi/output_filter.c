@@ -22,6 +22,16 @@ static const char *const noises[] = {
     "] *** Unknown error",
     "] *** MPI_ERRORS_ARE_FATAL",
     "] ***    and MPI will try to terminate",
+    /* MPICH's report of a lost rank. */
+    "===================================================================================",
+    "=   BAD TERMINATION OF ONE",
+    "=   PID ",
+    "=   EXIT CODE: ",
+    "=   CLEANING UP REMAINING",
+    "=   YOU CAN IGNORE THE BELOW",
+    "YOUR APPLICATION TERMINATED WITH THE EXIT STRING",
+    "This typically refers to a problem with your application",
+    "Please see the FAQ page for debugging",
 };
 
 static bool holds_any(const char *line, const char *const *parts, int count)
