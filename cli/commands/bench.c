@@ -75,6 +75,9 @@ static bool bench_playouts(struct call *call, const struct variant *variant, dou
     struct findings findings = {
         .rates = {{"playouts_per_second", "playouts, one at a time", speed.single},
                   {"batch_playouts_per_second", "playouts, in batches", speed.batch}}};
+    if (speed.light > 0)
+        findings.rates[2] =
+            (struct rate){"light_playouts_per_second", "light playouts", speed.light};
     print_findings(call, variant, &findings);
     return true;
 }

@@ -1,7 +1,7 @@
 #include "engines/play/speed.h"
 
 #include "base/clock.h"
-#include "engines/api/playout.h"
+#include "engines/play/light_playout.h"
 #include "engines/play/trial.h"
 
 /* Reading the CPU clock is a system call, so the work between two readings grows until it takes a
@@ -44,7 +44,10 @@ static double single_rate(const struct variant *variant, const void *start, doub
     return (double)played / watch.elapsed;
 }
 
-static double batch_rate(const struct variant *variant, const void *start, double seconds)
+typedef void batch_player(const struct variant *, const void *state, const struct playouts *);
+
+static double batch_rate(batch_player *play, const struct variant *variant, const void *start,
+                         double seconds)
 {
     int8_t outcomes[SPEED_BATCH];
     struct playouts batch = {.count = SPEED_BATCH, .outcomes = outcomes};
@@ -53,7 +56,7 @@ static double batch_rate(const struct variant *variant, const void *start, doubl
     do {
         for (int64_t i = 0; i < watch.stride; i++, played += batch.count) {
             batch.seed = hash_join(1, played);
-            playout_many(variant, start, &batch);
+            play(variant, start, &batch);
         }
     } while (stopwatch_has_time(&watch, 0));
     return (double)played / watch.elapsed;
@@ -71,7 +74,10 @@ bool speed_of_playouts(const struct variant *variant, double seconds, struct pla
     speed->single = single_rate(trap.variant, start, seconds);
     speed->batch = speed->single; /* playouts that give payoffs come one at a time */
     if (!trap.failed && !variant->more->payoffs)
-        speed->batch = batch_rate(trap.variant, start, seconds);
+        speed->batch = batch_rate(playout_many, trap.variant, start, seconds);
+    speed->light = 0;
+    if (!trap.failed && variant->more->light_playouts)
+        speed->light = batch_rate(light_playout_many, trap.variant, start, seconds);
     failure_trap_end(&trap);
     bool is_sound = failure_trap_is_clear(&trap, error);
     pool_free(&pool);

@@ -9,6 +9,7 @@ enum { SPEED_BATCH = 256 };
 /* Uniformly random playouts from the start, for `seconds` each way. */
 struct playout_speed {
     double single, batch; /* playouts a second: one at a time, and SPEED_BATCH at a time */
+    double light;         /* the game's light ones, in batches; 0 if it has none */
 };
 
 /* Fails if a step of the game does. */

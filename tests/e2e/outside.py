@@ -1,13 +1,22 @@
 """What the tests of outside engines share."""
 
 import json
+import os
+import shutil
 import sys
 from pathlib import Path
 
-from harness import ROOT, marathon, write
+from harness import ROOT, marathon, need, write
 
 MOCK = ROOT / "tests/e2e/mocks/engine.py"
 RULES, RESIGNED, ILLEGAL_MOVE, TIMEOUT, CRASH, PROTOCOL = 0, 2, 3, 4, 5, 6
+
+
+def find_program(name):
+    """Debian keeps games off root's PATH."""
+    path = shutil.which(name, path=os.environ["PATH"] + ":/usr/games")
+    need(path, name)
+    return path
 
 
 def entry(command, arguments=(), name="Engine", extra=""):
