@@ -243,6 +243,9 @@ struct variant {
     /* Set by `open` with `more->payoffs`, where the default does not hold. */
     struct payoff_range payoff_range; /* -1, 1 and 0 */
     bool has_stakes; /* false, but true for one or two seats: how much a seat wins matters */
+
+    bool tags_are_guessed; /* false; true: some of `move_tags` may never occur, so play must show
+                              them */
 };
 
 struct game {

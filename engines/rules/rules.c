@@ -48,6 +48,11 @@ static bool open_rules(struct variant *variant, struct error *error)
         return false;
     for (int i = 0; i < reader.parameter_count; i++)
         reader.parameters[i].value = options->values[i];
+    struct entries board = reader.sections[SECTION_BOARD];
+    for (const struct rule_entry *entry = board.items; entry < board.items + board.count; entry++)
+        if (entry_is(entry, "concepts"))
+            variant->concepts = pool_format(
+                &variant->pool, "%s %s", variant->concepts ? variant->concepts : "", entry->value);
     const struct model *model = reader_build(&reader);
     if (model && rule_game_open(variant, model, error))
         return true;

@@ -246,6 +246,7 @@ static void describe(struct variant *variant, const struct rule_game *game)
     variant->board = game->display.board;
     variant->score_scale = fmax(1, variant->board.site_count / 2.0);
     variant->piece_types = model->kind_count;
+    variant->tags_are_guessed = true;
     variant->move_tags = TAG_ADD_DECISION | TAG_PASS_DECISION | TAG_REMOVE_DECISION |
                          TAG_FROM_TO_DECISION | TAG_FROM_TO_DECISION_WITHIN_BOARD |
                          TAG_FROM_TO_DECISION_EMPTY | TAG_ADD_EFFECT | TAG_REMOVE_EFFECT |

@@ -2,6 +2,7 @@
 #include "tourney/concepts/static.h"
 
 #include <math.h>
+#include <string.h>
 
 #define GROUP "/static_concepts"
 
@@ -24,6 +25,18 @@ void static_concepts_write(struct hdf *hdf, const struct experiment *experiment)
     table_free(&table);
 }
 
+/* Release 1.0 gave every rule file each kind of move that one can have. */
+static bool claims_every_move(const struct listing *variant, const float *values)
+{
+    static const char *const claimed[] = {"PassDecision",   "AddDecision", "RemoveDecision",
+                                          "FromToDecision", "AddEffect",   "RemoveEffect",
+                                          "Flip",           "MoveAgain"};
+    bool claims = strcmp(variant->recipe->name, "rules") == 0;
+    for (int i = 0; claims && i < COUNT_OF(claimed); i++)
+        claims = values[static_concept_find(claimed[i])] == 1;
+    return claims;
+}
+
 void static_concepts_read(struct hdf *hdf, struct experiment *experiment)
 {
     struct table table = hdf_read_table(hdf, GROUP, NULL);
@@ -41,7 +54,10 @@ void static_concepts_read(struct hdf *hdf, struct experiment *experiment)
         for (size_t row = 0; row < rows; row++)
             values[row * width + i] = stored ? (float)column->reals[row] : NAN;
     }
-    for (size_t row = 0; row < rows; row++)
+    for (size_t row = 0; row < rows; row++) {
+        if (claims_every_move(&experiment->variants[row], values + row * width))
+            static_concepts_forget_moves(values + row * width);
         experiment->variants[row].concepts = values + row * width;
+    }
     table_free(&table);
 }

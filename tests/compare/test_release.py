@@ -77,22 +77,27 @@ def contents(path):
     return found
 
 
-def assert_holds(path, released):
-    """A later build may add groups and columns, and changes none."""
+# What release 1.0 got wrong: it gave a rule file every kind of move.
+CORRECTED = {"puzzles": ("static_concepts/",), "rule_file": ("static_concepts/",)}
+
+
+def assert_holds(path, released, corrected=()):
+    """A later build may add groups and columns, and changes none but those that were wrong."""
     actual, expected = contents(path), contents(released)
     assert "matches/trials" in expected
     for name, value in expected.items():
-        np.testing.assert_array_equal(actual[name], value, err_msg=name)
+        if not name.startswith(corrected):
+            np.testing.assert_array_equal(actual[name], value, err_msg=name)
 
 
 @pytest.mark.parametrize("name", CONFIGS)
 def test_the_files_are_equal_and_each_build_grows_the_others(name):
     released = run(BASE, name, 40, "released.h5")
-    assert_holds(run(MARATHON, name, 40, "today.h5", workers=2), released)
+    assert_holds(run(MARATHON, name, 40, "today.h5", workers=2), released, CORRECTED.get(name, ()))
     for begins, ends, output in (BASE, MARATHON, "up.h5"), (MARATHON, BASE, "down.h5"):
         run(begins, name, 16, output)
         call(ends, "report", output)
-        assert_holds(run(ends, name, 40, output), released)
+        assert_holds(run(ends, name, 40, output), released, CORRECTED.get(name, ()))
 
 
 def test_a_tuning_takes_the_same_path():

@@ -82,6 +82,18 @@ def test_a_rule_file_has_only_the_derived_concepts():
     assert pd.isna(concepts.LineWin)
 
 
+def test_a_rule_file_has_the_moves_that_play_shows_and_declares_the_rest():
+    rules = ROOT / "conf/rules"
+    write("mine.rules", "[BOARD]\nconcepts=Line, LineWin\n" + (rules / "connect4.rules").read_text())
+    specs = [f"rules:file={path}" for path in (rules / "connect4.rules", rules / "reversi.rules", "mine.rules")]
+    plain, reversi, declared = (row for _, row in play(specs, "run.h5").iterrows())
+    assert plain.AddDecision == reversi.Flip == reversi.MovesEffects == 1
+    assert plain[["Flip", "PassDecision", "RemoveEffect", "MovesEffects", "Capture"]].isna().all()
+    assert list(declared[["AddDecision", "LineEnd", "Flip", "ReachWin"]]) == [1, 1, 0, 0]
+    write("mine.rules", "concepts=LineWon\n" + (rules / "connect4.rules").read_text())
+    assert 'did you mean "LineWin"' in marathon("check", "run.cfg", code=2).stderr
+
+
 def test_concepts_survive_resuming_and_merging():
     whole = play(["mnk", "kalah", "nim"], "whole.h5")
     play(["nim", "mnk"], "grown.h5")

@@ -190,6 +190,7 @@ static const struct {
     AT(variant, more, 352),
     AT(variant, payoff_range, 360),
     AT(variant, has_stakes, 384),
+    AT(variant, tags_are_guessed, 385),
 
     AT(more_steps, size, 0),
     AT(more_steps, payoffs, 8),

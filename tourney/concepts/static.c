@@ -1,6 +1,7 @@
 #include "tourney/concepts/static.h"
 
 #include "base/text.h"
+#include "engines/api/playout.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -156,42 +157,78 @@ static bool read_declared(const struct variant *variant, float *values, struct p
                           struct error *error)
 {
     char *rest = NULL;
-    for (char *word = strtok_r(pool_text(pool, variant->concepts), " ", &rest); word;
-         word = strtok_r(NULL, " ", &rest))
+    for (char *word = strtok_r(pool_text(pool, variant->concepts), " ,\t", &rest); word;
+         word = strtok_r(NULL, " ,\t", &rest))
         if (!read_word(word, values, error))
             return error_prefix(error, "among the concepts of %s: ", variant->spec);
     return true;
 }
 
-static void imply_parents(float *values)
+/* A parent holds if a child does, and is unknown if a child is and none holds. */
+static void imply_parents(float *values, bool of_unknown)
 {
     for (int i = static_concept_count() - 1; i > 0; i--) {
         int depth = static_concept_at(i)->depth;
-        if (depth == 0 || values[i] != 1)
+        if (depth == 0 || !(values[i] == 1 || (of_unknown && isnan(values[i]))))
             continue;
         int parent = i;
         while (static_concept_at(parent)->depth >= depth)
             parent--;
-        values[parent] = 1;
+        values[parent] = values[parent] == 1 ? 1 : values[i];
     }
+}
+
+/* The kinds of move in some random games, which are the same ones every time. */
+static uint32_t tags_in_play(const struct variant *variant, struct pool *pool)
+{
+    enum { GAMES = 32, LONGEST_GAME = 500 };
+    const struct game_steps *steps = &variant->steps;
+    void *state = variant_new_state(variant, pool);
+    move_t *moves = variant_new_moves(variant, pool);
+    struct rng rng = rng_seeded(1);
+    uint32_t tags = 0;
+    for (int game = 0; game < GAMES && steps->move_facts; game++) {
+        steps->start(variant->rules, state);
+        int player = steps->player(variant->rules, state);
+        for (int ply = 0; ply < LONGEST_GAME && player >= PLAYER_CHANCE; ply++) {
+            int count = steps->legal(variant->rules, state, moves);
+            move_t move = playout_draw(player == PLAYER_CHANCE ? steps->weight : NULL,
+                                       variant->rules, state, moves, count, &rng);
+            tags |= steps->move_facts(variant->rules, state, move).tags;
+            player = steps->apply(variant->rules, state, move);
+        }
+    }
+    return tags;
+}
+
+void static_concepts_forget_moves(float *values)
+{
+    for (int i = 0; i < static_concept_count(); i++)
+        if (static_concept_at(i)->kind == STATIC_DERIVED &&
+            strcmp(static_concept_at(i)->category, "Play") == 0 &&
+            strcmp(static_concept_at(i)->name, "Scoring") != 0)
+            values[i] = NAN;
 }
 
 bool static_concepts_of(const struct variant *variant, float *values, struct error *error)
 {
+    struct pool pool = {0};
+    uint32_t tags = variant->tags_are_guessed ? tags_in_play(variant, &pool) : variant->move_tags;
+    bool may_lack_tags = variant->tags_are_guessed && !variant->concepts;
     for (int i = 0; i < static_concept_count(); i++) {
         const struct static_concept *concept = static_concept_at(i);
         bool unknown = concept->kind == STATIC_NUMBER ||
-                       (concept->kind == STATIC_DECLARED && !variant->concepts);
-        values[i] = unknown ? NAN : (float)((concept->tag & variant->move_tags) != 0);
+                       (concept->kind == STATIC_DECLARED && !variant->concepts) ||
+                       (concept->tag && !(concept->tag & tags) && may_lack_tags);
+        values[i] = unknown ? NAN : (float)((concept->tag & tags) != 0);
     }
-    struct pool pool = {0};
     derive_players(variant, values);
     if (variant->board.site_count > 0)
         derive_board(variant, values, &pool);
     derive_start(variant, values, &pool);
-    set(values, "Dice", (variant->move_tags & TAG_ROLL) != 0);
+    set(values, "Dice", (tags & TAG_ROLL) != 0);
     bool read = !variant->concepts || read_declared(variant, values, &pool, error);
-    imply_parents(values);
+    imply_parents(values, may_lack_tags);
     pool_free(&pool);
     return read;
 }

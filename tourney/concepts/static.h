@@ -35,4 +35,7 @@ int static_concept_find(const char *name);
  * declares what is no static concept. */
 bool static_concepts_of(const struct variant *variant, float *values, struct error *error);
 
+/* Makes the kinds of move unknown. */
+void static_concepts_forget_moves(float *values);
+
 #endif

@@ -13,7 +13,7 @@ static const struct {
     const char *name;
     const char *keys[MOST_KEYS];
 } layouts[SECTION_COUNT] = {
-    [SECTION_BOARD] = {"BOARD", {"image"}},
+    [SECTION_BOARD] = {"BOARD", {"image", "concepts"}},
     [SECTION_CAMERA] = {"REALBOARD ELEMENT TYPES",
                         {"name", "state", "hueMin", "hueMax", "saturationMin", "saturationMax",
                          "valueMin", "valueMax", "sizeMin", "sizeMax"}},
@@ -125,7 +125,7 @@ static bool add_entry(struct rule_reader *reader, int section, struct rule_entry
         if (!is_known_key(reader, section, &entry))
             return true;
         const char *first = layouts[section].keys[0];
-        if (first && !entries->count && !entry_is(&entry, first))
+        if (first && section != SECTION_BOARD && !entries->count && !entry_is(&entry, first))
             return reader_fail(reader, entry.key_place,
                                "a record of [%s] starts with \"%s=\", without spaces around the =",
                                layouts[section].name, first);
