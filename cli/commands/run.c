@@ -1,3 +1,4 @@
+#include "cli/fresh_page.h"
 #include "cli/playing.h"
 #include "results/report/summary.h"
 #include "tourney/plan/plan.h"
@@ -53,10 +54,12 @@ static int play_config(struct call *call, struct run *run)
     struct store store;
     enum verdict expected = VERDICT_NONE;
     struct planner planner = {call->registry, stderr};
+    struct fresh_page page = {0};
     store_open(&store);
     bool played = playing_shard(call, &store.shard) && read_expected(call, &expected) &&
                   plan_from_config(&store.experiment, planner, call->operands[0], &call->error) &&
                   check_possible(expected, store.experiment.settings.stop.kind, &call->error) &&
+                  fresh_page_open(&page, call, run->options.output) &&
                   run_play(run, &store, &call->error);
     if (played)
         report_summary(&store.experiment, stdout);
@@ -64,7 +67,7 @@ static int play_config(struct call *call, struct run *run)
     if (code == EXIT_DONE)
         code = check_verdicts(&store, expected);
     store_close(&store);
-    return code;
+    return fresh_page_close(&page, run->has_output, code);
 }
 
 static int run(struct call *call)
@@ -79,6 +82,7 @@ static const struct flag flags[] = {
     CONFIG_OUTPUT_FLAG,
     PLAYING_FLAGS,
     SHARD_FLAG,
+    FRESH_PAGE_FLAG,
     {"--expect", "VERDICT", "exit with 3 unless every match ends with this verdict, such as H1"},
 };
 

@@ -1,3 +1,4 @@
+#include "cli/fresh_page.h"
 #include "cli/playing.h"
 #include "results/analysis/tuning.h"
 #include "results/report/tuning.h"
@@ -70,16 +71,18 @@ static int tune_config(struct call *call, struct run *run)
     struct tuning tuning;
     struct store store;
     struct error *error = &call->error;
+    struct fresh_page page = {0};
     store_open(&store);
     bool played =
         tuning_open(&tuning, (struct planner){call->registry, stderr}, call->operands[0], error) &&
-        catch_up(&tuning, run, error) && play_stages(&tuning, run, &store, error);
+        catch_up(&tuning, run, error) && fresh_page_open(&page, call, run->options.output) &&
+        play_stages(&tuning, run, &store, error);
     if (played && tuning.is_done)
         report_tuning(&tuning, stdout);
     int code = played ? playing_finish(run, &store) : call_fail(call);
     store_close(&store);
     tuning_close(&tuning);
-    return code;
+    return fresh_page_close(&page, run->has_output, code);
 }
 
 static int run(struct call *call)
@@ -93,6 +96,7 @@ static int run(struct call *call)
 static const struct flag flags[] = {
     CONFIG_OUTPUT_FLAG,
     PLAYING_FLAGS,
+    FRESH_PAGE_FLAG,
 };
 
 const struct command tune_command = {

@@ -5,6 +5,7 @@
 #include "results/analysis/matches.h"
 #include "results/html/map_json.h"
 #include "results/report/findings/findings.h"
+#include "results/report/measure_names.h"
 #include "results/report/summary.h"
 
 #include <math.h>
@@ -83,14 +84,35 @@ static json_t *sheet_to_json(struct report *report, const struct sheet_builder *
     return object;
 }
 
-static json_t *matches_to_json(const struct selection *selection)
+/* Takes the matches' table, and adds their rows as the column "match". */
+static json_t *matches_to_json(const struct selection *selection, struct table table,
+                               const char *names)
 {
-    json_t *object = take_table(matches_table(selection), match_columns);
+    json_t *object = take_table(table, names);
     json_t *rows = json_array();
     for (int i = 0; i < selection->count; i++)
         json_array_append_new(rows, json_integer(selection->rows[i]));
     json_array_append_new(json_object_get(object, "columns"), json_pack("[so]", "match", rows));
     return object;
+}
+
+/* Refinement that is made of the referee's noise is left out. */
+static json_t *self_play_to_json(struct report *report)
+{
+    struct selection selection = report->selection;
+    int *rows = pool_alloc(&report->pool, (size_t)selection.count, sizeof *rows);
+    selection.rows = rows;
+    selection.count = 0;
+    for (int i = 0; i < report->selection.count; i++)
+        if (match_is_self_play(selection_match(&report->selection, i)))
+            rows[selection.count++] = report->selection.rows[i];
+    struct table table = matches_table(&selection);
+    for (int i = 0; i < selection.count; i++)
+        if (match_swings_are_noise(selection.experiment, selection_match(&selection, i)))
+            table_column(&table, "gr_swing")->reals[i] = NAN;
+    return matches_to_json(&selection, table,
+                           " variant agent_a score_first score_first_low score_first_high gr_swing"
+                           " gr_swing_low gr_swing_high gr_board gr_board_low gr_board_high ");
 }
 
 /* The parties are rows of /agents, and `winner` is 1 or -1 if a lead is significant. */
@@ -112,9 +134,17 @@ static json_t *duels_to_json(const struct ratings *ratings)
 static json_t *listings_to_json(const struct listing *listings, int count)
 {
     json_t *list = json_array();
-    for (int i = 0; i < count; i++)
-        json_array_append_new(list, json_pack("{so so}", "label", text_to_json(listings[i].label),
-                                              "name", text_to_json(listings[i].name)));
+    for (const struct listing *listing = listings; listing < listings + count; listing++) {
+        const struct recipe *recipe = listing->recipe;
+        json_t *params = json_object();
+        for (int i = 0; i < recipe->value_count; i++)
+            json_object_set_new(params, recipe->values[i].key,
+                                text_to_json(recipe->values[i].text));
+        json_array_append_new(list,
+                              json_pack("{so so so so}", "label", text_to_json(listing->label),
+                                        "name", text_to_json(listing->name), "engine",
+                                        text_to_json(recipe->name), "params", params));
+    }
     return list;
 }
 
@@ -146,10 +176,18 @@ static json_t *design_to_json(struct report *report, int variant_count)
     json_t *bands = json_array();
     for (int i = 0; i < design.band_count; i++)
         json_array_append_new(bands, band_to_json(&design.bands[i]));
+    json_t *measures = json_object();
+    for (const struct gauge *gauge = design.gauges; gauge < design.gauges + design.gauge_count;
+         gauge++)
+        json_object_set_new(measures, gauge->name,
+                            json_pack("{so sb}", "title",
+                                      text_to_json(measure_plain_name(gauge->name, &report->pool)),
+                                      "share", measure_is_share(gauge)));
     struct table none = {0};
     bool ranked = searched || (all_self_play && variant_count > 1);
-    return json_pack("{sb so so so so so}", "searched", searched, "fair",
-                     band_to_json(&design.fair), "bands", bands, "variants",
+    return json_pack("{sb so so so so so so so}", "searched", searched, "measures", measures,
+                     "zone", band_to_json(&design.zone), "fair", band_to_json(&design.fair),
+                     "bands", bands, "variants",
                      take_table(ranked ? design_variants(selection) : none, NULL), "effects",
                      take_table(ranked ? design_effects(selection) : none, NULL), "budgets",
                      take_table(design_budgets(selection), NULL));
@@ -169,14 +207,42 @@ static json_t *warnings_to_json(struct html_source source)
     return string;
 }
 
+/* As seen from the current folder: a page is passed on, but its maker's folders need not be. */
+static const char *path_from_here(const char *path, struct pool *pool)
+{
+    char *here = *path == '/' ? realpath(".", NULL) : NULL;
+    const char *way = "";
+    for (size_t length = here ? strlen(here) : 0; length > 1;
+         way = pool_format(pool, "../%s", way)) {
+        if (strncmp(path, here, length) == 0 && path[length] == '/') {
+            path = pool_format(pool, "%s%s", way, path + length + 1);
+            break;
+        }
+        length = (size_t)((const char *)memrchr(here, '/', length) - here);
+    }
+    free(here);
+    return *path == '-' ? pool_format(pool, "./%s", path) : path;
+}
+
+static json_t *file_words_to_json(struct html_source source)
+{
+    json_t *words = json_pack("[o]", text_to_json(source.path));
+    for (int i = 0; i < source.registry->plugin_count; i++) {
+        const char *plugin = path_from_here(source.registry->plugins[i].path, &source.report->pool);
+        json_array_append_new(words, json_string("--plugin"));
+        json_array_append_new(words, text_to_json(plugin));
+    }
+    return words;
+}
+
 static void add_words(json_t *figures, struct html_source source)
 {
     const struct experiment *experiment = &source.store->experiment;
     const char *slash = strrchr(source.path, '/');
-    source.path =
-        slash ? slash + 1 : source.path; /* a page is passed on; its maker's folders not */
+    source.path = path_from_here(source.path, &source.report->pool);
     json_object_set_new(figures, "name", text_to_json(experiment->name));
-    json_object_set_new(figures, "file", text_to_json(source.path));
+    json_object_set_new(figures, "file", text_to_json(slash ? slash + 1 : source.path));
+    json_object_set_new(figures, "fileWords", file_words_to_json(source));
     json_object_set_new(figures, "version", json_string(MARATHON_VERSION));
     json_object_set_new(figures, "config", text_to_json(experiment->config));
     struct finding_list findings = report_findings(source.report);
@@ -203,7 +269,10 @@ json_t *figures_to_json(struct html_source source)
     selection_by_variant(selection, &report->pool, &variant_count);
     json_t *figures = json_object();
     add_words(figures, source);
-    json_object_set_new(figures, "matches", matches_to_json(selection));
+    json_object_set_new(figures, "matches",
+                        matches_to_json(selection, matches_table(selection), match_columns));
+    json_object_set_new(figures, "selfPlay", self_play_to_json(report));
+    json_object_set_new(figures, "progress", run_progress_to_json(source));
     json_object_set_new(figures, "duels", duels_to_json(report_ratings(report)));
     json_object_set_new(figures, "overall", sheet_to_json(report, &ratings_overall_builder));
     json_object_set_new(

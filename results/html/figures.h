@@ -20,6 +20,9 @@ json_t *scores_to_json(struct report *report);
 /* Of length and swings: first over all the matches, then for each of the first variants. */
 json_t *histograms_to_json(struct report *report);
 
+/* Trials and hosts, and the path of each sequential test. */
+json_t *run_progress_to_json(struct html_source source);
+
 /* A few trials, move by move, and why any others are missing. */
 json_t *showcase_to_json(struct html_source source);
 

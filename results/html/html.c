@@ -7,12 +7,16 @@
 
 EMBED_TEXT(page_style, "results/html/page/style.css");
 EMBED_TEXT(page_data_js, "results/html/page/data.js");
+EMBED_TEXT(page_filter_js, "results/html/page/filter.js");
 EMBED_TEXT(page_dom_js, "results/html/page/dom.js");
+EMBED_TEXT(page_labels_js, "results/html/page/labels.js");
 EMBED_TEXT(page_canvas_js, "results/html/page/canvas.js");
 EMBED_TEXT(page_plot_js, "results/html/page/plot.js");
 EMBED_TEXT(page_grids_js, "results/html/page/grids.js");
 EMBED_TEXT(page_findings_js, "results/html/page/findings.js");
+EMBED_TEXT(page_progress_js, "results/html/page/progress.js");
 EMBED_TEXT(page_strength_js, "results/html/page/strength.js");
+EMBED_TEXT(page_parameters_js, "results/html/page/parameters.js");
 EMBED_TEXT(page_games_js, "results/html/page/games.js");
 EMBED_TEXT(page_design_js, "results/html/page/design.js");
 EMBED_TEXT(page_trials_js, "results/html/page/trials.js");
@@ -54,10 +58,11 @@ static int put_json_chunk(const char *chunk, size_t size, void *out)
 void html_write(struct html_source source, struct bytes *out)
 {
     /* Each comes after those that it imports. */
-    const char *const modules[] = {page_data_js,     page_dom_js,    page_canvas_js,
-                                   page_plot_js,     page_grids_js,  page_findings_js,
-                                   page_strength_js, page_games_js,  page_design_js,
-                                   page_trials_js,   page_tables_js, page_main_js};
+    const char *const modules[] = {
+        page_data_js,     page_filter_js,   page_dom_js,        page_labels_js,
+        page_canvas_js,   page_plot_js,     page_grids_js,      page_findings_js,
+        page_progress_js, page_strength_js, page_parameters_js, page_design_js,
+        page_games_js,    page_trials_js,   page_tables_js,     page_main_js};
     bytes_printf(out, "%s<style>\n%s%s</style>\n<body>\n", head, page_style, board_style());
     bytes_printf(out, "<noscript>This report is drawn by JavaScript, which is off.</noscript>\n"
                       "<script id=\"figures\" type=\"application/json\">");

@@ -1,15 +1,19 @@
 #include "results/html/map_json.h"
 
 #include "results/map/map.h"
+#include "results/report/measure_names.h"
 
 static json_t *cluster_to_json(const struct map_cluster *cluster, const struct game_map *map)
 {
+    struct pool pool = {0};
     json_t *traits = json_array();
     for (const struct map_trait *trait = cluster->traits;
          trait < cluster->traits + cluster->trait_count; trait++)
         json_array_append_new(
-            traits, json_pack("{so sb sb}", "concept", text_to_json(trait->concept), "yesNo",
+            traits, json_pack("{so sb sb}", "concept",
+                              text_to_json(measure_plain_name(trait->concept, &pool)), "yesNo",
                               trait->yes_no, "more", trait->inside > trait->outside));
+    pool_free(&pool);
     return json_pack("{si so}", "typical", map->points[cluster->typical].variant, "traits", traits);
 }
 

@@ -12,7 +12,7 @@ enum merit { MERIT_SWINGS, MERIT_SHORT, MERIT_LONG, MERIT_COUNT };
 static double replay_cost(const struct match *match)
 {
     const struct progress *progress = &match->progress;
-    if (progress->keep == KEEP_MOVES && progress->kept_trials > 0)
+    if (progress->keep >= KEEP_MOVES && progress->kept_trials > 0)
         return 0;
     return (progress->cpu[0] + progress->cpu[1]) / (double)progress->outcomes.trials;
 }

@@ -78,16 +78,25 @@ json_t *scores_to_json(struct report *report)
     return list;
 }
 
+/* What each line of a chart stands for. An agent's parameter takes the first for which there is
+ * room. */
+enum line_kind { LINE_OF_VARIANT, LINE_OF_GAME, LINE_OF_ALL, LINE_OF_AGENT };
+
+struct series {
+    const char *label;
+    int agent, variant; /* rows, or -1 */
+};
+
 /* One parameter of the variants, or of the agents, that share a name. */
 struct sweep {
     struct report *report;
     const char *name;
     struct axis axis;
     enum score_kind kind;
-    const char *series[MOST_SERIES];
+    enum line_kind line_kind;
+    struct series series[MOST_SERIES];
     int series_count;
     bool overflows;       /* there are more series than have room */
-    bool pooled;          /* so all make one */
     struct pooled *cells; /* by series, then place on the axis */
 };
 
@@ -106,21 +115,24 @@ static int place_of(const struct sweep *sweep, const struct match *match, int se
     return strcmp(listings[row].name, sweep->name) == 0 ? sweep->axis.place_of_listing[row] : -1;
 }
 
-/* An agent's parameter gets a line for each game, and a game's a line for each agent. */
 static int series_of(struct sweep *sweep, const struct match *match, int seat)
 {
     const struct experiment *experiment = sweep->report->selection.experiment;
-    const char *label = is_of_agents(sweep) ? experiment->variants[match->variant].name
-                                            : experiment->agents[match->agents[seat]].label;
-    label = sweep->pooled ? "all games" : label;
+    const struct listing *variant = &experiment->variants[match->variant];
+    const struct series of_kind[] = {
+        [LINE_OF_VARIANT] = {variant->label, -1, match->variant},
+        [LINE_OF_GAME] = {variant->name, -1, -1},
+        [LINE_OF_ALL] = {"all games", -1, -1},
+        [LINE_OF_AGENT] = {match_label(experiment, match, seat), match->agents[seat], -1}};
+    struct series series = of_kind[sweep->line_kind];
     for (int i = 0; i < sweep->series_count; i++)
-        if (strcmp(sweep->series[i], label) == 0)
+        if (strcmp(sweep->series[i].label, series.label) == 0)
             return i;
     if (sweep->series_count == MOST_SERIES) {
         sweep->overflows = true;
         return -1;
     }
-    sweep->series[sweep->series_count] = label;
+    sweep->series[sweep->series_count] = series;
     return sweep->series_count++;
 }
 
@@ -132,8 +144,10 @@ static void reserve_series(struct sweep *sweep)
         return;
     const struct listing *agents = sweep->report->selection.experiment->agents;
     const int *ranking = report_ranking(sweep->report);
-    for (int rank = 0; rank < MOST_SERIES; rank++)
-        sweep->series[sweep->series_count++] = agents[ratings->items[ranking[rank]].agent].label;
+    for (int rank = 0; rank < MOST_SERIES; rank++) {
+        int agent = ratings->items[ranking[rank]].agent;
+        sweep->series[sweep->series_count++] = (struct series){agents[agent].label, agent, -1};
+    }
 }
 
 static void pool_matches(struct sweep *sweep)
@@ -174,9 +188,10 @@ static json_t *lines_to_json(const struct sweep *sweep)
                                       json_pack("[io]", place, score_to_json(cell, sweep->kind)));
         }
         varies |= json_array_size(points) > 1;
-        json_array_append_new(
-            lines,
-            json_pack("{so so}", "label", text_to_json(sweep->series[series]), "points", points));
+        json_array_append_new(lines, json_pack("{so si si so}", "label",
+                                               text_to_json(sweep->series[series].label), "agent",
+                                               sweep->series[series].agent, "variant",
+                                               sweep->series[series].variant, "points", points));
     }
     if (varies)
         return lines;
@@ -190,11 +205,12 @@ static void add_sweep(json_t *list, struct sweep sweep)
     json_t *lines = NULL;
     for (int kind = SCORE_CONTEST; kind < SCORE_KINDS && !lines; kind++) {
         sweep.kind = (enum score_kind)kind;
-        sweep.pooled = false;
+        sweep.line_kind = is_of_agents(&sweep) ? LINE_OF_VARIANT : LINE_OF_AGENT;
         pool_matches(&sweep);
-        sweep.pooled = sweep.overflows && is_of_agents(&sweep);
-        if (sweep.pooled)
+        while (sweep.overflows && sweep.line_kind < LINE_OF_ALL) {
+            sweep.line_kind++;
             pool_matches(&sweep);
+        }
         lines = lines_to_json(&sweep);
     }
     free(sweep.cells);

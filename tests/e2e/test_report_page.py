@@ -72,6 +72,23 @@ class Page:
     def choose(self, card, text):
         card.find_element("xpath", f".//option[starts-with(., '{text}')]").click()
 
+    def filter(self, text):
+        field = self.driver.find_element("css selector", "nav input")
+        field.clear()
+        self.driver.execute_script(
+            "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('input'))",
+            field,
+            text,
+        )
+
+    def save(self, card, name):
+        self.driver.execute_cdp_cmd(
+            "Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(Path.cwd())}
+        )
+        self.click(card, "↓ SVG")
+        wait_until(lambda: Path(name).exists() and Path(name).stat().st_size, f"{name} is saved", 20)
+        return Path(name)
+
     def assert_sound(self):
         """Under the first choices of every menu: no error, no NaN, and nothing too wide."""
         faults = self.driver.execute_script(
@@ -100,7 +117,7 @@ def test_the_page_shows_the_figures_of_the_text_report(driver, tournament):
     assert page.texts(".lead")[0] in " ".join(marathon("report", tournament).stdout.split())
     assert page.texts("figure h3") == [
         *["Win matrix", "Ratings", "Score against CPU time", "Score on each variant"],
-        *["UCT by playouts", "connect4 by width", "Fairness and refinement", "Map of the games"],
+        *["UCT by playouts", "connect4 by width", "Worth of the first move", "Map of the games"],
         *["Length of a trial", "Swings in a trial", "Move by move"],
     ]
     wins = page.card("Win matrix")
@@ -203,8 +220,8 @@ def test_tables_sort_filter_and_turn_pages(driver):
     assert page.texts("footer span", card) == ["26–50 of 780 rows"]
     page.click(card, "B")
     assert page.texts("td:nth-child(4)", card)[:2] == ["uct playouts=2", "uct playouts=3"]
-    card.find_element("tag name", "input").send_keys("=39 =40")
-    assert page.texts("td:first-child", card) == ["779"]
+    page.filter("playouts=39 playouts=40")
+    assert page.texts("td:first-child", page.card("Matches")) == ["779"]
 
 
 def test_hostile_names_stay_text_on_the_page_and_in_a_saved_chart(driver):
@@ -215,12 +232,7 @@ def test_hostile_names_stay_text_on_the_page_and_in_a_saved_chart(driver):
     )
     assert page.texts("h1") == [HOSTILE] and HOSTILE in page.texts("td")
     assert (page.texts("img"), len(page.texts("script"))) == ([], 3)
-    driver.execute_cdp_cmd(
-        "Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(Path.cwd())}
-    )
-    page.click(page.card("Ratings"), "↓ SVG")
-    saved = Path("ratings.svg")
-    wait_until(lambda: saved.exists() and saved.stat().st_size, "the chart is saved")
+    saved = page.save(page.card("Ratings"), "results-ratings.svg")
     texts = [
         text.text for text in ElementTree.parse(saved).iter("{http://www.w3.org/2000/svg}text")
     ]
@@ -248,9 +260,8 @@ def test_a_design_search_leads_with_its_ranking(driver):
     assert "reversi komi=-0.5, with first player's score" in page.texts("#findings li")[0]
     assert page.texts("#trials option")[0].startswith("reversi komi=-0.5")
     weaker = table(results, "matches").query("agent_a == 0")
-    assert weaker.trials.nunique() > 1
-    [line] = figures_of(results)["sweeps"][0]["lines"]
-    assert line["points"][0][1]["value"] == pytest.approx(weaker.score_first.mean(), 1e-5)
+    lines = figures_of(results)["sweeps"][0]["lines"]
+    assert [line["points"][0][1]["value"] for line in lines] == pytest.approx(list(weaker.score_first), 1e-5)
 
 
 def test_long_labels_keep_the_values_that_tell_them_apart(driver):
@@ -305,7 +316,7 @@ def test_a_run_that_has_finished_no_trial_yet(driver):
         shutil.copy("slow.h5", "early.h5")
     page = Page(driver, "early.h5")
     assert page.texts(".lead") == ["No trial has finished yet."]
-    assert page.texts(".caution") == ["Not finished: 2 of 2 matches, so these figures may change."]
+    assert page.texts("#findings .caution") == ["Not finished: 2 of 2 matches, so these figures may change."]
 
 
 def test_a_running_experiment_is_read_from_its_journal():

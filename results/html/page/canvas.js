@@ -1,5 +1,6 @@
 // An SVG picture and its scales. All styling is in attributes, so a saved chart stands alone.
 import { plain } from "./data.js";
+import { FONT, fitted, widthOf } from "./labels.js";
 
 /** @import {Format} from "./data.js" */
 
@@ -9,9 +10,10 @@ export const GRID = "#e6e9ee";
 export const BLUE = "#1f5fa8";
 export const ORANGE = "#e08a12";
 export const GREEN = "#009e73";
+export const RED = "#c2410c";
 
 /** After Okabe and Ito. Each also has a marker of its own, so none rests on colour alone. */
-export const COLOURS = [BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", "#c2410c", "#3b4250", "#b8a900"];
+export const COLOURS = [BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", RED, "#3b4250", "#b8a900"];
 const MARKERS = [
   "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
   "M-.9-.9h1.8v1.8h-1.8z",
@@ -23,50 +25,29 @@ const MARKERS = [
   "M-1.25 0L.9 1.2v-2.4z",
 ];
 
-export const FONT = "Inter, Helvetica, Arial, sans-serif";
-const ruler = /** @type {CanvasRenderingContext2D} */ (
-  document.createElement("canvas").getContext("2d")
-);
-ruler.font = `12px ${FONT}`;
+/** @typedef {{colour: string, shape: number, hollow?: boolean}} Look */
 
-/** @param {string} text */
-export const widthOf = (text) => ruler.measureText(text).width;
-
-/** @param {string[]} texts @param {number} most */
-export const widestOf = (texts, most) =>
-  Math.min(
-    most,
-    texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0),
-  );
-
-const KEY = / (\w+)=/g;
-
-/** The keys of the parameters in a label. @param {string} label */
-export const keysOf = (label) => [...label.matchAll(KEY)].map((match) => match[1]);
-
-/**
- * A label of several parameters first loses their keys, which tell no labels apart. Then it is
- * shortened in the middle, since labels tend to differ at the end.
- * @param {string} text
- * @param {number} room
- */
-export function fitted(text, room) {
-  if (widthOf(text) <= room) return text;
-  const bare = keysOf(text).length > 1 ? text.replace(KEY, " ") : text;
-  if (widthOf(bare) <= room) return bare;
-  const letters = [...bare];
-  for (let kept = Math.min(letters.length, 100); kept > 1; kept--) {
-    const head = Math.floor(kept / 3);
-    const short = `${letters.slice(0, head).join("")}…${letters.slice(head - kept).join("")}`;
-    if (widthOf(short) <= room) return short;
-  }
-  return "…";
+/** Past the palette, hues go round by the golden angle. @param {number} index */
+function colourAt(index) {
+  if (index < COLOURS.length) return COLOURS[index];
+  const middle = [100, 135, 80][index % 3];
+  const channel = (/** @type {number} */ offset) =>
+    Math.round(middle + 75 * Math.cos(((index * 137.508 + offset) * Math.PI) / 180));
+  return `rgb(${[0, 120, 240].map(channel)})`;
 }
+
+/** The same in every chart, whatever is filtered out. @param {number} agent @returns {Look} */
+export const agentLook = (agent) => ({ colour: colourAt(agent), shape: agent % MARKERS.length });
+
+/** Of a series that is no agent, and so is hollow. @param {number} index @returns {Look} */
+export const otherLook = (index) => ({ ...agentLook(index), hollow: true });
 
 /** @typedef {Record<string, string | number | undefined>} Attributes */
 
 export class Canvas {
   svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  /** @type {Element} */
+  #parent = this.svg;
 
   /** @param {{width: number, height: number}} size */
   constructor({ width, height }) {
@@ -93,7 +74,18 @@ export class Canvas {
   add(name, attributes) {
     const shape = document.createElementNS("http://www.w3.org/2000/svg", name);
     Canvas.#set(shape, attributes);
-    return this.svg.appendChild(shape);
+    return this.#parent.appendChild(shape);
+  }
+
+  /**
+   * What `draw` adds stays in view while the chart scrolls along that axis.
+   * @param {"x" | "y" | "xy"} axis
+   * @param {() => void} draw
+   */
+  pinned(axis, draw) {
+    this.#parent = this.add("g", { "data-pin": axis });
+    draw();
+    this.#parent = this.svg;
   }
 
   /**
@@ -125,12 +117,13 @@ export class Canvas {
     this.add("polyline", { points: text, fill: "none", "stroke-linejoin": "round", ...style });
   }
 
-  /** @param {number[]} at @param {number} series @param {Attributes & {size?: number}} [style] */
-  marker([x, y], series, { size = 4.5, ...style } = {}) {
-    const index = series % COLOURS.length;
+  /** @param {number[]} at @param {Look} look @param {Attributes & {size?: number}} [style] */
+  marker([x, y], { colour, shape, hollow }, { size = 4.5, ...style } = {}) {
     const transform = `translate(${x.toFixed(1)} ${y.toFixed(1)}) scale(${size})`;
-    const paint = { fill: COLOURS[index], stroke: "#fff", "stroke-width": 0.18 };
-    this.add("path", { d: MARKERS[index], transform, ...paint, ...style });
+    const paint = hollow
+      ? { fill: "#fff", stroke: colour, "stroke-width": 0.42 }
+      : { fill: colour, stroke: "#fff", "stroke-width": 0.18 };
+    this.add("path", { d: MARKERS[shape], transform, ...paint, ...style });
   }
 }
 
@@ -233,9 +226,10 @@ export function drawAcross(canvas, { left, right, top, bottom }, axis, { at, tic
   canvas.line([left, bottom], [right, bottom], { stroke: "#aab1bc" });
   if (axis.guide !== undefined)
     canvas.line([at(axis.guide), top], [at(axis.guide), bottom], DASHED);
-  canvas.text([(left + right) / 2, bottom + 34], fitted(axis.title ?? "", right - left), {
-    anchor: "middle",
-  });
+  const width = canvas.svg.viewBox.baseVal.width;
+  const title = fitted(axis.title ?? "", width - 8);
+  const centre = Math.min((left + right) / 2, width - 4 - widthOf(title) / 2);
+  canvas.text([centre, bottom + 34], title, { anchor: "middle" });
 }
 
 /** Likewise. @param {Canvas} canvas @param {Frame} frame @param {Axis} axis @param {Scale} scale */

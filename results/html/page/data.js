@@ -3,7 +3,7 @@
 /**
  * @typedef {Record<string, any>} Row a row of one of the report's tables, by column name
  * @typedef {{columns: [string, any[]][], notes: string[]}} Table
- * @typedef {{label: string, name: string}} Entrant
+ * @typedef {{label: string, name: string, engine: string, params: Record<string, string>}} Entrant
  * @typedef {{value: number, low: number, high: number, trials?: number}} Estimate
  * @typedef {{measure: string, low: number, high: number}} Band
  * @typedef {{start: number, width: number, counts: number[]}} Histogram
@@ -20,7 +20,22 @@
  * @property {ScoreKind} kind
  * @property {boolean} cut there were more lines than these
  * @property {string[]} values as in "playouts=100"
- * @property {{label: string, points: [number, Estimate][]}[]} lines
+ * @property {{label: string, agent: number, variant: number, points: [number, Estimate][]}[]} lines
+ *   of one agent, of one variant, or with -1 for both, of the game that the label names
+ *
+ * @typedef {{match: number, variant: number, agents: number[], path: number[][], whole: boolean}}
+ *   Test
+ *
+ * @typedef {object} Progress
+ * @property {{rate: number | null, left: string, interval: number} | null} live in a run's own page
+ * @property {number} written in seconds since 1970
+ * @property {number} done trials
+ * @property {number} total
+ * @property {number} ended matches
+ * @property {boolean} stopsEarly
+ * @property {[name: string, workers: number][]} hosts
+ * @property {{lower: number, upper: number, elo0: number, elo1: number, unit: string}} sprt
+ * @property {Test[]} tests
  *
  * @typedef {object} Step
  * @property {(BoardPiece | [number])[]} pieces those that changed; a bare site was emptied
@@ -33,11 +48,13 @@
  *
  * @typedef {{match: number, trial: number, why: string, variant: number, agents: number[],
  *   outcome: number, end: string, length: number, swings: number, board: Board,
- *   steps: Step[]}} Trial
+ *   steps: Step[], unjudged?: boolean}} Trial
  *
  * @typedef {object} Figures
  * @property {string} name
- * @property {string} file
+ * @property {string} file its name
+ * @property {string[]} fileWords its path and any --plugin, for a command
+ * @property {Progress} progress
  * @property {string} version
  * @property {string} config
  * @property {string[]} findings the headline first
@@ -53,11 +70,12 @@
  * @property {Table} ratings on each variant, if there are several
  * @property {Table} cost
  * @property {Table} shapes a row for each variant
+ * @property {Table} selfPlay the matches of self-play, with their game refinement
  * @property {Table} concepts as text, with a column for each variant
  * @property {{points: [variant: number, x: number, y: number, cluster: number][],
  *   clusters: Cluster[]}} map
- * @property {{searched: boolean, fair: Band, bands: Band[], variants: Table, effects: Table,
- *   budgets: Table}} design
+ * @property {{searched: boolean, fair: Band, zone: Band, bands: Band[], variants: Table,
+ *   effects: Table, budgets: Table, measures: Record<string, {title: string, share: boolean}>}} design
  * @property {Partial<Record<ScoreKind, Estimate>>[]} scores by agent
  * @property {Sweep[]} sweeps
  * @property {{variant: number, length: Histogram | null, swings: Histogram | null}[]} histograms
@@ -77,6 +95,7 @@ export function rowsOf({ columns }) {
 export const matches = rowsOf(figures.matches);
 export const overall = rowsOf(figures.overall);
 export const shapes = rowsOf(figures.shapes);
+export const variantRows = new Map(figures.variants.map((variant, row) => [variant.label, row]));
 export const agentRows = new Map(figures.agents.map((agent, row) => [agent.label, row]));
 
 /** @param {number | null} row */
@@ -98,14 +117,20 @@ export function estimateOf(row, name) {
 /** @param {string} measure */
 export const bandOn = (measure) => figures.design.bands.find((band) => band.measure === measure);
 
-/** @param {string} measure */
-export const isShare = (measure) => /^score_|_share$/.test(measure);
+/** @param {string} measure of the design */
+export const isShare = (measure) => figures.design.measures[measure].share;
+
+/** "First player's score" @param {string} measure of the design */
+export const measureTitle = (measure) =>
+  figures.design.measures[measure].title.replace(/^./, (letter) => letter.toUpperCase());
 
 /**
- * Where game refinement puts well-liked games, unless a design names its own band.
- * @param {string} measure
+ * Equal for variants or agents that differ in nothing but one parameter.
+ * @param {Entrant} one
+ * @param {string} key
  */
-export const zoneOf = (measure) => bandOn(measure) ?? { measure, low: 0.07, high: 0.08 };
+export const allBut = ({ name, engine, params }, key) =>
+  JSON.stringify([name, engine, { ...params, [key]: "" }]);
 
 /**
  * @template T, K

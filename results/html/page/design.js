@@ -1,5 +1,5 @@
 // A design search: the ranked variants, what each parameter does, and fairness as budgets rise.
-import { BLUE, FAINT, GREEN, keysOf } from "./canvas.js";
+import { BLUE, FAINT, GREEN } from "./canvas.js";
 import {
   agentLabel,
   bandOn,
@@ -8,6 +8,8 @@ import {
   figures,
   grouped,
   isShare,
+  matches,
+  measureTitle,
   percent,
   plain,
   roundPercent,
@@ -16,9 +18,11 @@ import {
   withInterval,
 } from "./data.js";
 import { chartCard, section, tipOf } from "./dom.js";
+import { shown } from "./filter.js";
 import { forest } from "./grids.js";
+import { keysOf } from "./labels.js";
 import { exact, fairAxis, plot } from "./plot.js";
-import { parameterAxis } from "./strength.js";
+import { parameterAxis } from "./parameters.js";
 
 /** @import {Row} from "./data.js" */
 
@@ -29,13 +33,17 @@ const LINES_A_PAGE = 5;
 const VERDICT_COLOURS = { inside: GREEN, undecided: BLUE, outside: FAINT };
 
 /** The measures of the design's tables, those with bands first. */
-export const designMeasures = figures.design.variants.columns
-  .map(([name]) => name)
-  .filter((name) => name.endsWith("_high"))
-  .map((name) => name.slice(0, -"_high".length));
+export const designMeasures = Object.keys(figures.design.measures);
 
-/** A menu of "1–20", "21–40" and so on. @param {number} count @param {number} size */
-function pageMenu(count, size) {
+/** The variants by rank, as far as the filter shows them. */
+export const rankedVariants = () =>
+  rowsOf(figures.design.variants).filter((row) => shown.variant(row.variant));
+
+/** @param {string} colour */
+const plainLook = (colour) => ({ colour, shape: 0, hollow: true });
+
+/** A menu of "1–20", "21–40" and so on. @param {number} count */
+export function pageMenu(count, size = ROWS_A_PAGE) {
   const starts = Array.from({ length: Math.ceil(count / size) }, (_, page) => page * size);
   return {
     label: "Rows",
@@ -43,8 +51,9 @@ function pageMenu(count, size) {
   };
 }
 
-/** @param {Row[]} rows @param {number} page */
-const pageOf = (rows, page, size = ROWS_A_PAGE) => rows.slice(page * size, (page + 1) * size);
+/** @template T @param {T[]} rows @param {number} page */
+export const pageOf = (rows, page, size = ROWS_A_PAGE) =>
+  rows.slice(page * size, (page + 1) * size);
 
 /** @param {Row[]} ranked */
 function rankingCard(ranked) {
@@ -55,14 +64,14 @@ function rankingCard(ranked) {
       label:
         variantLabel(row.variant) + (row.flag && " †") + (row.verdict === "inside" ? " ✓" : ""),
       estimate: estimateOf(row, measure),
-      colour: VERDICT_COLOURS[row.verdict],
+      look: plainLook(VERDICT_COLOURS[row.verdict]),
       note: [`rank ${row.rank}`, row.verdict, row.flag, counted(row.trials, "trial")]
         .filter(Boolean)
         .join(", "),
     }));
     const band = bandOn(measure);
     const axis = {
-      title: measure,
+      title: measureTitle(measure),
       format: isShare(measure) ? roundPercent : plain,
       band: band && { ...band, label: "band" },
     };
@@ -73,19 +82,24 @@ function rankingCard(ranked) {
     );
     const caption =
       "The best first. Green ✓ is inside every band, blue undecided, and grey outside one." +
-      (ranked.some((row) => row.flag) ? " † is mostly drawn or capped." : "") +
+      (ranked.some((row) => row.flag)
+        ? " † only looks fair: it is mostly drawn or capped, or has no self-play."
+        : "") +
+      (band
+        ? " Each shows its match that fits the band worst."
+        : " Each is the mean of its matches.") +
       (keys.size ? ` The values are those of ${[...keys].join("; or ")}.` : "");
     return { svg, caption };
   };
   return chartCard("Ranked variants", draw, [
-    { label: "Measure", options: designMeasures },
-    pageMenu(ranked.length, ROWS_A_PAGE),
+    { label: "Measure", options: designMeasures.map(measureTitle) },
+    pageMenu(ranked.length),
   ]);
 }
 
 function effectsCard() {
   const byMeasure = [...grouped(rowsOf(figures.design.effects), (row) => row.measure)];
-  if (!byMeasure.length) return null;
+  if (!byMeasure.length || shown.matches.length < matches.length) return null; // effects pool all
   const draw = (/** @type {number} */ width, /** @type {number[]} */ [chosen, page]) => {
     const [measure, effects] = byMeasure[chosen];
     const unit = isShare(measure) ? 100 : 1;
@@ -93,11 +107,11 @@ function effectsCard() {
     const rows = pageOf(effects, page).map((row) => ({
       label: `${row.parameter}: ${row.from} → ${row.to}`,
       estimate: estimateOf(row, "effect"),
-      colour: row.effect_low > 0 || row.effect_high < 0 ? BLUE : FAINT,
+      look: plainLook(row.effect_low > 0 || row.effect_high < 0 ? BLUE : FAINT),
       note: `from ${counted(row.comparisons, "comparison")}`,
     }));
     const axis = {
-      title: `Change in ${measure}${unit > 1 ? ", in percentage points" : ""}`,
+      title: `Change in ${figures.design.measures[measure].title}${unit > 1 ? ", in points" : ""}`,
       format,
       guide: 0,
     };
@@ -106,26 +120,31 @@ function effectsCard() {
     return { svg: forest(width, { rows, axis }), caption };
   };
   const longest = Math.max(...byMeasure.map(([, effects]) => effects.length));
-  const measures = { label: "Measure", options: byMeasure.map(([measure]) => measure) };
-  return chartCard("Effect of each parameter", draw, [measures, pageMenu(longest, ROWS_A_PAGE)]);
+  const measures = {
+    label: "Measure",
+    options: byMeasure.map(([measure]) => measureTitle(measure)),
+  };
+  return chartCard("Effect of each parameter", draw, [measures, pageMenu(longest)]);
 }
 
 /** @param {Row[]} ranked */
 function budgetsCard(ranked) {
   const ranks = new Map(ranked.map((row) => [row.variant, row.rank]));
-  const played = rowsOf(figures.design.budgets).filter((row) => row.score_first !== null);
+  const played = rowsOf(figures.design.budgets).filter(
+    (row) => row.score_first !== null && shown.variant(row.variant) && shown.agent(row.agent),
+  );
   const lines = [...grouped(played, (row) => row.series).values()]
     .map((rows) => ({ rows, rank: ranks.get(rows[0].variant) ?? 0 }))
+    .filter(({ rows }) => rows.length > 1)
     .sort((a, b) => a.rank - b.rank);
   if (!lines.length) return null;
   const draw = (/** @type {number} */ width, /** @type {number[]} */ [page]) => {
     /** @type {Row[][]} */
-    const shown = pageOf(lines, page, LINES_A_PAGE).map((line) => line.rows);
-    const amounts = [...new Set(shown.flat().map((row) => row.amount))].sort((a, b) => a - b);
-    const budgets = [...new Set(shown.map(([row]) => row.budget))].join(" or ");
-    const series = shown.map((rows) => ({
+    const drawn = pageOf(lines, page, LINES_A_PAGE).map((line) => line.rows);
+    const amounts = [...new Set(drawn.flat().map((row) => row.amount))].sort((a, b) => a - b);
+    const budgets = [...new Set(drawn.map(([row]) => row.budget))].join(" or ");
+    const series = drawn.map((rows) => ({
       label: `${variantLabel(rows[0].variant)}: ${rows[0].fairness}`,
-      joined: true,
       dodges: true,
       points: rows.map((row) => {
         const y = estimateOf(row, "score_first");
@@ -133,17 +152,18 @@ function budgetsCard(ranked) {
           `${agentLabel(row.agent)} on ${variantLabel(row.variant)}`,
           withInterval(y, percent),
         );
-        return { x: exact(row.amount), y, tip };
+        return { x: exact(row.amount), y, tip, line: "" };
       }),
     }));
     const caption =
-      "In self-play. Fairness holds, fades, emerges, fails, never comes, or is unclear as the budget rises.";
+      "In self-play. " +
+      "Fairness holds, fades, emerges, fails, never comes, or is unclear as the budget rises.";
     const svg = plot(width, {
       x: parameterAxis(budgets, amounts.map(String)).axis,
       y: fairAxis(),
       series,
     });
-    return { svg, caption: series.length > 1 ? caption : `${caption} ${series[0].label}.` };
+    return { svg, caption };
   };
   return chartCard("Fairness as players get stronger", draw, [
     pageMenu(lines.length, LINES_A_PAGE),
@@ -151,7 +171,7 @@ function budgetsCard(ranked) {
 }
 
 export function designSection() {
-  const ranked = rowsOf(figures.design.variants);
+  const ranked = rankedVariants();
   const played = ranked.some((row) => row.trials > 0);
   return section("Design", [
     played ? rankingCard(ranked) : null,

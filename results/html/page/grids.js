@@ -1,23 +1,14 @@
 // Charts with a row for each name: heat maps, and values with their intervals.
-import {
-  BLUE,
-  Canvas,
-  FAINT,
-  INK,
-  drawAcross,
-  fitted,
-  scaleOf,
-  widestOf,
-  widthOf,
-} from "./canvas.js";
+import { BLUE, Canvas, FAINT, INK, drawAcross, scaleOf } from "./canvas.js";
 import { percent, plain, withInterval } from "./data.js";
 import { tipOf } from "./dom.js";
+import { fittedApart, widestOf, widthOf } from "./labels.js";
 
-/** @import {Axis} from "./canvas.js" */
+/** @import {Axis, Look} from "./canvas.js" */
 /** @import {Estimate, Format} from "./data.js" */
 
-/** What a cell needs for its column to be named, and to hold its figure. */
-const [NAMED_WIDTH, FIGURED_WIDTH] = [11, 22];
+/** The least width of a cell, which holds a star, and the least that holds its figure too. */
+const [LEAST_WIDTH, FIGURED_WIDTH] = [15, 25];
 
 /** From orange at 0 through near white to blue at 1. @param {number} share */
 function heatColour(share) {
@@ -39,65 +30,88 @@ function drawHeatKey(canvas, middle, y) {
 
 /**
  * @typedef {{row: number, column: number, value: number, tip: string, marked?: boolean}} HeatCell
- * @param {number} span the picture's width
- * @param {{rows: string[], columns: string[], cells: HeatCell[]}} map of shares
  */
-export function heatMap(span, { rows, columns, cells }) {
-  const room = widestOf(rows, span * 0.3);
-  const fitting = (span - room - 14) / (columns.length + 0.7);
-  const slant = widestOf(columns, 150);
-  const overhang = Math.max(0, slant / 2 - fitting); // of the last column's slanted label
-  const least = [FIGURED_WIDTH, NAMED_WIDTH].find((size) => size <= fitting) ?? fitting;
-  const width = Math.min(110, Math.max(least, fitting - overhang / (columns.length + 0.7)));
-  const height = Math.max(Math.min(width, 13), Math.min(width, 46, 270 / rows.length));
-  const named = width >= NAMED_WIDTH;
-  const level = widestOf(columns, Infinity) < width - 6;
-  const turn = width < 30 ? -60 : -30;
-  const top = !named ? 6 : level ? 24 : 18 + slant * Math.sin((-turn * Math.PI) / 180);
-  const indent = named ? room + 10 : 0;
-  const left = indent + (span - indent - Math.min(110, fitting) * (columns.length + 0.7)) / 2;
-  const bottom = top + height * rows.length;
-  const canvas = new Canvas({ width: span, height: bottom + 30 });
-  const small = { "font-size": Math.min(12, height - 2) };
-  (named ? rows : []).forEach((label, row) => {
-    const style = { anchor: "end", "data-tip": label, ...small };
-    canvas.text([left - 8, top + height * (row + 0.5)], fitted(label, room), style);
-  });
-  (named ? columns : []).forEach((label, column) => {
-    const x = left + width * (column + 0.5) - (level ? 0 : width / 5);
-    const fits = level ? width : Math.min(slant, (span - x) / Math.cos((turn * Math.PI) / 180));
-    const style = level ? { anchor: "middle" } : { turn };
-    canvas.text([x, top - 10], fitted(label, fits), { "data-tip": label, ...small, ...style });
-  });
-  const gap = named ? 1 : 0;
-  for (const { row, column, value, tip, marked } of cells) {
-    const [x, y] = [left + width * column, top + height * row];
-    const style = { fill: heatColour(value), rx: 3 * gap, "data-tip": tip };
-    canvas.box([x + gap, y + gap], [x + width - gap, y + height - gap], style);
-    if (width < FIGURED_WIDTH || height < 15) continue;
-    const text =
-      (width < 46 ? (100 * value).toFixed(0) : percent(value).replace("%", "")) +
-      (marked ? "*" : "");
-    const ink = { fill: value > 0.83 ? "#fff" : INK, "font-size": width < 34 ? 9.5 : 12 };
-    canvas.text([x + width / 2, y + height / 2], text, {
+
+/**
+ * @param {Canvas} canvas
+ * @param {HeatCell} cell
+ * @param {{x: number, y: number, width: number, height: number}} place
+ */
+function drawCell(canvas, { value, tip, marked }, { x, y, width, height }) {
+  const style = { fill: heatColour(value), rx: 3, "data-tip": tip };
+  canvas.box([x + 1, y + 1], [x + width - 1, y + height - 1], style);
+  const figure = width < 46 ? (100 * value).toFixed(0) : percent(value).replace("%", "");
+  const bare = width < FIGURED_WIDTH;
+  if (bare && !marked) return;
+  canvas.text(
+    [x + width / 2, y + height / 2 + (bare ? 3 : 0)],
+    (bare ? "" : figure) + (marked ? "*" : ""),
+    {
       anchor: "middle",
       "pointer-events": "none",
-      ...ink,
+      fill: value > 0.83 ? "#fff" : INK,
+      "font-size": bare ? 14 : width < 34 ? 10.5 : 12,
+    },
+  );
+}
+
+/**
+ * Grows past `span` rather than drop a name or a star.
+ * @param {number} span the picture's width
+ * @param {{rows: string[], looks: Look[], columns: string[], cells: HeatCell[]}} map of shares
+ */
+export function heatMap(span, { rows, looks, columns, cells }) {
+  const room = widestOf(rows, Math.max(105, span * 0.3));
+  const indent = room + 24;
+  const slant = widestOf(columns, 150);
+  const share = (/** @type {number} */ overhang) => (span - indent - overhang - 4) / columns.length;
+  const level = widestOf(columns, Infinity) < Math.min(110, share(0)) - 6;
+  const turn = level ? 0 : share(slant * 0.7) >= 34 ? -35 : -90;
+  const overhang = turn === -35 ? slant * 0.7 : 0; // of the last column's slanted label
+  const width = Math.max(LEAST_WIDTH, Math.min(110, share(overhang)));
+  const height = Math.max(Math.min(width, 18), Math.min(width, 46, 270 / rows.length));
+  const top = 22 + slant * Math.sin((-turn * Math.PI) / 180);
+  const needed = indent + width * columns.length + overhang + 4;
+  const left = indent + Math.max(0, span - needed) / 2;
+  const [right, bottom] = [Math.max(span, Math.floor(needed)), top + height * rows.length];
+  const canvas = new Canvas({ width: right, height: bottom + 30 });
+  for (const cell of cells)
+    drawCell(canvas, cell, {
+      x: left + width * cell.column,
+      y: top + height * cell.row,
+      width,
+      height,
     });
-  }
-  drawHeatKey(canvas, left + (width * columns.length) / 2, bottom + 18);
+  canvas.pinned("y", () => {
+    canvas.box([0, 0], [right, top], { fill: "#fff" });
+    fittedApart(columns, slant).forEach((text, column) => {
+      const style = { "data-tip": columns[column], turn, anchor: level ? "middle" : undefined };
+      canvas.text([left + width * (column + 0.5), top - (level ? 10 : 7)], text, style);
+    });
+  });
+  canvas.pinned("x", () => {
+    canvas.box([0, top], [left, bottom], { fill: "#fff" });
+    fittedApart(rows, room).forEach((text, row) => {
+      const y = top + height * (row + 0.5);
+      canvas.text([left - 20, y], text, { anchor: "end", "data-tip": rows[row] });
+      canvas.marker([left - 10, y], looks[row]);
+    });
+    drawHeatKey(canvas, Math.min(left + (width * columns.length) / 2, span - 125), bottom + 18);
+  });
+  if (!turn || turn === -90)
+    canvas.pinned("xy", () => canvas.box([0, 0], [left, top], { fill: "#fff" }));
   return canvas.svg;
 }
 
 /**
- * @typedef {{label: string, estimate: Estimate, colour?: string, note?: string}} ForestRow
+ * @typedef {{label: string, estimate: Estimate, look?: Look, note?: string}} ForestRow
  * @param {number} span the picture's width
  * @param {{rows: ForestRow[], axis: Axis, format?: Format}} chart
  */
 export function forest(span, { rows, axis, format = axis.format ?? plain }) {
   const room = widestOf(
     rows.map((row) => row.label),
-    span * 0.48,
+    span * (span < 420 ? 0.4 : 0.48),
   );
   const values = rows.map(({ estimate }) =>
     estimate.value === null ? "" : format(estimate.value),
@@ -110,21 +124,28 @@ export function forest(span, { rows, axis, format = axis.format ?? plain }) {
   const reach = rows.flatMap(({ estimate }) => [estimate.value, estimate.low, estimate.high]);
   const scale = scaleOf(axis, reach, [frame.left, frame.right]);
   drawAcross(canvas, frame, axis, scale);
-  rows.forEach(({ label, estimate, colour = BLUE, note }, row) => {
-    const y = top + step * (row + 0.5);
-    canvas.text([room + 4, y], fitted(label, room), { anchor: "end" });
-    if (estimate.value === null) return;
-    canvas.text([span - 4 - widthOf(values[row]), y], values[row], { "font-weight": 600 });
-    const [low, high] = [estimate.low, estimate.high].map((limit) =>
-      scale.at(limit ?? estimate.value),
-    );
-    canvas.line([low, y], [high, y], { stroke: colour, "stroke-width": 2 });
-    for (const x of [low, high])
-      canvas.line([x, y - 5], [x, y + 5], { stroke: colour, "stroke-width": 1.5 });
-    canvas.marker([scale.at(estimate.value), y], 0, { fill: colour, size: 4 });
-    const tip = tipOf(label, withInterval(estimate, format), note);
-    const hover = { class: "transient", fill: "transparent", "data-tip": tip };
-    canvas.box([0, y - step / 2], [span, y + step / 2], hover);
-  });
+  const texts = fittedApart(
+    rows.map((row) => row.label),
+    room,
+  );
+  rows.forEach(
+    ({ label, estimate, look = { colour: BLUE, shape: 0, hollow: true }, note }, row) => {
+      const { colour } = look;
+      const y = top + step * (row + 0.5);
+      canvas.text([room + 4, y], texts[row], { anchor: "end" });
+      if (estimate.value === null) return;
+      canvas.text([span - 4 - widthOf(values[row]), y], values[row], { "font-weight": 600 });
+      const [low, high] = [estimate.low, estimate.high].map((limit) =>
+        scale.at(limit ?? estimate.value),
+      );
+      canvas.line([low, y], [high, y], { stroke: colour, "stroke-width": 2 });
+      for (const x of [low, high])
+        canvas.line([x, y - 5], [x, y + 5], { stroke: colour, "stroke-width": 1.5 });
+      canvas.marker([scale.at(estimate.value), y], look);
+      const tip = tipOf(label, withInterval(estimate, format), note);
+      const hover = { class: "transient", fill: "transparent", "data-tip": tip };
+      canvas.box([0, y - step / 2], [span, y + step / 2], hover);
+    },
+  );
   return canvas.svg;
 }

@@ -1,27 +1,24 @@
 // Charts with two axes: points and lines, and histograms.
-import {
-  BLUE,
-  COLOURS,
-  Canvas,
-  INK,
-  drawAcross,
-  drawUp,
-  fitted,
-  scaleOf,
-  widthOf,
-} from "./canvas.js";
-import { counted, figures, percent, plain, roundPercent, total } from "./data.js";
+import { BLUE, COLOURS, Canvas, INK, drawAcross, drawUp, otherLook, scaleOf } from "./canvas.js";
+import { counted, figures, grouped, percent, plain, roundPercent, total } from "./data.js";
+import { fittedApart, widthOf } from "./labels.js";
 
-/** @import {Axis, Frame, Scale} from "./canvas.js" */
+/** @import {Axis, Frame, Look, Scale} from "./canvas.js" */
 /** @import {Estimate, Histogram} from "./data.js" */
 
 /**
- * @typedef {{x: Estimate, y: Estimate, tip: string, label?: string}} Point
+ * @typedef {object} Point
+ * @property {Estimate} x
+ * @property {Estimate} y
+ * @property {string} tip
+ * @property {string} [label]
+ * @property {Look} [look] if not that of its series
+ * @property {string} [line] points of a series that share this are joined, in their order
  *
  * @typedef {object} Series
  * @property {string} label
  * @property {Point[]} points
- * @property {boolean} [joined]
+ * @property {Look} [look] an agent's; any other series gets one by its place
  * @property {boolean} [dodges] it stands a little aside, so that its error bars cover no others
  */
 
@@ -50,14 +47,22 @@ export function seriesOf(groups) {
   return [...groups].map(([label, points]) => ({ label, points }));
 }
 
-/** Where each entry goes, in rows. @param {Series[]} series @param {number} width */
-function layOutLegend(series, width) {
-  let [x, y] = [60, 9];
-  return (series.length > 1 ? series : []).map(({ label }) => {
-    const text = fitted(label, width - 80);
-    if (x + widthOf(text) + 14 > width) [x, y] = [60, y + 18];
-    const entry = { x, y, text };
-    x += widthOf(text) + 32;
+/**
+ * Where each entry goes, in rows.
+ * @param {{label: string, look: Look}[]} keys
+ * @param {number} width
+ */
+function layOutLegend(keys, width) {
+  const indent = width < 420 ? 4 : 60;
+  const texts = fittedApart(
+    keys.map(({ label }) => label),
+    width - indent - 20,
+  );
+  let [x, y] = [indent, 9];
+  return keys.map(({ look }, i) => {
+    if (x > indent && x + widthOf(texts[i]) + 14 > width) [x, y] = [indent, y + 18];
+    const entry = { x, y, text: texts[i], look };
+    x += widthOf(texts[i]) + 32;
     return entry;
   });
 }
@@ -84,9 +89,13 @@ function drawLabels(canvas, frame, spots, curves) {
     ...spots.map(({ x, y }) => [x - 5, y - 5, x + 5, y + 5]),
     ...along.map(([x, y]) => [x, y, x, y]),
   ];
-  for (const { x, y, label } of spots) {
-    if (!label) continue;
-    const text = fitted(label, 170);
+  const texts = fittedApart(
+    spots.map(({ label }) => label ?? ""),
+    170,
+  );
+  for (const [index, { x, y }] of spots.entries()) {
+    const text = texts[index];
+    if (!text) continue;
     const width = (widthOf(text) * 11) / 12;
     const corners = [-10, 10, 0, -22, 22].flatMap((dy) => [
       [x + 7, y + dy],
@@ -117,45 +126,50 @@ function drawLabels(canvas, frame, spots, curves) {
 /**
  * @param {Canvas} canvas
  * @param {{x: Scale, y: Scale}} scales
- * @param {Series[]} series
+ * @param {(Series & {look: Look})[]} series
  * @param {boolean} crowded
- * @returns {number[][][]} where each point of each series is
+ * @returns {{places: number[][], curves: number[][][]}} where each point is, and each line
  */
 function drawSeries(canvas, { x, y }, series, crowded) {
-  const places = series.map(({ points, dodges }, index) => {
+  const marks = series.flatMap(({ points, dodges, look }, index) => {
     const shift = dodges ? 3.5 * (index - (series.length - 1) / 2) : 0;
-    return points.map((point) => [x.at(point.x.value) + shift, y.at(point.y.value)]);
+    return points.map((point) => ({
+      look,
+      ...point,
+      index,
+      at: [x.at(point.x.value) + shift, y.at(point.y.value)],
+    }));
   });
-  series.forEach(({ points, joined }, index) => {
-    const stroke = COLOURS[index % COLOURS.length];
-    if (joined && points.length <= MOST_WITH_BARS)
-      canvas.curve(places[index], { stroke, "stroke-width": 2 });
-    const bar = { stroke, "stroke-width": 1.5, "stroke-opacity": 0.6 };
-    (crowded ? [] : points).forEach((point, i) => {
-      const [left, middle] = places[index][i];
-      if (point.y.low < point.y.high)
-        canvas.line([left, y.at(point.y.low)], [left, y.at(point.y.high)], bar);
-      if (point.x.low < point.x.high)
-        canvas.line([x.at(point.x.low), middle], [x.at(point.x.high), middle], bar);
-    });
-  });
-  const crowd = crowded
-    ? { size: places.flat().length > 1000 ? 2 : 3.2, "fill-opacity": 0.65, stroke: "none" }
-    : {};
-  series.forEach(({ points }, index) =>
-    points.forEach((point, i) =>
-      canvas.marker(places[index][i], index, { "data-tip": point.tip, ...crowd }),
-    ),
+  const joined = marks.filter(({ line }) => line !== undefined);
+  const lines = [...grouped(joined, ({ index, line }) => `${index} ${line}`).values()].filter(
+    (line) => line.length > 1 && line.length <= MOST_WITH_BARS,
   );
-  return places;
+  const curves = lines.map((line) => line.map(({ at }) => at));
+  lines.forEach(([{ index }], i) =>
+    canvas.curve(curves[i], { stroke: series[index].look.colour, "stroke-width": 2 }),
+  );
+  for (const mark of crowded ? [] : marks) {
+    const [left, middle] = mark.at;
+    const bar = { stroke: mark.look.colour, "stroke-width": 1.5, "stroke-opacity": 0.6 };
+    if (mark.y.low < mark.y.high)
+      canvas.line([left, y.at(mark.y.low)], [left, y.at(mark.y.high)], bar);
+    if (mark.x.low < mark.x.high)
+      canvas.line([x.at(mark.x.low), middle], [x.at(mark.x.high), middle], bar);
+  }
+  const crowd = crowded ? { size: marks.length > 1000 ? 2 : 3.2, opacity: 0.7 } : {};
+  for (const { at, look, tip } of marks) canvas.marker(at, look, { "data-tip": tip, ...crowd });
+  return { places: marks.map(({ at }) => at), curves };
 }
 
 /**
+ * The legend names the series that have a label, unless `keys` are given for it.
  * @param {number} width
- * @param {{x: Axis, y: Axis, series: Series[], legend?: boolean, height?: number}} chart
+ * @param {{x: Axis, y: Axis, series: Series[], keys?: {label: string, look: Look}[], height?:
+ *   number}} chart
  */
-export function plot(width, { x, y, series, legend = true, height = 260 }) {
-  const entries = layOutLegend(legend ? series : [], width);
+export function plot(width, { x, y, series: given, keys, height = 260 }) {
+  const series = given.map((one, index) => ({ look: otherLook(index), ...one }));
+  const entries = layOutLegend(keys ?? series.filter(({ label }) => label), width);
   const top = (entries.at(-1)?.y ?? -2) + (x.band ? 30 : 18);
   const frame = {
     left: y.bare ? 0 : 60,
@@ -182,21 +196,13 @@ export function plot(width, { x, y, series, legend = true, height = 260 }) {
     canvas.box([frame.left, frame.top], [frame.right, frame.bottom], { fill: "#f7f8fa", rx: 8 });
   else drawAcross(canvas, frame, x, across);
   drawUp(canvas, frame, y, up);
-  entries.forEach((entry, index) => {
-    canvas.marker([entry.x + 4, entry.y], index);
+  entries.forEach((entry) => {
+    canvas.marker([entry.x + 4, entry.y], entry.look);
     canvas.text([entry.x + 14, entry.y], entry.text);
   });
-  const places = drawSeries(canvas, { x: across, y: up }, series, crowded);
-  if (all.length > MOST_WITH_LABELS) return canvas.svg;
-  const spots = places
-    .flat()
-    .map(([left, middle], i) => ({ x: left, y: middle, label: all[i].label }));
-  drawLabels(
-    canvas,
-    frame,
-    spots,
-    places.filter((_, index) => series[index].joined),
-  );
+  const { places, curves } = drawSeries(canvas, { x: across, y: up }, series, crowded);
+  const spots = places.map(([left, middle], i) => ({ x: left, y: middle, label: all[i].label }));
+  if (all.length <= MOST_WITH_LABELS) drawLabels(canvas, frame, spots, curves);
   return canvas.svg;
 }
 

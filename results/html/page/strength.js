@@ -1,42 +1,49 @@
-// Who is stronger, at what cost, and what each swept parameter does.
-import { COLOURS, fitted } from "./canvas.js";
+// Who is stronger, and at what cost.
+import { agentLook } from "./canvas.js";
 import {
   agentLabel,
   agentRows,
+  allBut,
   counted,
   duration,
   estimateOf,
   figures,
   grouped,
-  matches,
   overall,
   percent,
-  plain,
   rowsOf,
   signed,
   variantLabel,
   withInterval,
 } from "./data.js";
 import { chartCard, section, tipOf } from "./dom.js";
+import { shown } from "./filter.js";
 import { forest, heatMap } from "./grids.js";
-import { MOST_WITH_BARS, exact, fairAxis, plot, seriesOf, shareAxis } from "./plot.js";
+import { exact, plot, shareAxis } from "./plot.js";
 
-/** @import {Axis} from "./canvas.js" */
-/** @import {Duel, Estimate, Row, ScoreKind, Sweep} from "./data.js" */
+/** @import {Duel, Estimate, Row, ScoreKind} from "./data.js" */
 
 const ROW_LIMITS = [16, 200];
-const MOST_TICKS = 16;
+const BUDGETS = ["playouts", "nodes", "depth", "ms", "iterations"];
 
 /** @type {Record<ScoreKind, string>} */
-const SCORE_TITLES = { contest: "Score", first: "First player's score", solved: "Share solved" };
+export const SCORE_TITLES = {
+  contest: "Score",
+  first: "First player's score",
+  solved: "Share solved",
+};
 
 const ranking = overall.map((row) => agentRows.get(row.agent) ?? -1);
 const ratingsByVariant = grouped(rowsOf(figures.ratings), (row) => row.variant);
-const ratedVariants = [...ratingsByVariant.keys()];
-const variantMenu = {
-  label: "Variant",
-  options: ["All variants", ...ratedVariants.map(variantLabel)],
-};
+
+/** @param {Row} row of a table that has the agent's label */
+const rowOfAgent = (row) => agentRows.get(row.agent) ?? -1;
+
+/** What the menu of variants offers: their rows, and -1 for all of them. */
+const ratedVariants = () => [
+  ...(shown.hidesVariants ? [] : [-1]),
+  ...[...ratingsByVariant.keys()].filter(shown.variant),
+];
 
 /** @param {number} count of the agents */
 function limitMenu(count) {
@@ -54,7 +61,7 @@ function mirrored({ value, low, high }) {
 
 /** @param {number} variant @returns {Duel[]} */
 function duelsOn(variant) {
-  return matches
+  return shown.matches
     .filter(
       (match) =>
         match.variant === variant && match.agent_a !== match.agent_b && match.score_a !== null,
@@ -69,23 +76,29 @@ function duelsOn(variant) {
  * The strongest agents. The champion of a gauntlet is among them, whatever its rank.
  * @param {Duel[]} duels
  * @param {number} limit
+ * @param {(agent: number) => boolean} isWanted
  */
-function leadersOf(duels, limit) {
+function leadersOf(duels, limit, isWanted) {
   const appearances = grouped(
     duels.flatMap(([a, b]) => [a, b]),
     (agent) => agent,
   );
-  const players = ranking.filter((agent) => appearances.has(agent));
+  const players = ranking.filter((agent) => appearances.has(agent) && isWanted(agent));
   return players.filter(
     (agent, rank) => rank < limit || appearances.get(agent)?.length === duels.length,
   );
 }
 
 /** @param {number} width @param {number[]} chosen */
-function drawWins(width, [variant, limit]) {
-  const duels = variant ? duelsOn(ratedVariants[variant - 1]) : figures.duels;
-  const agents = leadersOf(duels, ROW_LIMITS[limit]);
-  const places = new Map(agents.map((agent, place) => [agent, place]));
+function drawWins(width, [choice, limit]) {
+  const variant = ratedVariants()[choice];
+  const met = new Set(
+    shown.matches.flatMap(({ agent_a: a, agent_b: b }) => [`${a} ${b}`, `${b} ${a}`]),
+  );
+  const duels =
+    variant < 0 ? figures.duels.filter(([a, b]) => met.has(`${a} ${b}`)) : duelsOn(variant);
+  const columns = leadersOf(duels, ROW_LIMITS[limit], shown.opponent);
+  const rows = leadersOf(duels, ROW_LIMITS[limit], shown.agent);
   const cells = duels.flatMap(([a, b, value, low, high, trials, winner]) => {
     const sides = [
       { own: a, other: b, score: { value, low, high } },
@@ -96,10 +109,10 @@ function drawWins(width, [variant, limit]) {
       },
     ];
     return sides
-      .filter(() => places.has(a) && places.has(b))
+      .filter(({ own, other }) => rows.includes(own) && columns.includes(other))
       .map(({ own, other, score }) => ({
-        row: places.get(own) ?? 0,
-        column: places.get(other) ?? 0,
+        row: rows.indexOf(own),
+        column: columns.indexOf(other),
         value: score.value,
         marked: Boolean(winner),
         tip: tipOf(
@@ -108,32 +121,41 @@ function drawWins(width, [variant, limit]) {
         ),
       }));
   });
-  const labels = agents.map(agentLabel);
+  const map = {
+    rows: rows.map(agentLabel),
+    looks: rows.map(agentLook),
+    columns: columns.map(agentLabel),
+    cells,
+  };
   const caption =
     "Row against column, in percent; a draw is half. * is significant (5%, Holm-corrected)." +
-    (cells.length < agents.length * (agents.length - 1) ? " Empty where two never met." : "");
-  return { svg: heatMap(width, { rows: labels, columns: labels, cells }), caption };
+    (cells.length < rows.length * (columns.length - 1) ? " Empty where no match is shown." : "");
+  return { svg: heatMap(width, map), caption };
 }
 
 /** @param {number} width @param {number[]} chosen */
-function drawRatings(width, [variant, limit]) {
+function drawRatings(width, [choice, limit]) {
+  const variant = ratedVariants()[choice];
   /** @type {Row[]} */
-  const rated = variant
-    ? (ratingsByVariant.get(ratedVariants[variant - 1]) ?? [])
-        .map((row) => /** @type {Row} */ ({ ...row, agent: agentLabel(row.agent) }))
-        .sort((a, b) => a.group - b.group || b.elo - a.elo)
-    : overall;
-  const rows = rated.slice(0, ROW_LIMITS[limit]).map((row) => ({
-    label: row.agent,
-    estimate: estimateOf(row, "elo"),
-    colour: COLOURS[row.group % COLOURS.length],
-    note: row.note,
-  }));
-  const groups = rated.some((row) => row.group > 0)
-    ? " Each colour is a group that never met the others."
-    : "";
+  const rated =
+    variant >= 0
+      ? (ratingsByVariant.get(variant) ?? [])
+          .slice()
+          .sort((a, b) => a.group - b.group || b.elo - a.elo)
+      : overall.map((row) => ({ ...row, agent: rowOfAgent(row) }));
+  const apart = rated.some((row) => row.group > 0);
+  const rows = rated
+    .filter((row) => shown.agent(row.agent))
+    .slice(0, ROW_LIMITS[limit])
+    .map((row) => ({
+      label: agentLabel(row.agent) + (apart ? ` [${row.group + 1}]` : ""),
+      estimate: estimateOf(row, "elo"),
+      look: agentLook(row.agent),
+      note: row.note,
+    }));
+  const groups = apart ? " Each number in brackets is a group that never met the others." : "";
   const guesses = rated.some((row) => row.prior) ? " Perfect scores make some gaps a guess." : "";
-  const source = variant ? "this variant's matches" : "all the matches";
+  const source = variant >= 0 ? `the matches on ${variantLabel(variant)}` : "all the matches";
   const caption = `From one fit of ${source}, about a mean of 0, with 95% intervals.${groups}${guesses}`;
   const axis = { title: "Elo", format: signed, guide: rows.length < rated.length ? undefined : 0 };
   return { svg: forest(width, { rows, axis }), caption };
@@ -142,7 +164,7 @@ function drawRatings(width, [variant, limit]) {
 /** Each agent's score on each variant, or the share that it solved. @param {boolean} solo */
 function byVariantCard(solo) {
   const scores = solo
-    ? matches
+    ? shown.matches
         .filter((match) => match.solved_share !== null)
         .map((match) => ({
           agent: match.agent_a,
@@ -150,12 +172,12 @@ function byVariantCard(solo) {
           score: match.solved_share,
           trials: match.trials,
         }))
-    : [...ratingsByVariant.values()].flat();
-  const players = new Set(scores.map((row) => row.agent));
+    : [...ratingsByVariant.values()].flat().filter((row) => shown.variant(row.variant));
+  const players = new Set(scores.map((row) => row.agent).filter(shown.agent));
   const agents = (solo ? [...players] : ranking.filter((agent) => players.has(agent))).slice(0, 30);
   const all = [...new Set(scores.map((row) => row.variant))];
   const variants = all.slice(0, 24);
-  if (variants.length < 2) return null;
+  if (variants.length < 2 || !agents.length) return null;
   const cells = scores
     .map(({ agent, variant, score, trials }) => ({
       row: agents.indexOf(agent),
@@ -175,7 +197,12 @@ function byVariantCard(solo) {
     (cut
       ? ` The first ${counted(agents.length, "agent")} and ${counted(variants.length, "variant")}.`
       : "");
-  const map = { rows: agents.map(agentLabel), columns: variants.map(variantLabel), cells };
+  const map = {
+    rows: agents.map(agentLabel),
+    looks: agents.map(agentLook),
+    columns: variants.map(variantLabel),
+    cells,
+  };
   return chartCard(solo ? "Solved on each variant" : "Score on each variant", (width) => ({
     svg: heatMap(width, map),
     caption,
@@ -185,7 +212,9 @@ function byVariantCard(solo) {
 function solvedCard() {
   const rows = figures.scores
     .flatMap(({ solved }, agent) =>
-      solved ? [{ label: agentLabel(agent), estimate: solved }] : [],
+      solved && shown.agent(agent)
+        ? [{ label: agentLabel(agent), estimate: solved, look: agentLook(agent) }]
+        : [],
     )
     .sort((a, b) => b.estimate.value - a.estimate.value);
   if (!rows.length) return null;
@@ -198,37 +227,56 @@ function solvedCard() {
   return chartCard("Share solved", draw, [limitMenu(rows.length)]);
 }
 
+/**
+ * The one parameter along which agents of a name are joined: a swept budget, or else the first that
+ * is swept.
+ * @param {number[]} agents
+ */
+function sweptKey(agents) {
+  const all = agents.map((agent) => figures.agents[agent].params);
+  const swept = Object.keys(all[0]).filter((key) =>
+    all.some((params) => params[key] !== all[0][key]),
+  );
+  return swept.find((key) => BUDGETS.includes(key)) ?? swept[0] ?? "";
+}
+
 function costCard() {
   const kind = overall.length ? "contest" : "solved";
-  const scoreOf = (/** @type {Row} */ row) => figures.scores[agentRows.get(row.agent) ?? -1][kind];
-  const scored = rowsOf(figures.cost).filter(scoreOf);
-  const timed = scored
-    .filter((row) => row.ms_per_move > 0)
-    .sort((a, b) => a.ms_per_move - b.ms_per_move);
+  const scoreOf = (/** @type {Row} */ row) => figures.scores[rowOfAgent(row)][kind];
+  const scored = rowsOf(figures.cost).filter((row) => scoreOf(row) && shown.agent(rowOfAgent(row)));
+  const timed = scored.filter((row) => row.ms_per_move > 0);
   if (timed.length < 2) return null;
-  const byName = grouped(timed, (row) => figures.agents[agentRows.get(row.agent) ?? -1].name);
+  const byName = grouped(timed.map(rowOfAgent), (agent) => figures.agents[agent].name);
+  const keys = new Map([...byName].map(([name, agents]) => [name, sweptKey(agents)]));
+  const members = timed.map((row) => {
+    const agent = figures.agents[rowOfAgent(row)];
+    const key = keys.get(agent.name) ?? "";
+    const place = Number(agent.params[key]);
+    return { row, place: place || 0, line: Number.isNaN(place) ? undefined : allBut(agent, key) };
+  });
+  members.sort((a, b) => a.place - b.place);
   const draw = (/** @type {number} */ width, /** @type {number[]} */ [inElo]) => {
-    const pointOf = (/** @type {Row} */ row) => {
+    const inLegend = width < 420 && timed.length <= 10;
+    const points = members.map(({ row, line }) => {
       const y = inElo ? estimateOf(row, "elo") : /** @type {Estimate} */ (scoreOf(row));
       const tip = tipOf(
         row.agent,
         withInterval(y, inElo ? signed : percent),
         `${duration(row.ms_per_move)} a move`,
       );
-      return { x: exact(row.ms_per_move), y, tip, label: row.agent };
-    };
-    const groups = new Map([...byName].map(([name, rows]) => [name, rows.map(pointOf)]));
-    const series = seriesOf(groups).map((one) => ({
-      ...one,
-      joined: one.label !== "" && one.points.length <= 8,
-    }));
+      const label = inLegend ? "" : row.agent;
+      return { x: exact(row.ms_per_move), y, tip, label, line, look: agentLook(rowOfAgent(row)) };
+    });
+    const series = [{ label: "", points, look: { colour: "#b4bbc6", shape: 0 } }];
+    const legend = timed.map((row) => ({ label: row.agent, look: agentLook(rowOfAgent(row)) }));
     const x = { title: "CPU time a move", log: true, format: duration };
     const y = inElo ? { title: "Elo", format: signed } : shareAxis(SCORE_TITLES[kind]);
     const untimed = scored.length - timed.length;
     const caption =
-      "Higher and further left is better." +
+      "Over all variants. " +
+      "Higher and further left is better. A line joins agents that differ in one parameter." +
       (untimed ? ` ${counted(untimed, "agent is", "agents are")} too quick to time.` : "");
-    return { svg: plot(width, { x, y, series, legend: timed.length > 12 }), caption };
+    return { svg: plot(width, { x, y, series, keys: inLegend ? legend : [] }), caption };
   };
   return chartCard("Score against CPU time", draw, [
     { label: "Measure", options: overall.length ? ["Score", "Elo"] : ["Score"] },
@@ -237,84 +285,21 @@ function costCard() {
 
 export function strengthSection() {
   if (figures.tuning) return null; // the candidates at the top would be the luckiest
-  const menus = [variantMenu, limitMenu(overall.length)];
-  const rated = overall.length > 0;
+  const options = ratedVariants().map((row) => (row < 0 ? "All variants" : variantLabel(row)));
+  const count = ranking.filter(shown.opponent).length;
+  const menus = [{ label: "Variant", options }, limitMenu(count)];
+  const rated =
+    options.length > 0 &&
+    count > 1 &&
+    shown.matches.some((match) => match.agent_b !== null && match.agent_a !== match.agent_b);
+  const wins = rated ? chartCard("Win matrix", drawWins, menus) : null;
+  wins?.classList.toggle("wide", count > 12);
   return section("Strength", [
-    rated ? chartCard("Win matrix", drawWins, menus) : null,
+    wins,
     rated ? chartCard("Ratings", drawRatings, menus) : null,
     solvedCard(),
     costCard(),
     byVariantCard(false),
     byVariantCard(true),
   ]);
-}
-
-/**
- * An axis for a parameter's values: by size if they are numbers, on a log scale if they span much.
- * @param {string} title
- * @param {string[]} texts
- */
-export function parameterAxis(title, texts) {
-  const numbers = texts.map((text) => (text === "" ? NaN : Number(text)));
-  const numeric = numbers.every(Number.isFinite);
-  const places = numeric ? numbers : texts.map((_, index) => index);
-  const [least, most] = [Math.min(...places), Math.max(...places)];
-  const gaps = places.slice(1).map((place, index) => place - places[index]);
-  const even = gaps.every((gap) => Math.abs(gap - gaps[0]) < 1e-9);
-  /** @type {Axis} */
-  const axis = {
-    title,
-    log: numeric && !even && least > 0 && most >= 8 * least,
-    include: numeric ? [] : [-0.3, most + 0.3],
-  };
-  if (!numeric || places.length <= MOST_TICKS)
-    axis.ticks = places.map((place, i) => [
-      place,
-      numeric && place >= 1000 ? plain(place) : fitted(texts[i], 120),
-    ]);
-  return { axis, places };
-}
-
-/** @param {Sweep} sweep */
-function sweepCard({ name, parameter, ofAgents, kind, cut, values, lines }) {
-  const used = [...new Set(lines.flatMap((line) => line.points.map(([place]) => place)))].sort(
-    (a, b) => a - b,
-  );
-  const { axis, places } = parameterAxis(
-    parameter,
-    used.map((place) => values[place].slice(parameter.length + 1)),
-  );
-  const series = lines.map(({ label, points }) => ({
-    label,
-    joined: true,
-    dodges: true,
-    points: points.map(([place, y]) => ({
-      x: exact(places[used.indexOf(place)]),
-      y,
-      tip: tipOf(
-        `${values[place]}, ${label}`,
-        `${withInterval(y, percent)} in ${counted(y.trials ?? 0, "trial")}`,
-      ),
-    })),
-  }));
-  const y = {
-    contest: { ...shareAxis(SCORE_TITLES.contest), guide: 0.5, include: [0.45, 0.55] },
-    first: fairAxis(),
-    solved: shareAxis(SCORE_TITLES.solved),
-  }[kind];
-  const whose =
-    lines.length === 1 ? `For ${lines[0].label}` : `A line for each ${ofAgents ? "game" : "agent"}`;
-  const crowded = series.flatMap(({ points }) => points).length > MOST_WITH_BARS;
-  const caption =
-    whose +
-    (cut ? ` (the ${kind === "contest" ? "strongest" : "first"} ${lines.length})` : "") +
-    `, averaged over all else that varies${crowded ? "" : ", with 95% intervals"}.`;
-  return chartCard(`${name} by ${parameter}`, (width) => ({
-    svg: plot(width, { x: axis, y, series }),
-    caption,
-  }));
-}
-
-export function sweepsSection() {
-  return section("Parameters", figures.sweeps.map(sweepCard));
 }

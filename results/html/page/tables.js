@@ -1,4 +1,5 @@
-// Tables that sort and filter. Only a page of rows is in the document at a time.
+// Tables that sort. Only a page of rows is in the document at a time.
+import { agentLook } from "./canvas.js";
 import {
   agentLabel,
   agentRows,
@@ -7,17 +8,19 @@ import {
   duration,
   figures,
   isShare,
-  matches,
+  measureTitle,
   overall,
   percent,
   plain,
   rowsOf,
-  shapes,
   signed,
   variantLabel,
+  variantRows,
 } from "./data.js";
-import { designMeasures } from "./design.js";
+import { designMeasures, rankedVariants } from "./design.js";
 import { cardHeader, element, section } from "./dom.js";
+import { shown } from "./filter.js";
+import { shownShapes } from "./games.js";
 
 /** @import {Format, Row} from "./data.js" */
 
@@ -29,8 +32,17 @@ const collator = new Intl.Collator("en", { numeric: true });
 /** @param {any} value */
 const isBlank = (value) => value === null || value === undefined || value === "";
 
+/** A dot in the colour of the agent with this label. @param {string} label */
+function swatchOf(label) {
+  const swatch = element("i", { className: "swatch" });
+  swatch.style.background = agentLook(agentRows.get(label) ?? 0).colour;
+  return swatch;
+}
+
 /** @param {Row} row @param {Column} column */
 function cellOf(row, [key, , format]) {
+  if (/(^|_)agent(_.)?$/.test(key) && row[key])
+    return element("td", {}, swatchOf(row[key]), row[key]);
   if (!format) return element("td", {}, row[key] ?? "");
   const cell = element("td", { className: "number" }, isBlank(row[key]) ? "–" : format(row[key]));
   const [low, high] = [row[`${key}_low`], row[`${key}_high`]];
@@ -45,12 +57,6 @@ class SortableTable {
   #page = 0;
   #body = element("tbody");
   #count = element("span");
-  #filter = element("input", {
-    type: "search",
-    placeholder: "Filter",
-    ariaLabel: "Filter",
-    oninput: () => this.#show(0),
-  });
   #back = element("button", { onclick: () => this.#show(this.#page - 1) }, "‹ Back");
   #next = element("button", { onclick: () => this.#show(this.#page + 1) }, "Next ›");
   #headings;
@@ -81,7 +87,7 @@ class SortableTable {
       this.#back,
       this.#next,
     );
-    const header = cardHeader(title, rows.length > 10 ? [this.#filter] : []);
+    const header = cardHeader(title, []);
     this.card = element(
       "div",
       { className: "card wide" },
@@ -108,11 +114,7 @@ class SortableTable {
 
   /** @param {number} page */
   #show(page) {
-    const words = this.#filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const texts = this.#columns.filter(([, , format]) => !format);
-    const rows = this.#rows.filter((row) =>
-      words.every((word) => texts.some(([key]) => row[key]?.toLowerCase().includes(word))),
-    );
+    const rows = this.#rows;
     const [first, limit] = [page * TABLE_PAGE, Math.min(rows.length, (page + 1) * TABLE_PAGE)];
     const lineOf = (/** @type {Row} */ row) =>
       element("tr", {}, ...this.#columns.map((column) => cellOf(row, column)));
@@ -126,19 +128,25 @@ class SortableTable {
 }
 
 /** @param {string} title @param {Row[]} rows @param {Column[]} columns */
-const tableCard = (title, rows, columns) =>
-  rows.length ? new SortableTable(title, rows, columns).card : null;
+export function tableCard(title, rows, columns, note = "") {
+  if (!rows.length) return null;
+  const { card } = new SortableTable(title, rows, columns);
+  if (note) card.append(element("p", { className: "note" }, note));
+  return card;
+}
 
 function agentsTable() {
   const ratings = new Map(overall.map((row) => [row.agent, row]));
-  const rows = rowsOf(figures.cost).map((row) => ({
-    ...ratings.get(row.agent),
-    ...row,
-    solved: figures.scores[agentRows.get(row.agent) ?? -1].solved?.value,
-    ms_per_move: row.ms_per_move || null,
-    nodes_per_move: row.nodes_per_move || null,
-    playouts_per_move: row.playouts_per_move || null,
-  }));
+  const rows = rowsOf(figures.cost)
+    .filter((row) => shown.agent(agentRows.get(row.agent) ?? -1))
+    .map((row) => ({
+      ...ratings.get(row.agent),
+      ...row,
+      solved: figures.scores[agentRows.get(row.agent) ?? -1].solved?.value,
+      ms_per_move: row.ms_per_move || null,
+      nodes_per_move: row.nodes_per_move || null,
+      playouts_per_move: row.playouts_per_move || null,
+    }));
   return tableCard("Agents", rows, [
     ["agent", "Agent"],
     ["elo", "Elo", signed],
@@ -153,41 +161,62 @@ function agentsTable() {
 }
 
 function variantsTable() {
-  return tableCard("Variants", shapes, [
+  /** @type {Column[]} */
+  const columns = [
     ["variant", "Variant"],
     ["trials", "Trials", plain],
-    ["score_first", "First player", percent],
+    ["self_play_first", "First player", percent],
+    ["self_play_agent", "In self-play of"],
+    ["fair", "Fair"],
+    ["advantage", "First move, in Elo", signed],
     ["solved_share", "Solved", percent],
     ["draw_share", "Draws", percent],
     ["length_mean", "Length", aligned],
     ["swing_mean", "Swings", aligned],
     ["branching_mean", "Branching", aligned],
-    ["gr_swing", "gr_swing", aligned],
-    ["gr_board", "gr_board", aligned],
-  ]);
+    ["gr_swing", "Refinement by swings", aligned],
+    ["gr_board", "Refinement by branching", aligned],
+  ];
+  const note = [...figures.shapes.notes, "The other figures pool all of a variant's trials."];
+  return tableCard(
+    "Variants",
+    shownShapes(),
+    columns,
+    note.join(" ").replace("First %", "First player"),
+  );
 }
 
 function designTable() {
-  const rows = rowsOf(figures.design.variants).map((row) => ({
+  const rows = rankedVariants().map((row) => ({
     ...row,
     variant: variantLabel(row.variant),
   }));
   /** @type {Column[]} */
-  const measures = designMeasures.map((name) => [name, name, isShare(name) ? percent : aligned]);
-  return tableCard("Design", rows, [
-    ["rank", "Rank", plain],
-    ["variant", "Variant"],
-    ["verdict", "Verdict"],
-    ["flag", "Flag"],
-    ["fairness", "Fairness"],
-    ["trials", "Trials", plain],
-    ...measures,
+  const measures = designMeasures.map((name) => [
+    name,
+    measureTitle(name),
+    isShare(name) ? percent : aligned,
   ]);
+  return tableCard(
+    "Design",
+    rows,
+    [
+      ["rank", "Rank", plain],
+      ["variant", "Variant"],
+      ["verdict", "Verdict"],
+      ["flag", "Flag"],
+      ["fairness", "Fairness"],
+      ["trials", "Trials", plain],
+      ...measures,
+    ],
+    "A measure with a band is that of the match that fits it worst. " +
+      "Any other is the mean of the matches.",
+  );
 }
 
 function matchesTable() {
-  const allDone = matches.every((match) => match.status === "done");
-  const rows = matches.map((match) => ({
+  const allDone = shown.matches.every((match) => match.status === "done");
+  const rows = shown.matches.map((match) => ({
     ...match,
     variant: variantLabel(match.variant),
     agent_a: agentLabel(match.agent_a),
@@ -223,7 +252,10 @@ function matchesTable() {
 }
 
 function conceptsTable() {
-  const [names, ...variants] = figures.concepts.columns;
+  const [names, ...all] = figures.concepts.columns;
+  const variants = all.filter(
+    ([label]) => !variantRows.has(label) || shown.variant(variantRows.get(label) ?? -1),
+  );
   const rows = (names?.[1] ?? []).map((concept, row) => {
     const values = variants.map(([, texts]) => parseFloat(texts[row].replaceAll(",", "")));
     return { concept, ...values.map((value) => (Number.isNaN(value) ? null : value)) };

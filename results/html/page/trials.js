@@ -1,14 +1,16 @@
 // A few trials to step through, with the lead beside the board.
 /// <reference path="../board.js" />
 /* global BoardView */
-import { BLUE, Canvas, FAINT, INK, ORANGE, drawAcross, drawUp, fitted, scaleOf } from "./canvas.js";
+import { Canvas, FAINT, INK, agentLook, drawAcross, drawUp, scaleOf } from "./canvas.js";
 import { agentLabel, counted, figures, plain, variantLabel } from "./data.js";
-import { cardHeader, element, menuOf, saveButton, section } from "./dom.js";
+import { cardHeader, chartHolder, element, layOut, menuOf, saveButton, section } from "./dom.js";
+import { shown } from "./filter.js";
+import { fittedApart } from "./labels.js";
 
 /** @import {Trial} from "./data.js" */
 
-const WIDTH = 560;
-const PLAYER_COLOURS = [BLUE, ORANGE];
+const SWING = { colour: INK, shape: 3, hollow: true };
+const TWIN = { colour: "#9aa3b0", shape: 1 };
 const MILLISECONDS_A_MOVE = 450;
 
 /** @param {Trial} trial */
@@ -17,6 +19,28 @@ function namesOf({ agents }) {
   return agents
     .filter((agent) => agent >= 0)
     .map((agent, player) => agentLabel(agent) + seats[player]);
+}
+
+/** By seat. An agent's second seat is grey. @param {Trial} trial */
+const looksOf = ({ agents }) =>
+  agents.map((agent, seat) => (agents.indexOf(agent) < seat ? TWIN : agentLook(agent)));
+
+/** To paste into a shell. @param {Trial} trial */
+function replayCommand({ match, trial }) {
+  const quoted = figures.fileWords.map((word) =>
+    /^[\w./+,:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`,
+  );
+  return `marathon replay ${quoted.join(" ")} --match ${match} --trial ${trial}`;
+}
+
+/** @param {string} command */
+function commandLine(command) {
+  const code = element("code", {}, command);
+  const onclick = () => {
+    getSelection()?.selectAllChildren(code);
+    navigator.clipboard?.writeText(command).catch(() => {}); // it stays selected, to copy by hand
+  };
+  return element("span", { className: "command" }, code, element("button", { onclick }, "Copy"));
 }
 
 /** The moves made up to each step, without those of chance. @param {Trial} trial */
@@ -62,9 +86,10 @@ function describeStep(trial, index) {
 /**
  * The lead by move or, with one player, the score. Null if the trial has neither.
  * @param {Trial} trial
+ * @param {number} width
  * @param {(index: number) => void} onPick
  */
-function leadCurve(trial, onPick) {
+function leadCurve(trial, width, onPick) {
   const duel = trial.board.players === 2;
   const plies = pliesOf(trial);
   const points = trial.steps.flatMap(({ value, score, swing }, index) => {
@@ -72,8 +97,8 @@ function leadCurve(trial, onPick) {
     return typeof height === "number" ? [{ index, ply: plies[index], height, swing }] : [];
   });
   if (points.length < 2) return null;
-  const frame = { left: 50, right: WIDTH - 14, top: 22, bottom: 282 };
-  const canvas = new Canvas({ width: WIDTH, height: frame.bottom + 44 });
+  const frame = { left: 50, right: width - 14, top: 40, bottom: width < 420 ? 240 : 300 };
+  const canvas = new Canvas({ width, height: frame.bottom + 44 });
   const x = { title: "Move", whole: true, limits: [0, Math.max(1, trial.length)] };
   const y = duel
     ? { title: "Lead of the first player", include: [-1, 1], guide: 0 }
@@ -87,16 +112,15 @@ function leadCurve(trial, onPick) {
   drawAcross(canvas, frame, x, across);
   drawUp(canvas, frame, y, up);
   const line = points.map(({ ply, height }) => [across.at(ply), up.at(height)]);
-  if (duel) shadeLeads(canvas, line, up.at(0));
+  if (duel) shadeLeads(canvas, line, up.at(0), looksOf(trial));
   canvas.curve(line, { stroke: INK, "stroke-width": 1.8 });
-  points.forEach(({ swing }, i) => swing && canvas.marker(line[i], 3, { size: 5.5 }));
-  namesOf(trial).forEach((name, player) => {
-    const left = frame.left + 210 * player;
-    canvas.marker([left + 5, 9], 0, { fill: PLAYER_COLOURS[player], size: 6 });
-    canvas.text([left + 16, 9], fitted(name, 185));
+  points.forEach(({ swing }, i) => swing && canvas.marker(line[i], SWING));
+  fittedApart(namesOf(trial).slice(0, 2), width - 140).forEach((name, player) => {
+    canvas.marker([frame.left + 5, 9 + 17 * player], looksOf(trial)[player]);
+    canvas.text([frame.left + 16, 9 + 17 * player], name);
   });
   if (trial.swings > 0) {
-    canvas.marker([frame.right - 46, 9], 3);
+    canvas.marker([frame.right - 46, 9], SWING);
     canvas.text([frame.right, 9], "swing", { anchor: "end", fill: FAINT });
   }
   const cursor = canvas.line([0, frame.top], [0, frame.bottom], {
@@ -106,8 +130,8 @@ function leadCurve(trial, onPick) {
   });
   canvas.svg.setAttribute("aria-label", y.title);
   canvas.svg.addEventListener("click", (event) => {
-    const { left, width } = canvas.svg.getBoundingClientRect();
-    const gaps = line.map(([place]) => Math.abs(place - ((event.clientX - left) * WIDTH) / width));
+    const { left } = canvas.svg.getBoundingClientRect();
+    const gaps = line.map(([place]) => Math.abs(place - (event.clientX - left)));
     onPick(points[gaps.reduce((best, gap, i) => (gap < gaps[best] ? i : best), 0)].index);
   });
   const moveTo = (/** @type {number} */ index) =>
@@ -120,8 +144,9 @@ function leadCurve(trial, onPick) {
  * @param {Canvas} canvas
  * @param {number[][]} line
  * @param {number} level
+ * @param {{colour: string}[]} looks
  */
-function shadeLeads(canvas, line, level) {
+function shadeLeads(canvas, line, level, looks) {
   const crossed = line.flatMap(([x, y], i) => {
     const [lastX, lastY] = line[Math.max(0, i - 1)];
     const crosses = (lastY - level) * (y - level) < 0;
@@ -135,15 +160,25 @@ function shadeLeads(canvas, line, level) {
   [Math.min, Math.max].forEach((clamp, player) => {
     const side = crossed.map(([x, y]) => [x, clamp(y, level)]);
     const outline = [[line[0][0], level], ...side, [line[line.length - 1][0], level]];
-    canvas.curve(outline, { fill: PLAYER_COLOURS[player], "fill-opacity": 0.28 });
+    canvas.curve(outline, { fill: looks[player].colour, "fill-opacity": 0.28 });
   });
 }
 
 class TrialViewer {
   card;
   #board = element("div", { className: "stage" });
-  #curve = element("div", { className: "chart lead-curve" });
-  #save = saveButton(this.#curve, "Lead");
+  #curve = chartHolder((width) => this.#drawCurve(width));
+  #save = saveButton("Lead", (width) => ({
+    svg: /** @type {SVGSVGElement} */ (leadCurve(this.#trial, width, () => {})?.svg),
+    caption: resultOf(this.#trial),
+    words: [
+      variantLabel(this.#trial.variant),
+      `match ${this.#trial.match} trial ${this.#trial.trial}`,
+    ],
+  }));
+  #trial;
+  /** @type {(index: number) => void} */
+  #moveCursor = () => {};
   #status = element("p", { className: "status", ariaLive: "polite" });
   #caption = element("figcaption");
   #slider = element("input", {
@@ -164,7 +199,9 @@ class TrialViewer {
         `${variantLabel(trial.variant)}: ${namesOf(trial).join(" v ")}` +
         (trial.why && ` (${trial.why})`),
     );
-    const menu = menuOf({ label: "Trial", options }, () => this.#open(trials[menu.selectedIndex]));
+    const menu = menuOf("Move by move", { label: "Trial", options }, () =>
+      this.#open(trials[menu.selectedIndex]),
+    );
     /** @param {string} text @param {string} title @param {number} steps */
     const button = (text, title, steps) =>
       element(
@@ -190,7 +227,18 @@ class TrialViewer {
       const steps = { ArrowLeft: -1, ArrowRight: 1 }[key];
       if (steps && target !== this.#slider && target !== menu) this.#jump(this.#index + steps);
     });
-    this.#open(trials[0]);
+    this.#curve.classList.add("lead-curve");
+    this.#trial = trials[menu.selectedIndex];
+    this.#open(this.#trial);
+  }
+
+  /** @param {number} width */
+  #drawCurve(width) {
+    const curve = leadCurve(this.#trial, width, (index) => this.#jump(index));
+    this.#curve.replaceChildren(curve?.svg ?? "");
+    this.#curve.hidden = this.#save.hidden = !curve;
+    this.#moveCursor = (index) => curve?.moveTo(index);
+    this.#moveCursor(this.#index);
   }
 
   get #index() {
@@ -200,20 +248,22 @@ class TrialViewer {
   /** @param {Trial} trial */
   #open(trial) {
     const view = new BoardView(this.#board, trial.board);
-    const curve = leadCurve(trial, (index) => this.#jump(index));
-    this.#curve.replaceChildren(curve?.svg ?? "");
-    this.#curve.hidden = this.#save.hidden = !curve;
-    this.#slider.max = String(trial.steps.length - 1);
-    const command = element(
-      "code",
-      {},
-      `marathon replay ${figures.file} --match ${trial.match} --trial ${trial.trial}`,
+    this.#trial = trial;
+    looksOf(trial).forEach(({ colour }, seat) =>
+      this.#board.style.setProperty(`--agent${seat}`, colour),
     );
-    this.#caption.replaceChildren(`${variantLabel(trial.variant)}: ${resultOf(trial)} `, command);
+    this.#slider.max = String(trial.steps.length - 1);
+    this.#curve.hidden = false;
+    layOut(this.#curve);
+    const unjudged = trial.unjudged ? "The referee is too slow to draw the lead here. " : "";
+    this.#caption.replaceChildren(
+      `${variantLabel(trial.variant)}: ${resultOf(trial)} ${unjudged}`,
+      commandLine(replayCommand(trial)),
+    );
     this.#draw = (index) => {
       const swapped = trial.steps.slice(0, index + 1).some((step) => step.move?.swap);
       view.show(positionAt(trial, index), { last: trial.steps[index].move, swapped });
-      curve?.moveTo(index);
+      this.#moveCursor(index);
       this.#status.textContent = describeStep(trial, index);
     };
     this.#jump(Infinity);
@@ -245,7 +295,8 @@ class TrialViewer {
 }
 
 export function trialsSection() {
-  const { trials, refusals, plugins, tooSlow } = figures.showcase;
+  const { refusals, plugins, tooSlow } = figures.showcase;
+  const trials = figures.showcase.trials.filter((trial) => shown.match(trial.match));
   const reasons = [
     tooSlow
       ? 'Some trials are too slow to replay here. With keep = "moves" no agent plays again.'
