@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import urllib.request
 from urllib.parse import urlsplit
@@ -167,3 +168,16 @@ def test_a_failure_of_the_rules_ends_the_game_and_not_the_server():
         state = call(url, "act", version=1, action="hint")
         assert state["turn"] == "over" and "too many b's" in state["result"]
         assert call(url, "act", version=state["version"], action="new")["turn"] == "person"
+
+
+def test_a_hand_of_hearts_is_played_with_only_the_persons_cards_sent(table):
+    with table.of("hearts", "--against", "greedy", "--seat", "third") as url:
+        assert len(table.each("#players li")) == len(table.each("#seat option")) == 4
+        state = call(url, "hello")["state"]
+        hand = re.search("Third +holds (.*)", table.each("#board pre")[0])[1].split()
+        played = table.history()
+        sent = re.findall(r"\b[2-9TJQKA][cdhs]\b", json.dumps(state))
+        assert len(hand) == 13 and set(sent) - set(played) == set(hand)
+        for _ in range(5):
+            table.click("#choices button")
+        assert table.each("#board pre")[0].count("holds") == 1
