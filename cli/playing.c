@@ -121,6 +121,7 @@ int playing_finish(const struct run *run, struct store *store)
     fflush(stdout);
     report_warnings(&store->experiment, output ? output : "FILE", stderr);
     report_forfeit_reasons(store, stderr);
+    report_odd_hosts(store, stderr);
     if (standing.matches[MATCH_UNFINISHED] > 0) {
         fprintf(stderr, "Stopped with %s trials left. ",
                 text_from_count(standing.trials_to_play + standing.trials_to_redo, left));

@@ -154,6 +154,7 @@ static bool report_on(struct call *call, struct store *store)
     int recalled = call_text(call, "--inactive") ? recall_inactive(&store->experiment) : 0;
     struct report report = report_open(experiment);
     report.tuning = &store->tuning;
+    report.hosts = &store->hosts;
     report.where = describe_conditions(call_list(call, "--where"), &report.pool);
     int inactive = experiment->match_count - report.selection.count;
     bool done = selection_filter(&report.selection, call_list(call, "--where"), &report.pool,
@@ -164,6 +165,7 @@ static bool report_on(struct call *call, struct store *store)
         fflush(stdout);
         report_warnings(experiment, call->operands[0], stderr);
         report_forfeit_reasons(store, stderr);
+        report_odd_hosts(store, stderr);
     }
     if (done && recalled)
         fprintf(stderr, "Counted: %s that the config no longer names.\n",

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A trial that has killed its worker so often, and come no further, is given up. */
 enum { STRIKE_LIMIT = 3 };
@@ -131,7 +132,8 @@ bool dispatcher_order(struct dispatcher *dispatcher, int worker, double now, str
 }
 
 /* Returns the trials that were finished. */
-static int64_t take_batch_result(struct dispatcher *dispatcher, struct reader encoded)
+static int64_t take_batch_result(struct dispatcher *dispatcher, const char *host,
+                                 struct reader encoded)
 {
     struct reader reader = encoded;
     struct reader rows;
@@ -144,8 +146,11 @@ static int64_t take_batch_result(struct dispatcher *dispatcher, struct reader en
     dispatcher->trials_reported += finished;
     checkpoints_drop(dispatcher->checkpoints, result.id,
                      (struct trial_range){result.first, result.first + finished});
-    if (counter_add((struct counter){.experiment = dispatcher->experiment}, &result) == COUNT_TAKEN)
-        journal_add(dispatcher->journal, RECORD_BATCH_RESULT, encoded.at, encoded.left);
+    if (counter_add((struct counter){.experiment = dispatcher->experiment}, &result) != COUNT_TAKEN)
+        return finished;
+    if (host)
+        journal_add(dispatcher->journal, RECORD_HOST, host, strlen(host));
+    journal_add(dispatcher->journal, RECORD_BATCH_RESULT, encoded.at, encoded.left);
     return finished;
 }
 
@@ -191,7 +196,7 @@ static void take_crash(struct dispatcher *dispatcher, int row, struct crash cras
     struct bytes encoded = {0};
     result.failure = memory_format("its worker %s, in each of %d tries", crash.cause, STRIKE_LIMIT);
     batch_result_put(&encoded, &result);
-    take_batch_result(dispatcher, reader_over(&encoded));
+    take_batch_result(dispatcher, NULL, reader_over(&encoded));
     batch_result_free(&result);
     bytes_free(&encoded);
 }
@@ -206,6 +211,7 @@ enum reply_kind dispatcher_take_reply(struct dispatcher *dispatcher, int worker,
         take_checkpoint(dispatcher, reply);
     if (kind == REPLY_CHECKPOINT || !order)
         return kind;
+    const char *host = dispatcher->host_names ? dispatcher->host_names[worker] : NULL;
     int count = order->count;
     int *rows = memory_alloc(count, sizeof *rows);
     struct batch_progress *results = memory_alloc(count, sizeof *results);
@@ -215,7 +221,7 @@ enum reply_kind dispatcher_take_reply(struct dispatcher *dispatcher, int worker,
             take_crash(dispatcher, rows[i], crash);
         } else if (reply.left > 0) {
             results[i].seconds = reader_real(&reply);
-            results[i].finished = take_batch_result(dispatcher, reader_block(&reply));
+            results[i].finished = take_batch_result(dispatcher, host, reader_block(&reply));
             dispatcher->seconds_reported += results[i].seconds;
         }
     }

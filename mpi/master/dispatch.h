@@ -18,7 +18,8 @@ struct dispatcher {
     struct strike *strikes;
     int strike_count;
     int worker_count;
-    double *began_at; /* by worker: its oldest order */
+    const char **host_names; /* by worker, if the caller sets them, for the journal */
+    double *began_at;        /* by worker: its oldest order */
     int64_t trials_reported;
     double seconds_reported; /* by the wall clock, since an agent may use little CPU here */
     struct bytes scratch;

@@ -82,6 +82,17 @@ static void list_machines(struct roll roll, struct bytes *machines)
             bytes_printf(machines, "%s\t%s\n", roll.ranks[rank].host, roll.ranks[rank].machine);
 }
 
+static const char **name_hosts(struct roll roll, int worker_count, struct pool *pool)
+{
+    const char **names = pool_alloc(pool, (size_t)worker_count, sizeof *names);
+    for (int rank = 0, worker = 0; rank < roll.count; rank++) {
+        const char *name = pool_text(pool, roll.ranks[rank].host);
+        for (int i = 0; i < roll.ranks[rank].workers; i++)
+            names[worker++] = name;
+    }
+    return names;
+}
+
 static void record_launch(struct master_session *session, struct roll roll, const char *hosts,
                           int ranks)
 {
@@ -114,6 +125,7 @@ bool master_session_open(struct master_session *session, struct play *play, stru
                                experiment_format(&session->store.experiment), &status->error) &&
                   dispatcher_open(&session->dispatcher, &session->store, &session->journal, numbers,
                                   workers, &status->error);
+    session->dispatcher.host_names = name_hosts(roll, workers, &session->store.experiment.pool);
     if (opened)
         record_launch(session, roll, bytes_text(&listing), processes);
     snprintf(status->hosts, sizeof status->hosts, "%s", bytes_text(&listing));

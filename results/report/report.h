@@ -11,9 +11,10 @@ struct report {
     struct selection selection; /* narrow it before anything is built */
     const char *where;          /* the conditions that narrowed it, or NULL */
     struct pivot pivot;
-    const char *select;         /* the columns to keep, or NULL */
-    size_t most_rows;           /* that a view shows, the strongest agents first; 0 for all */
-    const struct table *tuning; /* the file's /tuning, or NULL */
+    const char *select;               /* the columns to keep, or NULL */
+    size_t most_rows;                 /* that a view shows, the strongest agents first; 0 for all */
+    const struct table *tuning;       /* the file's /tuning, or NULL */
+    const struct host_tallies *hosts; /* the file's, or NULL */
     struct pool pool;
 
     struct ratings *ratings; /* see report_ratings */
@@ -68,7 +69,7 @@ void report_overview(struct report *report, const struct page *page);
 
 extern const struct sheet_builder wins_builder, matches_builder, variants_builder, concepts_builder,
     ratings_builder, ratings_overall_builder, cost_builder, measures_builder, design_builder,
-    design_effects_builder, design_budgets_builder, payoffs_builder, seat_payoffs_builder,
-    entrants_builder, seats_builder;
+    design_effects_builder, design_budgets_builder, hosts_builder, payoffs_builder,
+    seat_payoffs_builder, entrants_builder, seats_builder;
 
 #endif

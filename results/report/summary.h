@@ -14,5 +14,6 @@ void report_warnings(const struct experiment *experiment, const char *path, FILE
 /* The first reason for a forfeit, in each of the first few matches that have any. */
 struct store;
 void report_forfeit_reasons(struct store *store, FILE *out);
+void report_odd_hosts(const struct store *store, FILE *out);
 
 #endif

@@ -1,4 +1,5 @@
 /* Each kind of warning names its first few matches, and counts the rest. */
+#include "engines/external/timing.h"
 #include "results/report/printers.h"
 #include "results/report/sheet.h"
 #include "results/report/summary.h"
@@ -49,6 +50,48 @@ static const char *find_forfeits(struct scene *scene, int row)
     return text;
 }
 
+static struct sums sums_of(const struct match *match, const char *measure, int entrant)
+{
+    return tally_find(&match->progress.played, match_measure_key(match, measure, entrant));
+}
+
+static const char *find_time_losses(struct scene *scene, int row)
+{
+    const struct match *match = &scene->experiment->matches[row];
+    const char *text = NULL;
+    for (int seat = 0; seat < match->seats && !match->reproducible; seat++) {
+        int64_t lost =
+            (int64_t)(sums_of(match, MEASURE_LOST_ON_TIME, seat).sum >> SUMS_FRACTION_BITS);
+        if (lost > 0)
+            text = pool_format(&scene->pool, "%s%s%s lost %s on time", text ? text : "",
+                               text ? ", and " : "", match_label(scene->experiment, match, seat),
+                               counted(lost, "trial", "trials", &scene->pool));
+    }
+    return text;
+}
+
+/* A few moves may run over on a busy host, and many engines are quick about easy ones. */
+static const char *find_mistiming(struct scene *scene, int row)
+{
+    const struct match *match = &scene->experiment->matches[row];
+    const char *text = NULL;
+    for (int seat = 0; seat < match->seats && match->outside; seat++) {
+        double over = sums_mean(sums_of(match, timing_measures[TIMING_OVERRUNS].name, seat));
+        double under = sums_mean(sums_of(match, timing_measures[TIMING_UNDERRUNS].name, seat));
+        double ms = sums_mean(sums_of(match, timing_measures[TIMING_MOVE_MS].name, seat));
+        if (!(over > 0.02 || under > 0.5))
+            continue;
+        text = pool_format(&scene->pool,
+                           "%s%s%s took far %s than its time limit in %.0f%% of its moves, and %s "
+                           "ms a move on average",
+                           text ? text : "", text ? "; " : "",
+                           match_label(scene->experiment, match, seat),
+                           over > 0.02 ? "longer" : "less", 100 * (over > 0.02 ? over : under),
+                           page_number(ms, &scene->pool));
+    }
+    return text;
+}
+
 static const char *find_capped(struct scene *scene, int row)
 {
     const struct match *match = &scene->experiment->matches[row];
@@ -80,6 +123,10 @@ static const struct warning warnings[] = {
      "Repeats say little about strength elsewhere in the game. Set opening_plies = 4, "
      "say, for random openings."},
     {find_capped, "A capped trial counts as a draw. Raise max_plies to play them out."},
+    {find_time_losses, "Those are real losses. If the hosts were busy, raise clock_margin, or see "
+                       "--table hosts."},
+    {find_mistiming, "An engine that does not keep to ms is not playing at the strength that you "
+                     "set. A clock is enforced."},
     {find_forfeits, "A forfeit counts as a loss. The column `end` of /trials says which they are."},
     {find_failure, NULL},
 };

@@ -47,7 +47,8 @@ static bool is_used(const struct experiment *experiment, const char *sha256)
             if (strstr(match->played[seat]->pinned, sha256))
                 return true;
     }
-    return strcmp(experiment->settings.openings, sha256) == 0;
+    return strstr(experiment->settings.referee.agent, sha256) ||
+           strcmp(experiment->settings.openings, sha256) == 0;
 }
 
 static void write_inputs(struct hdf *hdf, const struct store *store)
@@ -340,6 +341,7 @@ void attachments_write(struct hdf *hdf, const struct store *store)
 {
     write_inputs(hdf, store);
     write_launches(hdf, store);
+    host_tallies_write(hdf, &store->hosts);
     write_standing(hdf, store);
     write_plugins(hdf, store);
     write_waiting(hdf, &store->experiment);
@@ -351,6 +353,7 @@ void attachments_read(struct hdf *hdf, struct store *store)
 {
     read_inputs(hdf, store);
     read_launches(hdf, store);
+    host_tallies_read(hdf, &store->hosts);
     read_plugins(hdf, store);
     read_waiting(hdf, &store->experiment);
     if (hdf_has(hdf, "/run/checkpoints"))

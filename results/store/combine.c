@@ -26,6 +26,8 @@ static void absorb(struct store *store, struct store *other, const bool *taken)
     for (int i = 0; i < other->checkpoints.count; i++)
         checkpoints_add(&store->checkpoints, *other->checkpoints.items[i]);
     checkpoints_prune(&store->checkpoints, &store->experiment);
+    for (int i = 0; i < other->hosts.count; i++)
+        host_tallies_join(&store->hosts, other->hosts.items[i]);
     for (int i = 0; i < other->launch_count; i++)
         store_add_launch(store, other->launches[i]);
 }

@@ -32,6 +32,10 @@ void attachments_read(struct hdf *hdf, struct store *store);
 /* Only the launches, and how far the experiment was when it was written. */
 void attachments_read_standing(struct hdf *hdf, struct store *store, struct standing *standing);
 
+/* /run/host_tallies. */
+void host_tallies_write(struct hdf *hdf, const struct host_tallies *tallies);
+void host_tallies_read(struct hdf *hdf, struct host_tallies *tallies);
+
 /* Counts into the store's experiment, and notes where the rows lie. */
 struct counter store_counter(struct store *store);
 

@@ -21,6 +21,7 @@ enum record_kind {
     RECORD_LAUNCH = 2,       /* a launch_record */
     RECORD_BATCH_RESULT = 3, /* as batch_result_put encodes it */
     RECORD_CHECKPOINT = 4,   /* as checkpoint_put does; a reader that skips it loses no result */
+    RECORD_HOST = 5,         /* the name of the one that played the next record; likewise */
 };
 
 /* Release it with free(). */

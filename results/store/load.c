@@ -70,6 +70,7 @@ struct part {
     struct journal_reader reader;
     int source;
     int64_t foreign_trials;
+    char host[256]; /* that played the record at hand, or "" */
 };
 
 static void count_batch_result(struct store *store, struct part *part)
@@ -84,8 +85,13 @@ static void count_batch_result(struct store *store, struct part *part)
     struct counter counter = store_counter(store);
     checkpoints_drop(&store->checkpoints, result.id,
                      (struct trial_range){result.first, result.first + trials});
-    if (counter_add(counter, &result) == COUNT_FOREIGN)
+    struct host_tally share =
+        host_tally_of(&store->experiment, store->shard.number, part->host, &result);
+    enum count_answer answer = counter_add(counter, &result);
+    if (answer == COUNT_FOREIGN)
         part->foreign_trials += trials;
+    if (answer == COUNT_TAKEN && *part->host)
+        host_tallies_add(&store->hosts, share);
 }
 
 static void count_launch(struct store *store, struct reader *body)
@@ -130,6 +136,9 @@ static bool count_part(struct store *store, struct part *part, const char *path,
             count_launch(store, &reader->body);
         else if (reader->kind == RECORD_FORMAT)
             is_known = reader->body.left > 0 && reader->body.at[0] <= JOURNAL_FORMAT;
+        size_t named = reader->kind == RECORD_HOST ? reader->body.left : 0;
+        snprintf(part->host, sizeof part->host, "%.*s", (int)named,
+                 named ? (const char *)reader->body.at : "");
     }
     journal_reader_finish(reader);
     if (notices)

@@ -20,6 +20,7 @@ void store_close(struct store *store)
     table_free(&store->tuning);
     row_sources_close(store->sources);
     checkpoints_free(&store->checkpoints);
+    host_tallies_free(&store->hosts);
     free(store->plugins);
     free(store->launches);
     *store = (struct store){0};

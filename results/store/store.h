@@ -5,6 +5,7 @@
 #include "results/analysis/table.h"
 #include "tourney/count/count.h"
 #include "tourney/model/checkpoints.h"
+#include "tourney/model/host_tallies.h"
 #include "tourney/model/row.h"
 
 /* A launch that played for this file. */
@@ -26,6 +27,7 @@ struct store {
     struct launch_record *launches;
     int launch_count;
     struct checkpoints checkpoints;
+    struct host_tallies hosts;
     struct shard shard; /* the part of the experiment that this file is for */
     bool has_journal;
     struct table tuning; /* /tuning; without columns unless a tuning made the file */

@@ -14,7 +14,8 @@
 #define MEASURE_PLAYOUTS "playouts"
 #define MEASURE_FINGERPRINT "fingerprint" /* bins only */
 
-/* There too, in a match with a clock or with adjudication: 1 or 0 for each trial. */
+/* There too, in a match with a clock or with adjudication. */
+#define MEASURE_CLOCK_USED "clock_used"     /* per seat */
 #define MEASURE_LOST_ON_TIME "lost_on_time" /* per seat */
 #define MEASURE_ADJUDICATED "adjudicated"
 
