@@ -335,6 +335,8 @@ void attachments_read_standing(struct hdf *hdf, struct store *store, struct stan
     standing->trials_waiting = hdf_integer(hdf, "/run", "trials_waiting");
     standing->trials_to_play = hdf_integer(hdf, "/run", "trials_to_play");
     standing->trials_to_redo = hdf_integer(hdf, "/run", "trials_to_redo");
+    if (hdf_has(hdf, "/run/checkpoints"))
+        read_checkpoints(hdf, store);
 }
 
 void attachments_write(struct hdf *hdf, const struct store *store)
