@@ -45,9 +45,9 @@ static bool read_openings(struct call *call, struct settings *settings)
 
 static bool read_match(struct call *call, struct single_match *match)
 {
-    *match = (struct single_match){.game = call->operands[0],
-                                   .agents = {call->operands[1], call->operands[2]},
-                                   .settings = settings_default()};
+    *match = (struct single_match){.game = call->operands[0], .settings = settings_default()};
+    for (int i = 1; i < call->operand_count; i++)
+        match->agents[i - 1] = call->operands[i];
     struct settings *settings = &match->settings;
     int64_t opening_plies = settings->opening_plies;
     match->clock.clock = call_text(call, "--clock");
@@ -83,10 +83,10 @@ static int run(struct call *call)
 }
 
 static const struct flag flags[] = {
-    {"--trials", "N", "trials to play, with the first player alternating (100)"},
+    {"--trials", "N", "trials to play, rotating the agents through the seats (100)"},
     {"--seed", "N", "the seed of all random streams (1)"},
-    {"--opening-plies", "N", "random moves that begin each pair of trials (0)"},
-    {"--openings", "FILE", "a book, from which each pair of trials takes the next opening"},
+    {"--opening-plies", "N", "random moves that begin each rotation of trials (0)"},
+    {"--openings", "FILE", "a book, from which each rotation of trials takes the next opening"},
     {"--clock", "TIME",
      "each agent's seconds and increment, as in 10+0.1, or moves in a time: 40/60"},
     {"--sprt", "ELO0,ELO1",
@@ -98,12 +98,14 @@ static const struct flag flags[] = {
 
 const struct command match_command = {
     .name = "match",
-    .operands = "GAME AGENT AGENT",
+    .operands = "GAME AGENT...",
     .min_operands = 2,
-    .max_operands = 3,
+    .max_operands = 1 + MAX_SEATS,
     .summary = "play one match, without a config",
-    .details = "A game for one player takes one agent.",
-    .example = "marathon match connect4 uct:playouts=100 mc:playouts=100 --trials 1000",
+    .details = "Name an agent for each seat. With more than two seats, two agents play as the one\n"
+               "against a field of the other, and a single agent plays itself.",
+    .example = "marathon match connect4 uct:playouts=100 mc:playouts=100 --trials 1000\n"
+"marathon match pig:players=3 uct:playouts=100 greedy random",
     COMMAND_FLAGS(flags),
     .uses_engines = true,
     .run = run,

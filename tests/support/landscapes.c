@@ -72,7 +72,7 @@ double landscape_shortfall(const struct landscape *landscape, int trials, uint64
 {
     struct goal goal = {
         .knob_count = landscape->dimensions, .trials = trials, .rounds = USUAL_ROUNDS};
-    struct pace pace = goal_pace(&goal, 1);
+    struct pace pace = goal_pace(&goal, 1, 2);
     struct rng rng = rng_seeded(seed);
     struct point start = {0};
     for (int i = 0; i < landscape->dimensions; i++)

@@ -67,7 +67,7 @@ TEST(a_pace_keeps_to_the_budget_and_uses_most_of_it)
     for (int knobs = 1; knobs <= MAX_DIMENSIONS; knobs += 7) {
         for (int64_t trials = 480; trials < 1000000; trials += 1 + trials / 7) {
             struct goal goal = {.knob_count = knobs, .trials = trials, .rounds = 10};
-            struct pace pace = goal_pace(&goal, 3);
+            struct pace pace = goal_pace(&goal, 3, 2);
             int64_t used = pace.candidates * pace.trials * 30;
             assert_true(pace.candidates % 2 == 0 && pace.trials % 2 == 0);
             require(used <= trials && used >= trials * 3 / 4, "%d of %d", (int)used, (int)trials);

@@ -23,21 +23,11 @@ static bool read_seed(struct config *config, const struct node *node, struct err
     return node_integer(node, 0, INT64_MAX, &config->settings.seed, error);
 }
 
-int64_t trials_in_pairs(int64_t trials, const struct node *node, FILE *notices)
-{
-    if (trials % 2)
-        node_notice(node, notices,
-                    "trials are played in pairs, so %" PRId64 " is rounded up to %" PRId64, trials,
-                    trials + 1);
-    return trials + trials % 2;
-}
-
 static bool read_trials(struct config *config, const struct node *node, struct error *error)
 {
-    int64_t trials = 0;
-    if (!node_integer(node, 1, MAX_TRIALS, &trials, error))
+    if (!node_integer(node, 1, MAX_TRIALS, &config->asked_trials, error))
         return false;
-    config->settings.trials = trials_in_pairs(trials, node, config->notices);
+    config->settings.trials = config->asked_trials + config->asked_trials % 2;
     return true;
 }
 

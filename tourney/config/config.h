@@ -17,6 +17,7 @@ struct config {
 
     const char *name;
     struct settings settings;
+    int64_t asked_trials; /* before they were rounded up to pairs; 0 if they were not given */
     struct clock_defaults clock;
     struct entry_list games, agents;
     struct pairing pairing;
@@ -34,8 +35,5 @@ bool config_has_tune(const char *path);
 
 /* A top-level setting, or NULL. */
 const struct node *config_node(const struct config *config, const char *name);
-
-/* Rounds an odd count up, with a notice at `node`, which may be NULL. */
-int64_t trials_in_pairs(int64_t trials, const struct node *node, FILE *notices);
 
 #endif

@@ -53,16 +53,16 @@ double knob_position(const struct knob *knob, double value)
 }
 
 /* Many candidates of few trials serve a fit best, but each one is an agent in the results file. */
-struct pace goal_pace(const struct goal *goal, int fixtures)
+struct pace goal_pace(const struct goal *goal, int fixtures, int rotation)
 {
-    int64_t pairs = goal->trials / goal->rounds / fixtures / 2;
+    int64_t rotations = goal->trials / goal->rounds / fixtures / rotation;
     int64_t wanted = 12 + 4 * goal->knob_count;
-    if (pairs < FEWEST_CANDIDATES)
+    if (rotations < FEWEST_CANDIDATES)
         return (struct pace){FEWEST_CANDIDATES, 0};
-    int64_t each = (pairs + wanted - 1) / wanted;
-    int64_t candidates = pairs / each / 2 * 2;
+    int64_t each = (rotations + wanted - 1) / wanted;
+    int64_t candidates = rotations / each / 2 * 2;
     /* Rounding the trials down instead may waste less. */
-    if (pairs / wanted * wanted >= candidates * each)
-        return (struct pace){(int)wanted, pairs / wanted * 2};
-    return (struct pace){(int)candidates, 2 * each};
+    if (rotations / wanted * wanted >= candidates * each)
+        return (struct pace){(int)wanted, rotations / wanted * rotation};
+    return (struct pace){(int)candidates, rotation * each};
 }

@@ -37,17 +37,18 @@ struct goal {
     int knob_count;
     int64_t trials; /* of all the rounds together */
     int rounds;
-    const char *measure;
+    const char *measure; /* NULL for the usual one: score_a, or with stakes payoff_a */
     bool minimizes;
 };
 
 /* How the trials are spent. */
 struct pace {
     int candidates; /* in a round; even */
-    int64_t trials; /* in a match; even, and 0 if the goal has too few */
+    int64_t trials; /* in a match; whole rotations, and 0 if the goal has too few */
 };
 
-/* Each candidate plays `fixtures` matches. The goal's trials are never exceeded. */
-struct pace goal_pace(const struct goal *goal, int fixtures);
+/* Each candidate plays `fixtures` matches, each of a multiple of `rotation` trials. The goal's
+ * trials are never exceeded. */
+struct pace goal_pace(const struct goal *goal, int fixtures, int rotation);
 
 #endif

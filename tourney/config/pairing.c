@@ -1,6 +1,7 @@
 #include "tourney/config/pairing.h"
 
 #include "base/map.h"
+#include "tourney/config/large_tables.h"
 #include "tourney/config/random_pairs.h"
 
 #include <math.h>
@@ -11,17 +12,20 @@ static bool check_listed(const struct node *list, struct error *error)
 {
     for (int i = 0; i < list->count; i++) {
         const struct node *pair = &list->items[i];
-        if (pair->kind != NODE_LIST || pair->count != 2 || pair->items[0].kind != NODE_TEXT ||
-            pair->items[1].kind != NODE_TEXT)
+        bool is_names = pair->kind == NODE_LIST && pair->count >= 2 && pair->count <= MAX_SEATS;
+        for (int name = 0; is_names && name < pair->count; name++)
+            is_names = pair->items[name].kind == NODE_TEXT;
+        if (!is_names)
             return node_refuse(pair, error,
-                               "a pair is two names: write pairing = ( [\"A\", \"B\"], ... )");
+                               "a pair is two names: write pairing = ( [\"A\", \"B\"], ... ), or up "
+                               "to %d names for a larger table", MAX_SEATS);
     }
     return list->count > 0 || node_refuse(list, error, "pairing lists no pairs");
 }
 
 bool pairing_read(struct pairing *pairing, const struct node *node, struct error *error)
 {
-    static const char *const kinds[] = {"round_robin", "gauntlet", "self_play", NULL};
+    static const char *const kinds[] = {"round_robin", "gauntlet", "self_play", "field", NULL};
     static const char *const names[] = {"random", NULL};
     pairing->node = node;
     if (node->kind == NODE_LIST) {
@@ -53,7 +57,7 @@ bool pairing_read_same(struct pairing *pairing, const struct node *node, struct 
     return true;
 }
 
-static double estimate_listed(const struct node *list, const struct entry_list *agents)
+static double estimate_listed(const struct node *list, const struct entry_list *agents, int seats)
 {
     struct map sizes = {0};
     for (int i = 0; i < agents->count; i++) {
@@ -65,13 +69,17 @@ static double estimate_listed(const struct node *list, const struct entry_list *
         /* What is no name is a label, and stands for one agent. */
         double a = fmax(1, *map_at(&sizes, hash_text(0, pair->items[0].text)));
         double b = fmax(1, *map_at(&sizes, hash_text(0, pair->items[1].text)));
-        total += strcmp(pair->items[0].text, pair->items[1].text) == 0 ? a * (a + 1) / 2 : a * b;
+        bool mirrors = seats == 2 && strcmp(pair->items[0].text, pair->items[1].text) == 0;
+        double size = mirrors ? a * (a + 1) / 2 : a * b;
+        for (int i = 2; i < pair->count; i++)
+            size *= fmax(1, *map_at(&sizes, hash_text(0, pair->items[i].text)));
+        total += pair->count == 2 || pair->count == seats ? size : 0;
     }
     map_free(&sizes);
     return total;
 }
 
-double pairing_estimate(const struct pairing *pairing, const struct entry_list *agents)
+double pairing_estimate(const struct pairing *pairing, const struct entry_list *agents, int seats)
 {
     double all = agents->size;
     double first = agents->entries[0].sweep.size;
@@ -81,17 +89,32 @@ double pairing_estimate(const struct pairing *pairing, const struct entry_list *
     case PAIRING_SELF_PLAY:
         return all;
     case PAIRING_LISTED:
-        return estimate_listed(pairing->node, agents);
+        return estimate_listed(pairing->node, agents, seats);
     case PAIRING_RANDOM:
-        return ceil(all * fmin(pairing->opponents, all - 1) / 2);
+        return fmin(ceil(all * pairing->opponents / seats), round_robin_size(all, seats));
+    case PAIRING_FIELD:
+        return all * (all - 1) / (seats == 2 ? 2 : 1);
     default:
-        return all * (all - 1) / 2;
+        return round_robin_size(all, seats);
     }
+}
+
+struct entrants entrants_sorted(struct entrants entrants, int seats)
+{
+    for (int i = 1; i < seats; i++) {
+        for (int *at = &entrants.agents[i]; at > entrants.agents && at[-1] > at[0]; at--) {
+            int moved = at[0];
+            at[0] = at[-1];
+            at[-1] = moved;
+        }
+    }
+    return entrants;
 }
 
 struct expansion {
     const struct experiment *experiment;
-    struct pair_list *out;
+    int seats;
+    struct entrants_list *out;
     int key_count;
     uint64_t *values; /* [agent][key of `same`]: a hash of its value, or 0 if it has none */
 
@@ -140,13 +163,23 @@ static bool differ(const struct expansion *expansion, int a, int b)
     return false;
 }
 
+static void add_table(struct expansion *expansion, struct entrants table)
+{
+    struct entrants_list *out = expansion->out;
+    for (int i = 1; i < expansion->seats; i++)
+        for (int j = 0; j < i; j++)
+            if (differ(expansion, table.agents[i], table.agents[j]))
+                return;
+    if (out->count > MAX_MATCHES)
+        return;
+    out->items = memory_extend(out->items, out->count, sizeof *out->items);
+    out->items[out->count++] = table;
+}
+
+/* At a larger table, a pair is the one against a field of the other. */
 static void add_pair(struct expansion *expansion, int a, int b)
 {
-    struct pair_list *out = expansion->out;
-    if (out->count > MAX_MATCHES || differ(expansion, a, b))
-        return;
-    out->pairs = memory_extend(out->pairs, out->count, sizeof *out->pairs);
-    out->pairs[out->count++] = (struct pair){{a, b}};
+    add_table(expansion, (struct entrants){{a, b, b, b, b, b, b, b}});
 }
 
 static void index_agents(struct expansion *expansion)
@@ -189,27 +222,59 @@ static int next_selected(const struct expansion *expansion, struct selection sel
     return selection.is_name ? expansion->next_of_name[row] - 1 : -1;
 }
 
-static bool add_listed(struct expansion *expansion, const struct node *pair, struct error *error)
+/* Steps through each choice of an agent for every name, the last name first. */
+static bool next_choice(const struct expansion *expansion, const struct selection *selections,
+                        int count, struct entrants *choice)
 {
-    struct selection ours;
-    struct selection theirs;
-    if (!select_agents(expansion, &pair->items[0], &ours, error) ||
-        !select_agents(expansion, &pair->items[1], &theirs, error))
-        return false;
-    for (int a = ours.first; a >= 0; a = next_selected(expansion, ours, a)) {
-        for (int b = theirs.first; b >= 0; b = next_selected(expansion, theirs, b)) {
-            uint64_t key = pair_key((struct pair){{a, b}});
-            if (!differ(expansion, a, b) && (*map_at(&expansion->seen, key))++ == 0)
-                add_pair(expansion, a, b);
-        }
+    for (int i = count - 1; i >= 0; i--) {
+        choice->agents[i] = next_selected(expansion, selections[i], choice->agents[i]);
+        if (choice->agents[i] >= 0)
+            return true;
+        choice->agents[i] = selections[i].first;
     }
+    return false;
+}
+
+static bool add_listed(struct expansion *expansion, const struct node *names, struct error *error)
+{
+    struct selection selections[MAX_SEATS];
+    struct entrants choice = {0};
+    for (int i = 0; i < names->count; i++) {
+        if (!select_agents(expansion, &names->items[i], &selections[i], error))
+            return false;
+        choice.agents[i] = selections[i].first;
+    }
+    if (names->count != 2 && names->count != expansion->seats)
+        return true;
+    do {
+        for (int i = names->count; i < expansion->seats; i++)
+            choice.agents[i] = choice.agents[1];
+        if ((*map_at(&expansion->seen, entrants_key(choice, expansion->seats)))++ == 0)
+            add_table(expansion, choice);
+    } while (next_choice(expansion, selections, names->count, &choice));
     return true;
+}
+
+static void add_round_robin(struct expansion *expansion)
+{
+    struct round_robin walk = {expansion->experiment->agent_count, expansion->seats};
+    struct entrants table = {0};
+    while (walk.agents > 1 && round_robin_next(&walk, &table))
+        add_table(expansion, table);
+}
+
+/* Whether a random choice would be fewer matches than the round robin. */
+static bool is_sparse(const struct pairing *pairing, int agents, int seats)
+{
+    return agents > seats &&
+           (double)pairing->opponents * agents < round_robin_size(agents, seats) * seats;
 }
 
 static bool expand(struct expansion *expansion, const struct pairing *pairing, int challengers,
                    struct error *error)
 {
     int count = expansion->experiment->agent_count;
+    int seats = expansion->seats;
     if (pairing->kind == PAIRING_LISTED) {
         index_agents(expansion);
         for (int i = 0; i < pairing->node->count; i++)
@@ -222,23 +287,25 @@ static bool expand(struct expansion *expansion, const struct pairing *pairing, i
         for (int a = 0; a < challengers; a++)
             for (int b = challengers; b < count; b++)
                 add_pair(expansion, a, b);
-    } else if (pairing->kind == PAIRING_RANDOM && pairing->opponents < count - 1) {
-        *expansion->out = random_pairs(expansion->experiment, pairing->opponents);
-    } else {
+    } else if (pairing->kind == PAIRING_RANDOM && is_sparse(pairing, count, seats)) {
+        *expansion->out = seats == 2 ? random_pairs(expansion->experiment, pairing->opponents) : random_tables(expansion->experiment, seats, pairing->opponents);
+    } else if (pairing->kind == PAIRING_FIELD && seats > 2) {
         for (int a = 0; a < count; a++)
-            for (int b = a + 1; b < count; b++)
-                add_pair(expansion, a, b);
+            for (int b = 0; b < count; b++)
+                if (a != b)
+                    add_pair(expansion, a, b);
+    } else {
+        add_round_robin(expansion);
     }
     return true;
 }
 
-bool pairing_expand(const struct pairing *pairing, const struct experiment *experiment,
-                    int challengers, struct pair_list *out, struct error *error)
+bool pairing_expand(const struct pairing *pairing, struct pairing_request request, struct entrants_list *out, struct error *error)
 {
-    *out = (struct pair_list){0};
-    struct expansion expansion = {.experiment = experiment, .out = out};
+    *out = (struct entrants_list){0};
+    struct expansion expansion = {request.experiment, request.seats, out};
     bool done = hash_values(&expansion, pairing->same, error) &&
-                expand(&expansion, pairing, challengers, error);
+                expand(&expansion, pairing, request.challengers, error);
     free(expansion.values);
     free(expansion.next_of_name);
     map_free(&expansion.by_name);

@@ -11,6 +11,7 @@ enum pairing_kind {
     PAIRING_ROUND_ROBIN,
     PAIRING_GAUNTLET,
     PAIRING_SELF_PLAY,
+    PAIRING_FIELD,
     PAIRING_LISTED,
     PAIRING_RANDOM,
 };
@@ -26,29 +27,42 @@ struct pairing {
 bool pairing_read(struct pairing *pairing, const struct node *node, struct error *error);
 bool pairing_read_same(struct pairing *pairing, const struct node *node, struct error *error);
 
-/* The pairs that the entries would give, before `same` and without expanding them. */
-double pairing_estimate(const struct pairing *pairing, const struct entry_list *agents);
+/* The matches that the entries would give on a game for so many, before `same` and without
+ * expanding them. */
+double pairing_estimate(const struct pairing *pairing, const struct entry_list *agents, int seats);
 
-/* Rows of the experiment's agents: A, then B. */
-struct pair {
-    int agents[2];
+/* Rows of the experiment's agents: A, then B, and so on. */
+struct entrants {
+    int agents[MAX_SEATS];
 };
 
-/* The same for A against B as for B against A. */
-static inline uint64_t pair_key(struct pair pair)
+/* The same in whatever order they are listed. */
+static inline uint64_t entrants_key(struct entrants entrants, int seats)
 {
-    return hash_mix(hash_join(0, (uint64_t)pair.agents[0]) +
-                    hash_join(0, (uint64_t)pair.agents[1]));
+    uint64_t sum = 0;
+    for (int i = 0; i < seats; i++)
+        sum += hash_join(0, (uint64_t)entrants.agents[i]);
+    return hash_mix(sum);
 }
 
-struct pair_list {
-    struct pair *pairs; /* released with free(), even after a failure */
+/* By rising row. */
+struct entrants entrants_sorted(struct entrants entrants, int seats);
+
+struct entrants_list {
+    struct entrants *items; /* released with free(), even after a failure */
     int count;
 };
 
-/* The agents are labelled, and the first `challengers` of them come from the first entry. Stops
- * after MAX_MATCHES + 1 pairs, and may give none. */
-bool pairing_expand(const struct pairing *pairing, const struct experiment *experiment,
-                    int challengers, struct pair_list *out, struct error *error);
+/* What is asked of a pairing. The agents are labelled, and the first `challengers` of them come from
+ * the first entry. */
+struct pairing_request {
+    const struct experiment *experiment;
+    int challengers;
+    int seats; /* 2 or more */
+};
+
+/* Stops after MAX_MATCHES + 1 matches, and may give none. */
+bool pairing_expand(const struct pairing *pairing, struct pairing_request request,
+                    struct entrants_list *out, struct error *error);
 
 #endif

@@ -17,7 +17,7 @@ struct graph {
     struct seat *seats;
     int count, opponents;
     int *degrees;
-    struct pair_list edges;
+    struct entrants_list edges;
     struct map places; /* of each edge in `edges`, plus one */
 };
 
@@ -30,14 +30,14 @@ static int compare_seats(const void *left, const void *right)
 
 static int compare_pairs(const void *left, const void *right)
 {
-    const int *a = ((const struct pair *)left)->agents;
-    const int *b = ((const struct pair *)right)->agents;
+    const int *a = ((const struct entrants *)left)->agents;
+    const int *b = ((const struct entrants *)right)->agents;
     return a[0] != b[0] ? a[0] - b[0] : a[1] - b[1];
 }
 
 static int *place_of(struct graph *graph, int a, int b)
 {
-    return map_at(&graph->places, pair_key((struct pair){{a, b}}));
+    return map_at(&graph->places, entrants_key((struct entrants){{a, b}}, 2));
 }
 
 static bool can_join(struct graph *graph, int a, int b)
@@ -52,7 +52,7 @@ static bool wants_more(const struct graph *graph, int vertex)
 
 static void put_edge(struct graph *graph, int index, int a, int b)
 {
-    graph->edges.pairs[index] = (struct pair){{a, b}};
+    graph->edges.items[index] = (struct entrants){{a, b}};
     *place_of(graph, a, b) = index + 1;
     graph->degrees[a]++;
     graph->degrees[b]++;
@@ -60,8 +60,8 @@ static void put_edge(struct graph *graph, int index, int a, int b)
 
 static void join(struct graph *graph, int a, int b)
 {
-    struct pair_list *edges = &graph->edges;
-    edges->pairs = memory_extend(edges->pairs, edges->count, sizeof *edges->pairs);
+    struct entrants_list *edges = &graph->edges;
+    edges->items = memory_extend(edges->items, edges->count, sizeof *edges->items);
     put_edge(graph, edges->count++, a, b);
 }
 
@@ -144,7 +144,7 @@ static struct seat *seat_agents(const struct experiment *experiment)
     return seats;
 }
 
-struct pair_list random_pairs(const struct experiment *experiment, int opponents)
+struct entrants_list random_pairs(const struct experiment *experiment, int opponents)
 {
     int count = experiment->agent_count;
     struct graph graph = {seat_agents(experiment), count, opponents,
@@ -157,13 +157,13 @@ struct pair_list random_pairs(const struct experiment *experiment, int opponents
     for (int vertex = 0; vertex < count; vertex++)
         while (wants_more(&graph, vertex))
             complete(&graph, vertex);
-    struct pair_list list = graph.edges;
-    for (struct pair *pair = list.pairs; pair < list.pairs + list.count; pair++) {
+    struct entrants_list list = graph.edges;
+    for (struct entrants *pair = list.items; pair < list.items + list.count; pair++) {
         int a = graph.seats[pair->agents[0]].agent;
         int b = graph.seats[pair->agents[1]].agent;
-        *pair = (struct pair){{a < b ? a : b, a < b ? b : a}};
+        *pair = (struct entrants){{a < b ? a : b, a < b ? b : a}};
     }
-    qsort(list.pairs, (size_t)list.count, sizeof *list.pairs, compare_pairs);
+    qsort(list.items, (size_t)list.count, sizeof *list.items, compare_pairs);
     map_free(&graph.places);
     free(graph.degrees);
     free(graph.seats);

@@ -7,6 +7,6 @@
 /* Gives every agent `opponents` others, from 2 to all but one of them, in one connected graph. If
  * both counts are odd, one agent gets one more. The graph depends on the seed and on the agents,
  * but not on their order, and in a large pool it changes little when an agent joins or leaves. */
-struct pair_list random_pairs(const struct experiment *experiment, int opponents);
+struct entrants_list random_pairs(const struct experiment *experiment, int opponents);
 
 #endif

@@ -199,7 +199,7 @@ bool tune_read(struct config *config, const struct node *tune, struct error *err
     static const char *const names[] = {"agent",    "parameters", "trials", "rounds",
                                         "maximize", "minimize",   NULL};
     struct goal *goal = &config->goal;
-    *goal = (struct goal){.rounds = USUAL_ROUNDS, .measure = "score_a"};
+    *goal = (struct goal){.rounds = USUAL_ROUNDS};
     if (!node_check_group(tune, names, error) || !check_company(config, error) ||
         !choose_agent(&config->agents, node_member(tune, "agent"), error) ||
         !read_knobs(config, tune, error) || !read_aim(goal, tune, error) ||

@@ -17,25 +17,34 @@ enum { FURTHEST_DEVIATIONS = 8 };
 #define MOST_ELO_SCORE 0.999999
 
 static const struct gauge fixed_gauges[] = {
-    {"score_first", read_score_first, SIGN_SHARE, .players = 2},
-    {"score_a", read_score_a, SIGN_SHARE},
-    {"solved_share", read_score_a, SIGN_SHARE, .players = 1},
-    {"elo", read_score_a, SIGN_SHARE, SCALE_ELO, .players = 2},
-    {"elo_normalized", read_normalized_elo, .players = 2},
+    {"score_first", read_score_first, SIGN_SHARE, .needs = NEEDS_OPPONENT | NEEDS_NO_STAKES},
+    {"score_a", read_score_a, SIGN_SHARE, .needs = NEEDS_NO_STAKES},
+    {"solved_share", read_score_a, SIGN_SHARE, .needs = NEEDS_ONE_SEAT | NEEDS_NO_STAKES},
+    {"elo", read_score_a, SIGN_SHARE, SCALE_ELO, .needs = NEEDS_TWO_SEATS | NEEDS_NO_STAKES},
+    {"elo_normalized", read_normalized_elo, .needs = NEEDS_TWO_SEATS | NEEDS_NO_STAKES},
     {"win_pct_a", read_result, SIGN_SHARE, SCALE_PERCENT, .index = 1},
-    {"win_pct_b", read_result, SIGN_SHARE, SCALE_PERCENT, .players = 2, .index = -1},
-    {"draw_share", read_result, SIGN_SHARE, .players = 2, .index = 0},
+    {"win_pct_b", read_result, SIGN_SHARE, SCALE_PERCENT, .needs = NEEDS_TWO_SEATS, .index = -1},
+    {"draw_share", read_result, SIGN_SHARE, .needs = NEEDS_OPPONENT, .index = 0},
     {"capped_share", read_capped, SIGN_SHARE},
     {"length_mean", read_mean, SIGN_NOT_NEGATIVE, .measure = MEASURE_LENGTH, .index = SIDE_NONE},
     {"length_sd", read_variance, SIGN_NOT_NEGATIVE, SCALE_ROOT, .measure = MEASURE_LENGTH},
-    {"solved_length_mean", read_mean, SIGN_NOT_NEGATIVE, .players = 1,
+    {"solved_length_mean", read_mean, SIGN_NOT_NEGATIVE, .needs = NEEDS_ONE_SEAT,
      .measure = MEASURE_SOLVED_LENGTH, .index = SIDE_NONE},
-    {"swing_mean", read_mean, SIGN_NOT_NEGATIVE, SCALE_PLAIN, 2, true, MEASURE_SWINGS, SIDE_NONE},
-    {"swing_sd", read_variance, SIGN_NOT_NEGATIVE, SCALE_ROOT, 2, true, MEASURE_SWINGS},
+    {"swing_mean", read_mean, SIGN_NOT_NEGATIVE, SCALE_PLAIN, NEEDS_OPPONENT, true, MEASURE_SWINGS, SIDE_NONE},
+    {"swing_sd", read_variance, SIGN_NOT_NEGATIVE, SCALE_ROOT, NEEDS_OPPONENT, true, MEASURE_SWINGS},
     {"branching_mean", read_mean, SIGN_NOT_NEGATIVE, SCALE_PLAIN, 0, true, MEASURE_BRANCHING,
      SIDE_NONE},
-    {"gr_swing", read_gr_swing, SIGN_NOT_NEGATIVE, SCALE_ROOT, 2, true, MEASURE_MEASURED_LENGTH},
+    {"gr_swing", read_gr_swing, SIGN_NOT_NEGATIVE, SCALE_ROOT, NEEDS_OPPONENT, true, MEASURE_MEASURED_LENGTH},
     {"gr_board", read_gr_board, SIGN_NOT_NEGATIVE, SCALE_ROOT, 0, true, MEASURE_MEASURED_LENGTH},
+};
+
+/* These come last, since a game without payoffs may have a measure of its own called "payoff". */
+static const struct gauge payoff_gauges[] = {
+    {"payoff_a", read_payoff_a, .needs = NEEDS_PAYOFFS},
+    {"payoff_first", read_seat_payoff, .needs = NEEDS_PAYOFFS},
+    {"win_share_a", read_win_share_a, SIGN_SHARE, .needs = NEEDS_PAYOFFS | NEEDS_OPPONENT},
+    {"win_share_first", read_win_share_first, SIGN_SHARE, .needs = NEEDS_PAYOFFS | NEEDS_OPPONENT},
+    {"seat_gap", read_seat_gap, SIGN_NOT_NEGATIVE, .needs = NEEDS_PAYOFFS | NEEDS_OPPONENT},
 };
 
 static struct gauge mean_gauge(const struct known_measure *known, int agent)
@@ -45,7 +54,7 @@ static struct gauge mean_gauge(const struct known_measure *known, int agent)
     bool is_count = !known->own && strcmp(name, MEASURE_POINTS) != 0;
     struct gauge gauge = {.read = read_mean,
                           .sign = is_count ? SIGN_NOT_NEGATIVE : SIGN_ANY,
-                          .players = agent == 1 ? 2 : 0,
+                          .needs = agent == 1 ? NEEDS_OPPONENT : 0,
                           .measure = name,
                           .index = agent};
     snprintf(gauge.name, sizeof gauge.name, "%s_%s", name, suffixes[agent + 1]);
@@ -77,6 +86,7 @@ static struct gauge concept_gauge(int index)
     }
     /* Balance has a corner at its best value, so its interval is that of the score, folded. */
     if (entry->summary == SUMMARY_BALANCE) {
+        gauge.needs = NEEDS_FEW_SEATS;
         gauge.index = concept_find(entry->source);
         gauge.scale = SCALE_BALANCE;
     }
@@ -105,7 +115,9 @@ bool gauge_at(const struct experiment *experiment, int index, struct gauge *out)
         }
         index -= columns;
     }
-    return false;
+    if (index < COUNT_OF(payoff_gauges))
+        *out = payoff_gauges[index];
+    return index < COUNT_OF(payoff_gauges);
 }
 
 bool gauge_find(const struct experiment *experiment, const char *name, struct gauge *out)
@@ -128,7 +140,7 @@ static const char *meant_by(const char *name)
     static const char *const pairs[][2] = {
         {"wins_a", "win_pct_a"},       {"wins_b", "win_pct_b"},        {"draws", "draw_share"},
         {"wins_first", "score_first"}, {"wins_second", "score_first"}, {"capped", "capped_share"},
-        {"swings", "swing_mean"},      {"score", "score_a"},
+        {"swings", "swing_mean"},      {"score", "score_a"}, {"payoff", "payoff_a"},
     };
     for (int i = 0; i < COUNT_OF(pairs); i++)
         if (strcasecmp(pairs[i][0], name) == 0)
@@ -160,6 +172,24 @@ bool gauge_require(const struct experiment *experiment, const char *name, struct
     return false;
 }
 
+/* The game that the gauge needs and the match does not have, or NULL. */
+static const char *unmet_need(const struct gauge *gauge, const struct match *match)
+{
+    if (gauge->needs & NEEDS_ONE_SEAT && match->seats != 1)
+        return "for one player";
+    if (gauge->needs & NEEDS_TWO_SEATS && match->seats != 2)
+        return "for two players";
+    if (gauge->needs & NEEDS_FEW_SEATS && match->seats > 2)
+        return "for at most two players";
+    if (gauge->needs & NEEDS_OPPONENT && match->seats == 1)
+        return "for two players or more";
+    if (gauge->needs & NEEDS_NO_STAKES && match->has_stakes)
+        return "without stakes";
+    if (gauge->needs & NEEDS_PAYOFFS && !match_goes_by_payoffs(match))
+        return "with stakes or more than two seats";
+    return NULL;
+}
+
 bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
                  struct error *error)
 {
@@ -170,12 +200,13 @@ bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
     if (gauge->read == read_concept && !settings->referee.clarity &&
         strstr(concept_at(gauge->index)->help, "needs clarity"))
         return error_set(error, "%s needs referee = { clarity = true; }", gauge->name);
-    for (int row = 0; row < experiment->match_count && gauge->players; row++) {
+    for (int row = 0; row < experiment->match_count && gauge->needs; row++) {
         const struct match *match = &experiment->matches[row];
-        if (match->seats != gauge->players)
-            return error_set(error, "%s needs a game for %s, which %s is not", gauge->name,
-                             gauge->players == 1 ? "one player" : "two players",
-                             experiment->variants[match->variant].label);
+        const char *need = unmet_need(gauge, match);
+        if (need)
+            return error_set(error, "%s needs a game %s, which %s is not%s", gauge->name, need,
+                             experiment->variants[match->variant].label,
+                             match_goes_by_payoffs(match) ? "; try payoff_a, payoff_first or seat_gap" : "");
     }
     return true;
 }
@@ -194,11 +225,16 @@ static double unit_of(const struct gauge *gauge, const struct match *match)
 
 struct bounded_mean gauge_read(const struct gauge *gauge, const struct match *match)
 {
-    if (gauge->players && gauge->players != match->seats)
+    if (unmet_need(gauge, match))
         return (struct bounded_mean){{0, NAN, NAN}, 0, 1};
     struct moments moments = gauge->read(gauge, match);
     if (gauge->sign == SIGN_SHARE)
         return (struct bounded_mean){moments, 0, 1};
+    struct payoff_range range = match->payoff_range;
+    if (gauge->read == read_seat_gap)
+        return (struct bounded_mean){moments, range.least - range.most, range.most - range.least};
+    if (gauge->needs & NEEDS_PAYOFFS)
+        return (struct bounded_mean){moments, range.least, range.most};
     double reach = fmax(fmax(fabs(moments.mean), FURTHEST_DEVIATIONS * sqrt(moments.variance)),
                         unit_of(gauge, match));
     return (struct bounded_mean){
@@ -229,6 +265,8 @@ struct estimate gauge_interval(const struct gauge *gauge, struct bounded_mean me
     if (isnan(plain.value))
         return plain;
     double ends[2] = {scaled(gauge->scale, plain.low), scaled(gauge->scale, plain.high)};
+    if (gauge->read == read_seat_gap)
+        ends[0] = fmax(ends[0], 0);
     bool holds_peak = gauge->scale == SCALE_BALANCE && plain.low < 0.5 && plain.high > 0.5;
     return (struct estimate){scaled(gauge->scale, plain.value), fmin(ends[0], ends[1]),
                              holds_peak ? 1 : fmax(ends[0], ends[1])};

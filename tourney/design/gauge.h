@@ -11,15 +11,25 @@ enum gauge_scale { SCALE_PLAIN, SCALE_PERCENT, SCALE_ROOT, SCALE_ELO, SCALE_BALA
 
 enum gauge_sign { SIGN_ANY, SIGN_NOT_NEGATIVE, SIGN_SHARE };
 
+/* What a match must be like to have a figure. */
+enum gauge_need {
+    NEEDS_ONE_SEAT = 1,
+    NEEDS_TWO_SEATS = 2,
+    NEEDS_OPPONENT = 4,
+    NEEDS_NO_STAKES = 8,
+    NEEDS_PAYOFFS = 16,
+    NEEDS_FEW_SEATS = 32, /* one or two */
+};
+
 struct gauge {
     char name[BAND_NAME_SIZE];
     struct moments (*read)(const struct gauge *gauge, const struct match *match);
     enum gauge_sign sign; /* of the mean's samples */
     enum gauge_scale scale;
-    int players;         /* that a match must have, or 0 for any */
+    unsigned needs;      /* NEEDS_ flags */
     bool is_measured;    /* it comes from the measured trials */
     const char *measure; /* in the tallies */
-    int index;           /* of the agent (or SIDE_NONE), the result or the concept */
+    int index;           /* of the agent (or SIDE_NONE), the result, the concept or the seat */
 };
 
 /* Walks all that the experiment has. False past the last. */
@@ -32,11 +42,11 @@ bool gauge_find(const struct experiment *experiment, const char *name, struct ga
 bool gauge_require(const struct experiment *experiment, const char *name, struct gauge *out,
                    struct error *error);
 
-/* Fails if the settings or a match's number of players leave the gauge without any value. */
+/* Fails if the settings or a match's game leave the gauge without any value. */
 bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
                  struct error *error);
 
-/* The mean behind the figure. Its count is of independent samples: pairs, with two players. */
+/* The mean behind the figure. Its count is of independent samples: rotations. */
 struct bounded_mean gauge_read(const struct gauge *gauge, const struct match *match);
 
 /* The figure, with an interval of `width` standard errors. NaN where it does not apply. */

@@ -2,12 +2,13 @@
 
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/table.h"
+#include "tourney/model/payoffs.h"
 #include "tourney/model/summary.h"
 
 #include <math.h>
 
-/* The trials of a pair share their opening and their luck, and may be one game twice. Where the
- * tallies do not say how alike they were, a pair counts as one trial. */
+/* The trials of a rotation share their opening and their luck, and may be one game twice. Where the
+ * tallies do not say how alike they were, a rotation counts as one trial. */
 static struct moments of_trials(const struct match *match, int64_t trials, double mean,
                                 double variance)
 {
@@ -22,6 +23,8 @@ static const struct tally *tally_of(const struct gauge *gauge, const struct matc
 struct moments read_score_a(const struct gauge *gauge, const struct match *match)
 {
     (void)gauge;
+    if (match->seats > 2)
+        return match_mean(match, QUANTITY_PLACES, HELD_BY_SIDE, 0).moments;
     struct outcomes outcomes = match_outcomes(match, 0);
     struct sample sample =
         match->seats == 2 ? outcomes_pairs(&outcomes) : outcomes_solved(&outcomes);
@@ -31,6 +34,8 @@ struct moments read_score_a(const struct gauge *gauge, const struct match *match
 struct moments read_score_first(const struct gauge *gauge, const struct match *match)
 {
     (void)gauge;
+    if (match->seats > 2)
+        return match_mean(match, QUANTITY_PLACES, HELD_BY_SEAT, 0).moments;
     struct sample pairs = outcomes_first_pairs(&match->progress.outcomes);
     return sample_moments(&pairs);
 }
@@ -67,7 +72,9 @@ struct moments read_capped(const struct gauge *gauge, const struct match *match)
 struct moments read_result(const struct gauge *gauge, const struct match *match)
 {
     struct outcomes outcomes = match_outcomes(match, 0);
-    if (match->seats == 1)
+    if (match->seats > 2 && gauge->index == 1)
+        return read_win_share_a(gauge, match);
+    if (match->seats != 2)
         return of_share(match, outcomes_count(&outcomes, gauge->index));
     struct sample pairs = {.cells = 3};
     for (int even = 0; even < 3; even++)
@@ -137,4 +144,31 @@ struct moments read_concept(const struct gauge *gauge, const struct match *match
     double variance = estimate.standard_error * estimate.standard_error * (double)trials;
     return gauge->scale == SCALE_ROOT ? of_trials(match, trials, square, 4 * square * variance)
                                       : of_trials(match, trials, estimate.value, variance);
+}
+
+struct moments read_payoff_a(const struct gauge *gauge, const struct match *match)
+{
+    return match_mean(match, QUANTITY_PAYOFF, HELD_BY_SIDE, gauge->index).moments;
+}
+
+struct moments read_seat_payoff(const struct gauge *gauge, const struct match *match)
+{
+    return match_mean(match, QUANTITY_PAYOFF, HELD_BY_SEAT, gauge->index).moments;
+}
+
+struct moments read_win_share_a(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    return match_mean(match, QUANTITY_WINS, HELD_BY_SIDE, 0).moments;
+}
+
+struct moments read_win_share_first(const struct gauge *gauge, const struct match *match)
+{
+    return match_mean(match, QUANTITY_WINS, HELD_BY_SEAT, gauge->index).moments;
+}
+
+struct moments read_seat_gap(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    return match_seat_gap(match).moments;
 }

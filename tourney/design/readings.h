@@ -19,4 +19,7 @@ reading read_gr_swing, read_gr_board;
 
 reading read_concept;
 
+/* Of a match that goes by payoffs. A seat is `index`. */
+reading read_payoff_a, read_seat_payoff, read_win_share_a, read_win_share_first, read_seat_gap;
+
 #endif

@@ -6,6 +6,7 @@
 #include "tourney/concepts/static.h"
 #include "tourney/model/measures.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -241,6 +242,23 @@ static void add_copy(struct plan_builder *builder, struct match match)
         match.stream = pool_format(&experiment->pool, "%s%scopy %d", stream, *stream ? " " : "",
                                    ++*copies + 1);
     } while (experiment_add_match(experiment, match) < 0);
+}
+
+int64_t plan_builder_round_trials(struct plan_builder *builder, int64_t trials, int seats,
+                                  const struct node *node)
+{
+    int size = seats > 2 ? seats : 2;
+    int64_t rounded = (trials + size - 1) / size * size;
+    if (rounded == trials || builder->rounded_sizes & 1U << size)
+        return rounded;
+    builder->rounded_sizes |= 1U << size;
+    char unit[sizeof "rotations of 2147483647"] = "pairs";
+    if (size > 2)
+        snprintf(unit, sizeof unit, "rotations of %d", size);
+    node_notice(node, builder->notices,
+                "trials are played in %s, so %" PRId64 " is rounded up to %" PRId64, unit, trials,
+                rounded);
+    return rounded;
 }
 
 bool plan_builder_add(struct plan_builder *builder, struct match match, struct error *error)

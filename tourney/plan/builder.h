@@ -4,12 +4,14 @@
 #define MARATHON_TOURNEY_PLAN_BUILDER_H
 
 #include "base/map.h"
+#include "tourney/config/node.h"
 #include "tourney/model/experiment.h"
 #include "tourney/play/openings.h"
 
 struct plan_builder {
     struct experiment *experiment;
     const struct registry *registry;
+    FILE *notices;    /* NULL, unless the caller sets it */
     int failed_agent; /* after a failure, the row of the agent at fault, or AGENT_NONE */
 
     const struct recipe *recipe; /* of the open variant */
@@ -19,6 +21,7 @@ struct plan_builder {
     struct map opened; /* by pinned spec: the agent's place in `traits`, plus one */
     struct agent_traits *traits;
     int trait_count;
+    unsigned rounded_sizes; /* a bit for each size of table whose rounding was noticed */
     struct map copies;   /* by what a match plays: how many do so besides the first */
     struct map declared; /* games and algorithms whose measures are known, and their names */
 };
@@ -32,6 +35,11 @@ void plan_builder_close(struct plan_builder *builder);
 /* Opens a variant, unless it is the open one. Valid until the next call. NULL on failure. */
 const struct variant *plan_builder_variant(struct plan_builder *builder,
                                            const struct recipe *recipe, struct error *error);
+
+/* The trials of a match for which the user asked for so many: whole rotations, and whole pairs for
+ * one seat. Says once for each size of table that they were rounded, at `node`, which may be NULL. */
+int64_t plan_builder_round_trials(struct plan_builder *builder, int64_t trials, int seats,
+                                  const struct node *node);
 
 /* Adds an active match as the experiment's last row. The caller sets `variant`, `seats` and
  * `agents`. Where `played` and `target` are zero, they are the agents' own recipes and the

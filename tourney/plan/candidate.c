@@ -45,26 +45,45 @@ static bool check_measure(const struct config *config, const struct experiment *
                           struct gauge *gauge, struct error *error)
 {
     const struct goal *goal = &config->goal;
-    bool usable = gauge_require(untuned, goal->measure, gauge, error);
+    const char *usual = "score_a";
+    for (int row = 0; row < untuned->match_count; row++)
+        usual = untuned->matches[row].has_stakes ? "payoff_a" : usual;
+    bool usable = gauge_require(untuned, goal->measure ? goal->measure : usual, gauge, error);
     if (usable && gauge->is_measured)
         usable = error_set(error, "%s describes a game, not an agent; search for it with design",
                            gauge->name);
     if (usable && gauge_check(gauge, untuned, error))
         return true;
     const struct node *tune = config_node(config, "tune");
-    return node_locate(node_member(tune, goal->minimizes ? "minimize" : "maximize"), error);
+    return node_locate(goal->measure ? node_member(tune, goal->minimizes ? "minimize" : "maximize") : tune, error);
 }
 
-static bool check_budget(const struct config *config, int fixtures, struct error *error)
+/* The fewest trials that are whole rotations in every match, and whole pairs. */
+static int common_rotation(const struct experiment *untuned)
 {
+    int rotation = 2;
+    for (int row = 0; row < untuned->match_count; row++)
+        for (int step = rotation; rotation % untuned->matches[row].seats;)
+            rotation += step;
+    return rotation;
+}
+
+struct pace fixtures_pace(const struct goal *goal, const struct experiment *untuned)
+{
+    return goal_pace(goal, untuned->match_count, common_rotation(untuned));
+}
+
+static bool check_budget(const struct config *config, const struct experiment *untuned, struct error *error)
+{
+    int fixtures = untuned->match_count;
     const struct goal *goal = &config->goal;
     const struct node *node = node_member(config_node(config, "tune"), "trials");
-    struct pace pace = goal_pace(goal, fixtures);
+    struct pace pace = fixtures_pace(goal, untuned);
     if (pace.trials == 0)
         return node_refuse(node, error,
                            "%d rounds of these games and opponents need at least %" PRId64
                            " trials; raise trials, or lower rounds",
-                           goal->rounds, (int64_t)2 * FEWEST_CANDIDATES * goal->rounds * fixtures);
+                           goal->rounds, (int64_t)common_rotation(untuned) * FEWEST_CANDIDATES * goal->rounds * fixtures);
     return (double)pace.candidates * goal->rounds * fixtures <= MAX_MATCHES ||
            node_refuse(node, error, "too many matches; tune on fewer games or opponents");
 }
@@ -104,5 +123,5 @@ bool goal_check(const struct config *config, const struct experiment *untuned, s
                                "%s is a game for one player, so list only the agent to tune",
                                untuned->variants[untuned->matches[row].variant].label);
     return check_measure(config, untuned, gauge, error) &&
-           check_budget(config, untuned->match_count, error) && check_ends(config, untuned, error);
+           check_budget(config, untuned, error) && check_ends(config, untuned, error);
 }

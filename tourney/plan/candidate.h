@@ -16,6 +16,9 @@ struct point goal_values_of(const struct goal *goal, const struct recipe *agent)
 const struct recipe *candidate_resolve(const struct config *config, const struct recipe *agent,
                                        struct point values, struct pool *pool, struct error *error);
 
+/* The goal's pace, where each candidate plays the like of every match of the untuned plan. */
+struct pace fixtures_pace(const struct goal *goal, const struct experiment *untuned);
+
 /* Checks the goal against the plan of its config: the measure, which it finds, that there are
  * trials enough, and that the agent can play at both ends of every range. */
 bool goal_check(const struct config *config, const struct experiment *untuned, struct gauge *gauge,

@@ -24,7 +24,7 @@ struct planning {
     struct combination *origins;  /* of each agent */
     int challengers;              /* the agents of the first entry */
     const struct recipe **played; /* each agent on the entry of `games` at hand */
-    struct pair_list pairs;       /* made for the first game of two players */
+    struct entrants_list tables[MAX_SEATS + 1]; /* by seats; made for the first game of so many */
 };
 
 static FILE *notices_for_drop(struct planning *planning)
@@ -116,17 +116,25 @@ static bool adapt_agents(struct planning *planning, const struct entry *game)
     return true;
 }
 
-static bool make_pairs(struct planning *planning)
+static bool make_tables(struct planning *planning, const struct variant *variant)
 {
     const struct config *config = planning->config;
     const struct pairing *pairing = &config->pairing;
-    if (!pairing_expand(pairing, planning->plan, planning->challengers, &planning->pairs,
-                        planning->error))
+    struct entrants_list *tables = &planning->tables[variant->players];
+    struct pairing_request request = {planning->plan, planning->challengers, variant->players};
+    if (!plan_check_tables(config, variant->players, planning->error) ||
+        !pairing_expand(pairing, request, tables, planning->error))
         return false;
-    if (planning->pairs.count > 0)
+    if (tables->count > 0)
         return true;
     if (pairing->same && planning->plan->agent_count > 1)
-        return node_refuse(pairing->same, planning->error, "same leaves no pair to play");
+        return node_refuse(pairing->same, planning->error, "same leaves no %s to play",
+                           variant->players == 2 ? "pair" : "table");
+    if (pairing->kind == PAIRING_LISTED)
+        return node_refuse(pairing->node, planning->error,
+                           "%s has %d seats, but pairing lists no table of %d names%s",
+                           variant->spec, variant->players, variant->players,
+                           variant->players > 2 ? ", and no pair" : "");
     return node_refuse(pairing->node ? pairing->node : config->agents.node, planning->error,
                        "%s; add one, or set pairing = \"self_play\"",
                        pairing->kind == PAIRING_GAUNTLET
@@ -134,14 +142,18 @@ static bool make_pairs(struct planning *planning)
                            : "this pairing needs a second agent");
 }
 
-static bool add_match(struct planning *planning, const struct entry *game, struct pair pair)
+static bool add_match(struct planning *planning, const struct entry *game, struct entrants table)
 {
+    const struct config *config = planning->config;
     struct match match = {.variant = planning->plan->variant_count - 1,
                           .seats = planning->builder.variant->players};
     for (int entrant = 0; entrant < match.seats; entrant++) {
-        match.agents[entrant] = pair.agents[entrant];
-        match.played[entrant] = planning->played[pair.agents[entrant]];
+        match.agents[entrant] = table.agents[entrant];
+        match.played[entrant] = planning->played[table.agents[entrant]];
     }
+    if (config->asked_trials)
+        match.target = plan_builder_round_trials(&planning->builder, config->asked_trials,
+                                                 match.seats, config_node(config, "trials"));
     if (plan_builder_add(&planning->builder, match, planning->error))
         return true;
     int agent = planning->builder.failed_agent;
@@ -149,25 +161,41 @@ static bool add_match(struct planning *planning, const struct entry *game, struc
                        planning->error);
 }
 
+static bool check_stop(const struct planning *planning, const struct entry *game,
+                       const struct variant *variant)
+{
+    const struct config *config = planning->config;
+    const struct stop_rule *rule = &config->settings.stop;
+    if (rule->kind == STOP_PRECISION && rule->precision >= 0.5 && !variant->has_stakes)
+        return node_expected(node_member(config_node(config, "stop"), "precision"),
+                             "a number above 0 and below 0.5", planning->error) ||
+               error_append(planning->error, ", since %s has no stakes", variant->spec);
+    if (rule->kind != STOP_SPRT || (variant->players == 2 && !variant->has_stakes))
+        return true;
+    return node_refuse(game->node, planning->error,
+                       "sprt compares two agents%s, but %s is a game %s; stop on precision instead",
+                       variant->has_stakes ? " by their wins" : "", variant->spec,
+                       variant->players == 1  ? "for one player"
+                       : variant->players > 2 ? "for more"
+                                              : "with stakes");
+}
+
 static bool add_matches(struct planning *planning, const struct entry *game,
                         const struct variant *variant)
 {
     const struct config *config = planning->config;
+    const struct entrants_list *tables = &planning->tables[variant->players];
     bool alone = variant->players == 1;
-    if (alone && config->settings.stop.kind == STOP_SPRT)
-        return node_refuse(game->node, planning->error,
-                           "sprt compares two agents, but %s is a game for one player; stop on "
-                           "precision instead",
-                           variant->spec);
-    if (!alone && planning->pairs.count == 0 && !make_pairs(planning))
+    if (!check_stop(planning, game, variant) ||
+        (!alone && tables->count == 0 && !make_tables(planning, variant)))
         return false;
-    int count = alone ? planning->plan->agent_count : planning->pairs.count;
+    int count = alone ? planning->plan->agent_count : tables->count;
     double expected = config->pairing.same && !alone ? count * config->games.size
                                                      : planning->plan->match_count + count;
     if (expected > MAX_MATCHES)
         return plan_refuse_size(config, expected, planning->error);
     for (int i = 0; i < count; i++)
-        if (!add_match(planning, game, alone ? (struct pair){{i}} : planning->pairs.pairs[i]))
+        if (!add_match(planning, game, alone ? (struct entrants){{i}} : tables->items[i]))
             return false;
     return true;
 }
@@ -213,6 +241,19 @@ static bool add_variants(struct planning *planning)
     return true;
 }
 
+static bool check_named_tables(const struct planning *planning)
+{
+    const struct pairing *pairing = &planning->config->pairing;
+    for (int i = 0; pairing->kind == PAIRING_LISTED && i < pairing->node->count; i++) {
+        const struct node *names = &pairing->node->items[i];
+        if (names->count > 2 && planning->tables[names->count].count == 0)
+            return node_refuse(names, planning->error,
+                               "this table has %d names, but no game has %d seats", names->count,
+                               names->count);
+    }
+    return true;
+}
+
 static bool check_bands(struct experiment *plan, const struct config *config, struct error *error)
 {
     struct stop_rule *rule = &plan->settings.stop;
@@ -253,14 +294,16 @@ bool plan_expand(struct experiment *plan, const struct config *config, struct er
     plan->settings = config->settings;
     struct planning planning = {.config = config, .plan = plan, .error = error};
     const struct node *anchor = config_node(config, "anchor");
-    bool done = plan_builder_open(&planning.builder, plan, config->registry, error) &&
-                add_agents(&planning) && add_variants(&planning) &&
+    bool done = plan_builder_open(&planning.builder, plan, config->registry, error);
+    planning.builder.notices = config->notices;
+    done = done && add_agents(&planning) && add_variants(&planning) && check_named_tables(&planning) &&
                 check_bands(plan, config, error) && (!anchor || find_anchor(plan, anchor, error));
     plan_builder_close(&planning.builder);
     map_free(&planning.seen);
     free(planning.origins);
     free(planning.played);
-    free(planning.pairs.pairs);
+    for (int seats = 0; seats <= MAX_SEATS; seats++)
+        free(planning.tables[seats].items);
     return done;
 }
 
@@ -273,7 +316,7 @@ static bool check_tuning(const struct experiment *plan, const struct config *con
     if (!goal_check(config, plan, &gauge, error))
         return false;
     char trials[NUMBER_TEXT_SIZE];
-    struct pace pace = goal_pace(&config->goal, plan->match_count);
+    struct pace pace = fixtures_pace(&config->goal, plan);
     int64_t each = pace.trials * pace.candidates * config->goal.rounds + 2 * plan->settings.trials;
     node_notice(config_node(config, "tune"), config->notices,
                 "only marathon tune searches. What follows is %s as it is, untuned; tuning it "

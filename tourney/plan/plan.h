@@ -20,10 +20,12 @@ struct config;
 /* The same for a config that is open, into an experiment that is open and empty. */
 bool plan_expand(struct experiment *plan, const struct config *config, struct error *error);
 
-/* One match, given by specs. Equal specs make it self-play. */
+/* One match, given by specs. Equal specs are one agent. */
 struct single_match {
     const char *game;
-    const char *agents[2]; /* the second is NULL for a one-player game */
+    /* NULL past the last. At a larger table, two are the one against a field of the other, and one
+     * plays itself. */
+    const char *agents[MAX_SEATS];
     struct settings settings;
     struct clock_defaults clock;
 };

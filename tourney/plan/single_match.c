@@ -26,17 +26,34 @@ static bool add_listings(struct experiment *plan, struct registry *registry,
                  error))
         return false;
     match->variant = experiment_add_variant(plan, listing);
-    for (int seat = 0; seat < 2 && specs->agents[seat]; seat++) {
-        if (!resolve(&listing, &plan->pool,
-                     (struct recipe_source){registry, ENGINE_ALGORITHM, .clock = specs->clock},
-                     specs->agents[seat], error))
+    for (; match->seats < MAX_SEATS && specs->agents[match->seats]; match->seats++) {
+        if (!resolve(&listing, &plan->pool, (struct recipe_source){registry, ENGINE_ALGORITHM},
+                     specs->agents[match->seats], error))
             return false;
-        bool is_self = seat && strcmp(listing.recipe->pinned, plan->agents[0].recipe->pinned) == 0;
-        match->agents[match->seats++] = is_self ? 0 : experiment_add_agent(plan, listing);
+        int row = 0;
+        while (row < plan->agent_count &&
+               strcmp(listing.recipe->pinned, plan->agents[row].recipe->pinned) != 0)
+            row++;
+        match->agents[match->seats] =
+            row < plan->agent_count ? row : experiment_add_agent(plan, listing);
     }
     listings_label(plan->variants, plan->variant_count, &plan->pool);
     listings_label(plan->agents, plan->agent_count, &plan->pool);
     return true;
+}
+
+static bool add_match(struct plan_builder *builder, struct match match, int64_t trials,
+                      struct error *error)
+{
+    const struct variant *variant =
+        plan_builder_variant(builder, builder->experiment->variants[0].recipe, error);
+    if (!variant)
+        return false;
+    if (variant->players > 2 && match.seats <= 2)
+        for (; match.seats < variant->players; match.seats++)
+            match.agents[match.seats] = match.agents[match.seats - 1];
+    match.target = plan_builder_round_trials(builder, trials, variant->players, NULL);
+    return plan_builder_add(builder, match, error);
 }
 
 bool plan_from_match(struct experiment *plan, struct planner planner,
@@ -44,12 +61,13 @@ bool plan_from_match(struct experiment *plan, struct planner planner,
 {
     experiment_open(plan);
     plan->settings = match->settings;
-    plan->settings.trials = trials_in_pairs(match->settings.trials, NULL, planner.notices);
+    plan->settings.trials = match->settings.trials + match->settings.trials % 2;
     struct match only = {0};
     struct plan_builder builder;
-    bool done = plan_builder_open(&builder, plan, planner.registry, error) &&
-                add_listings(plan, planner.registry, match, &only, error) &&
-                plan_builder_add(&builder, only, error);
+    bool done = plan_builder_open(&builder, plan, planner.registry, error);
+    builder.notices = planner.notices;
+    done = done && add_listings(plan, planner.registry, match, &only, error) &&
+           add_match(&builder, only, match->settings.trials, error);
     plan_builder_close(&builder);
     if (done && plan->settings.stop.kind == STOP_SPRT && plan->matches[0].seats == 1)
         done = error_set(error, "--sprt compares two agents, but this is a game for one player");

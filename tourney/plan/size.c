@@ -31,11 +31,12 @@ bool plan_refuse_size(const struct config *config, double matches, struct error 
                 size_text(matches, sizes[0]), size_text(config->games.size, sizes[1]),
                 config->games.size == 1 ? "" : "s", size_text(config->agents.size, sizes[2]),
                 config->agents.size == 1 ? "" : "s", size_text(MAX_MATCHES, sizes[3]));
-    return config->pairing.kind == PAIRING_ROUND_ROBIN && config->agents.size > 100 &&
+    return config->pairing.kind == PAIRING_ROUND_ROBIN && config->agents.size > 20 &&
            error_append(error, ", or try pairing = { random = 20; }");
 }
 
-static bool is_for_one_player(const struct entry *game)
+/* Of the entry's first variant; 2 if that cannot be opened. */
+static int seats_of(const struct entry *game)
 {
     struct pool pool = {0};
     struct error unused;
@@ -43,24 +44,35 @@ static bool is_for_one_player(const struct entry *game)
         combination_resolve((struct combination){game, 0}, NULL, &pool, &unused);
     struct variant *variant =
         recipe ? variant_open_pinned(game->source.registry, recipe->pinned, &unused) : NULL;
-    bool alone = variant && variant->players == 1;
+    int seats = variant ? variant->players : 2;
     variant_close(variant);
     pool_free(&pool);
-    return alone;
+    return seats;
+}
+
+static double matches_on_variant(const struct config *config, int seats)
+{
+    if (seats == 1)
+        return config->agents.size;
+    double matches = pairing_estimate(&config->pairing, &config->agents, seats);
+    return config->pairing.same && matches <= MOST_PAIRS_BEFORE_SAME ? 1 : fmax(matches, 1);
+}
+
+bool plan_check_tables(const struct config *config, int seats, struct error *error)
+{
+    double matches = matches_on_variant(config, seats);
+    return matches <= MAX_MATCHES || plan_refuse_size(config, matches, error);
 }
 
 bool plan_check_size(const struct config *config, struct error *error)
 {
     const struct entry_list *games = &config->games;
     double agents = config->agents.size;
-    double pairs = pairing_estimate(&config->pairing, &config->agents);
-    if (config->pairing.same && pairs <= MOST_PAIRS_BEFORE_SAME)
-        pairs = 1;
-    if (games->size * fmax(pairs, agents) <= MAX_MATCHES)
+    if (games->size * fmax(matches_on_variant(config, 2), agents) <= MAX_MATCHES)
         return true;
     double matches = 0;
     for (const struct entry *game = games->entries; game < games->entries + games->count; game++)
-        matches += game->sweep.size * (is_for_one_player(game) ? agents : fmax(pairs, 1));
+        matches += game->sweep.size * matches_on_variant(config, seats_of(game));
     return fmax(matches, agents) <= MAX_MATCHES ||
            plan_refuse_size(config, fmax(matches, agents), error);
 }

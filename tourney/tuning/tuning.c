@@ -168,7 +168,7 @@ static bool start_search(struct tuning *tuning, struct error *error)
 {
     const struct goal *goal = &tuning->config.goal;
     const struct recipe *agent = tuning->untuned.agents[0].recipe;
-    tuning->pace = goal_pace(goal, tuning->untuned.match_count);
+    tuning->pace = fixtures_pace(goal, &tuning->untuned);
     tuning->search =
         search_open(goal->knob_count, goal_positions(goal, goal_values_of(goal, agent)),
                     goal->rounds * tuning->pace.candidates);
