@@ -105,7 +105,7 @@ const struct command match_command = {
     .details = "Name an agent for each seat. With more than two seats, two agents play as the one\n"
                "against a field of the other, and a single agent plays itself.",
     .example = "marathon match connect4 uct:playouts=100 mc:playouts=100 --trials 1000\n"
-"marathon match pig:players=3 uct:playouts=100 greedy random",
+               "marathon match pig:players=3 uct:playouts=100 greedy random",
     COMMAND_FLAGS(flags),
     .uses_engines = true,
     .run = run,

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "tourney/model/summary.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,7 +16,7 @@ static const struct flag replay_flags[] = {
 
 struct showing {
     const struct replay *replay;
-    const char *names[2]; /* by player */
+    const char *names[MAX_SEATS]; /* by seat */
     bool brief;
 };
 
@@ -46,16 +45,18 @@ static void print_standing(const struct showing *showing, const struct replay_st
 {
     const struct variant *variant = showing->replay->variant;
     if (variant->steps.score && step->state) {
-        double points[2] = {0, 0};
+        double points[MAX_SEATS] = {0};
         variant->steps.score(variant->rules, step->state, points);
         printf("   score %g", points[0]);
-        if (variant->players == 2)
-            printf(" to %g", points[1]);
+        for (int seat = 1; seat < variant->players; seat++)
+            printf(" to %g", points[seat]);
     }
-    if (isnan(step->value))
+    if (isnan(step->values[0]))
         return;
-    printf("   value %+.2f   lead: %s%s", step->value,
-           step->leader == PLAYER_NONE ? "none" : showing->names[step->leader],
+    printf("   value%s", variant->players > 2 ? "s" : "");
+    for (int seat = 0; seat < (variant->players > 2 ? variant->players : 1); seat++)
+        printf(" %+.2f", step->values[seat]);
+    printf("   lead: %s%s", step->leader == PLAYER_NONE ? "none" : showing->names[step->leader],
            step->swing ? "   SWING" : "");
 }
 
@@ -96,12 +97,16 @@ static void print_result(const struct showing *showing)
         printf("Failed: %s\n", replay->failure);
         return;
     }
-    if (replay->variant->players == 1)
-        printf("Result: %s", replay->outcome > 0 ? "solved" : "ended");
-    else if (replay->outcome == 0)
+    if (replay->variant->more->payoffs)
+        for (int seat = 0; seat < replay->variant->players; seat++)
+            printf("%s%s gets %g", seat ? ", " : "Result: ", showing->names[seat],
+                   replay->payoffs[seat]);
+    else if (replay->variant->players == 1)
+        printf("Result: %s", replay->payoffs[0] > 0 ? "solved" : "ended");
+    else if (replay->payoffs[0] == 0)
         printf("Result: a draw");
     else
-        printf("Result: %s wins", showing->names[replay->outcome < 0]);
+        printf("Result: %s wins", showing->names[replay->payoffs[0] < 0]);
     printf(" after %d move%s", replay->length, replay->length == 1 ? "" : "s");
     if (replay->end == END_CAPPED)
         printf(", at the ply cap");
@@ -113,6 +118,8 @@ static void print_result(const struct showing *showing)
     else if (replay->end != END_RULES)
         printf(", by forfeit (%s%s%s)", trial_end_name(replay->end), replay->reason ? ": " : "",
                replay->reason ? replay->reason : "");
+    if (replay->quitter >= 0)
+        printf(" of %s", showing->names[replay->quitter]);
     if (replay->swings >= 0)
         printf(", with %d swing%s", replay->swings, replay->swings == 1 ? "" : "s");
     printf("\n");
@@ -122,13 +129,15 @@ static void show(struct replay *replay, struct replay_request request, bool brie
 {
     const struct experiment *experiment = &request.store->experiment;
     const struct match *match = &experiment->matches[request.match];
-    struct showing showing = {.replay = replay, .names = {"", ""}, .brief = brief};
+    struct showing showing = {.replay = replay, .brief = brief};
     for (int player = 0; player < match->seats; player++) {
         int entrant = replay->entrants[player];
         const char *label = match_label(experiment, match, entrant);
-        showing.names[player] = match_is_self_play(match)
-                                    ? pool_format(&replay->pool, "%s (%c)", label, 'A' + entrant)
-                                    : label;
+        bool has_twin = false;
+        for (int other = 0; other < match->seats; other++)
+            has_twin |= other != entrant && match->agents[other] == match->agents[entrant];
+        showing.names[player] =
+            has_twin ? pool_format(&replay->pool, "%s (%c)", label, 'A' + entrant) : label;
     }
     char id[MATCH_ID_TEXT_SIZE];
     char *description = match_describe(experiment, match);
@@ -144,6 +153,10 @@ static void show(struct replay *replay, struct replay_request request, bool brie
                replay->failure || replay->referee_failure
                    ? ""
                    : "; values are from its side, from -1 to 1");
+    for (int seat = 0; seat < match->seats && match->seats > 2; seat++)
+        printf("%s%s%s",
+               seat ? ", " : "Seats, in the order of scores and values: ", showing.names[seat],
+               seat + 1 == match->seats ? ".\n" : "");
     print_steps(&showing);
     print_result(&showing);
     fflush(stdout);

@@ -37,6 +37,14 @@ static json_t *changes_between(const json_t *before, const json_t *after)
     return changes;
 }
 
+static json_t *seats_to_json(const struct replay *replay, const double *values)
+{
+    json_t *list = json_array();
+    for (int seat = 0; seat < replay->variant->players; seat++)
+        json_array_append_new(list, real_to_json(values[seat]));
+    return list;
+}
+
 static json_t *steps_to_json(const struct replay *replay)
 {
     json_t *steps = json_array();
@@ -56,7 +64,9 @@ static json_t *steps_to_json(const struct replay *replay)
             json_object_set_new(object, "move", move);
         }
         json_object_set_new(object, "player", json_integer(step->player));
-        json_object_set_new(object, "value", real_to_json(step->value));
+        json_object_set_new(object, "value", real_to_json(step->values[0]));
+        if (replay->variant->players > 2 && !isnan(step->values[0]))
+            json_object_set_new(object, "values", seats_to_json(replay, step->values));
         if (step->swing)
             json_object_set_new(object, "swing", json_true());
         json_array_append_new(steps, object);
@@ -79,12 +89,15 @@ static json_t *trial_to_json(struct html_source source, struct pick pick)
     json_t *agents = json_array();
     for (int seat = 0; seat < match->seats; seat++)
         json_array_append_new(agents, json_integer(match->agents[replay.entrants[seat]]));
-    json_t *trial = json_pack("{si sI ss si so si ss si si so so}", "match", pick.match, "trial",
-                              (json_int_t)pick.trial, "why", pick.why, "variant", match->variant,
-                              "agents", agents, "outcome", replay.outcome, "end",
-                              replay.end == END_RULES ? "" : trial_end_name(replay.end), "length",
-                              replay.length, "swings", replay.swings, "board",
-                              board_to_json(replay.variant), "steps", steps_to_json(&replay));
+    json_t *trial =
+        json_pack("{si sI ss si so si ss si si so so}", "match", pick.match, "trial",
+                  (json_int_t)pick.trial, "why", pick.why, "variant", match->variant, "agents",
+                  agents, "outcome", (replay.payoffs[0] > 0) - (replay.payoffs[0] < 0), "end",
+                  replay.end == END_RULES ? "" : trial_end_name(replay.end), "length",
+                  replay.length, "swings", replay.swings, "board", board_to_json(replay.variant),
+                  "steps", steps_to_json(&replay));
+    if (match_goes_by_payoffs(match))
+        json_object_set_new(trial, "payoffs", seats_to_json(&replay, replay.payoffs));
     replay_close(&replay);
     return trial;
 }

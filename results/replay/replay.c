@@ -149,7 +149,9 @@ static bool play_again(struct retrieval *work, bool has_row, struct trial_row *r
     struct trial_row stored = *row;
     *row = first_row(&work->played.rows);
     row->notes.times = NULL; /* not those of the run */
-    if (has_row && (stored.result != row->result || stored.length != row->length))
+    if (has_row &&
+        (stored.result != row->result || stored.length != row->length ||
+         memcmp(stored.payoffs, row->payoffs, (size_t)stored.seats * sizeof *row->payoffs) != 0))
         return error_fail(work->error, "it now plays differently from the stored trial; run with "
                                        "keep = \"moves\" if an agent or game cannot repeat itself");
     return true;
@@ -183,7 +185,7 @@ static void list_steps(struct replay *replay, const struct move_list *moves, int
     void *start = variant_new_state(variant, &replay->pool);
     move_list_rewind(moves, variant, start);
     steps[0] = (struct replay_step){
-        .player = PLAYER_NONE, .text = "", .state = start, .value = NAN, .leader = PLAYER_NONE};
+        .player = PLAYER_NONE, .text = "", .state = start, .values = {NAN}, .leader = PLAYER_NONE};
     replay->position = pool_text(&replay->pool, moves->position);
     replay->steps = steps;
     replay->step_count = 1;
@@ -199,7 +201,7 @@ static void list_steps(struct replay *replay, const struct move_list *moves, int
                                  .move = moves->items[i],
                                  .text = pool_text(&replay->pool, text),
                                  .state = made ? state : NULL,
-                                 .value = NAN,
+                                 .values = {NAN},
                                  .leader = PLAYER_NONE};
     }
 }
@@ -211,7 +213,7 @@ static void copy_leads(struct replay *replay, const struct trace *trace)
         struct replay_step *step = &replay->steps[i];
         step->leader = i ? step[-1].leader : PLAYER_NONE;
         if (position->moves_made == i) {
-            step->value = position->value;
+            memcpy(step->values, position->values, sizeof step->values);
             step->leader = position->leader;
             step->swing = position++->swing;
         }
@@ -260,7 +262,7 @@ static void add_leads(struct replay *replay, struct retrieval *work)
     referee.clarity = false;
     struct trace trace;
     trace_open(&trace, work->trial.trap.variant, referee);
-    struct traced_trial traced = {&work->trial.moves, replay->end, replay->outcome,
+    struct traced_trial traced = {&work->trial.moves, replay->end, replay->payoffs,
                                   seating_referee_seed(work->trial.seating, work->batch.stream)};
     struct failure_trap *trap = &work->trial.trap;
     struct budget budget = {0};
@@ -286,7 +288,8 @@ static bool retrieve_finished(struct replay *replay, struct retrieval *work)
     if (!check_trial_number(work) || !find_row(work, &row) ||
         !trial_follow(&work->trial, work->request.trial, &row, work->error))
         return false;
-    replay->outcome = (int)work->trial.payoffs[0];
+    memcpy(replay->payoffs, work->trial.payoffs, sizeof replay->payoffs);
+    replay->quitter = row.quitter < 0 ? -1 : seating_seat(work->trial.seating, row.quitter);
     replay->end = row.end;
     replay->reason = row.reason ? pool_text(&replay->pool, row.reason) : NULL;
     replay->length = row.length;

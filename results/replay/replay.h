@@ -8,14 +8,14 @@
 
 /* A move and what it led to. The first step is the start, which has no move. */
 struct replay_step {
-    int player; /* who moved: 0, 1, PLAYER_CHANCE, or PLAYER_NONE at the start */
+    int player; /* who moved: a seat, PLAYER_CHANCE, or PLAYER_NONE at the start */
     move_t move;
     const char *text;
     const char *caption; /* its text; a run of chance's moves has one, at its end, and else NULL */
     const void *state;   /* NULL after a move that made the game fail */
-    double
-        value;  /* for player 0; NaN before chance's moves, for one player, and in a failed trial */
-    int leader; /* a player, or PLAYER_NONE */
+    double values[MAX_SEATS]; /* by seat; the first is NaN before chance's moves, for one player,
+                                 and in a failed trial */
+    int leader;               /* a player, or PLAYER_NONE */
     bool swing;
     struct move_note note; /* zeroed where none was kept */
 };
@@ -28,7 +28,8 @@ struct replay {
     int step_count;
 
     const char *failure; /* why the trial could not be played; then what follows means nothing */
-    int outcome;         /* for player 0 */
+    double payoffs[MAX_SEATS]; /* by seat */
+    int quitter;               /* the seat that resigned or forfeited a game with payoffs, or -1 */
     enum trial_end end;
     const char *reason; /* for a forfeit, adjudication or a loss on time; or NULL */
     int length;

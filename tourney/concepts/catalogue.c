@@ -120,6 +120,30 @@ static double standard_error(enum concept_summary summary, struct sums samples)
     }
 }
 
+/* With more than two seats, the first seat's score does not give the others', so each has a tally.
+ * The value is NaN without those. */
+static struct concept_estimate over_seats(enum concept_summary summary,
+                                          const struct tally *measured)
+{
+    double means[MAX_SEATS];
+    double variances = 0;
+    double error = 0;
+    int seats = 0;
+    for (struct sums scores;
+         seats < MAX_SEATS &&
+         (scores = tally_find(measured, tally_key(CONCEPT_SEAT_SCORE, seats))).count;) {
+        means[seats++] = sums_mean(scores);
+        variances += sums_variance(scores);
+        error = fmax(error, sqrt(sums_variance(scores) / (double)scores.count));
+    }
+    if (seats == 0)
+        return (struct concept_estimate){NAN, NAN};
+    /* Each error is the most that it can be, to first order. */
+    if (summary == SUMMARY_BALANCE)
+        return (struct concept_estimate){1 - spread_of_seats(means, seats), 2 * error};
+    return (struct concept_estimate){1 - 4 * variances / seats, 4 * error};
+}
+
 void concept_values(const struct concept_keys *keys, const struct tally *measured, double *values)
 {
     if (measured->packed.size == 0) {
@@ -128,6 +152,7 @@ void concept_values(const struct concept_keys *keys, const struct tally *measure
         return;
     }
     struct sums sums[MAX_CONCEPTS] = {0};
+    bool has_seats = false;
     const struct concept_key *next = keys->sorted;
     const struct concept_key *last = next + concept_table_size - 1;
     for (struct tally_walk walk = tally_walk(measured); tally_next(&walk);) {
@@ -135,16 +160,21 @@ void concept_values(const struct concept_keys *keys, const struct tally *measure
             next++;
         if (next->key == walk.entry.key)
             sums[next->concept] = walk.entry.sums;
+        has_seats |= tally_key_split(walk.entry.key).side != SIDE_NONE;
     }
     for (int i = 0; i < concept_table_size; i++) {
         enum concept_summary summary = concept_table[i].summary;
-        values[i] = summarise(summary, gather(summary, sums[i], sums[keys->sources[i]]));
+        values[i] = has_seats && summary >= SUMMARY_BALANCE
+                        ? over_seats(summary, measured).value
+                        : summarise(summary, gather(summary, sums[i], sums[keys->sources[i]]));
     }
 }
 
 struct concept_estimate concept_estimate(int index, const struct tally *measured)
 {
     enum concept_summary summary = concept_table[index].summary;
+    if (summary >= SUMMARY_BALANCE && tally_find(measured, tally_key(CONCEPT_SEAT_SCORE, 0)).count)
+        return over_seats(summary, measured);
     struct sums samples = gather(summary, tally_find(measured, key_of(index)),
                                  tally_find(measured, key_of(source_of(index))));
     return (struct concept_estimate){summarise(summary, samples), standard_error(summary, samples)};

@@ -8,6 +8,9 @@
 
 enum { MAX_CONCEPTS = 256 };
 
+/* At a table of more than two, this concept is also tallied with each seat as the side. */
+#define CONCEPT_SEAT_SCORE "AdvantageP1"
+
 int concept_count(void);
 
 /* Its name and one line of help. NULL past the last. */

@@ -7,7 +7,7 @@
 
 static bool has_opponent(const struct trace *trace)
 {
-    return trace->variant->players == 2;
+    return trace->variant->players > 1;
 }
 
 static double per_move(const struct trace *trace, double total)
@@ -15,9 +15,28 @@ static double per_move(const struct trace *trace, double total)
     return trace->length ? total / trace->length : 0;
 }
 
-static double value_for(const struct position *position, int player)
+static bool is_winner(const struct trace *trace, int seat)
 {
-    return player == 0 ? position->value : -position->value;
+    return trace->winners >> seat & 1;
+}
+
+static bool is_draw(const struct trace *trace)
+{
+    const struct variant *variant = trace->variant;
+    return has_opponent(trace) ? trace->winners == (1U << variant->players) - 1
+                               : trace->payoffs[0] == variant->payoff_range.even;
+}
+
+/* The highest value in a position among the trial's winners, or among its losers; -1 without any.
+ */
+static double highest_value(const struct trace *trace, int index, bool of_winners)
+{
+    double highest = -1;
+    for (int seat = 0; seat < trace->variant->players; seat++) {
+        double value = trace->positions[index].values[seat];
+        highest = is_winner(trace, seat) == of_winners && value > highest ? value : highest;
+    }
+    return highest;
 }
 
 double formula_moves(const struct trace *trace)
@@ -38,21 +57,28 @@ double formula_turns_not_capped(const struct trace *trace)
     return trace->end == END_CAPPED ? NAN : formula_turns(trace);
 }
 
+double formula_seat_score(const struct trace *trace, int seat)
+{
+    int seats = trace->variant->players;
+    return payoff_places(trace->payoffs, seats, seat) / (2.0 * (seats - 1));
+}
+
 double formula_advantage(const struct trace *trace)
 {
-    return has_opponent(trace) ? (trace->outcome + 1) / 2.0 : NAN;
+    return has_opponent(trace) ? formula_seat_score(trace, 0) : NAN;
 }
 
 double formula_completion(const struct trace *trace)
 {
-    return has_opponent(trace) ? trace->outcome != 0 : trace->outcome > 0;
+    return has_opponent(trace) ? !is_draw(trace)
+                               : trace->payoffs[0] > trace->variant->payoff_range.even;
 }
 
 double formula_drawishness(const struct trace *trace)
 {
     if (!has_opponent(trace))
         return NAN;
-    return trace->outcome == 0 && trace->end != END_CAPPED;
+    return is_draw(trace) && trace->end != END_CAPPED;
 }
 
 double formula_timeouts(const struct trace *trace)
@@ -62,7 +88,7 @@ double formula_timeouts(const struct trace *trace)
 
 double formula_plain_draw(const struct trace *trace)
 {
-    return trace->outcome == 0 && trace->ending.family == END_FAMILY_NONE;
+    return is_draw(trace) && trace->ending.family == END_FAMILY_NONE;
 }
 
 double formula_decision_moves(const struct trace *trace)
@@ -89,7 +115,7 @@ double formula_state_tree(const struct trace *trace)
     if (!trace->sites)
         return NAN;
     double contents = (variant->piece_types + 1.0) * trace->largest_count;
-    return trace->sites * maths_log(contents * (variant->steps.view ? 128 : 1)) / MATHS_LN10;
+    return trace->sites * maths_log(contents * (variant_hides(variant) ? 128 : 1)) / MATHS_LN10;
 }
 
 double formula_coverage(const struct trace *trace)
@@ -166,35 +192,43 @@ double formula_start_all_each(const struct trace *trace)
 double formula_lead_change(const struct trace *trace)
 {
     int changes = 0;
-    int last_sign = 0;
+    unsigned last_leaders = 0;
     for (int i = 0; i < trace->length; i++) {
-        int sign = (trace->positions[i].value > 0) - (trace->positions[i].value < 0);
-        changes += i == 0 || sign != last_sign;
-        last_sign = sign;
+        unsigned leaders = leading_seats(trace->positions[i].values, trace->variant->players);
+        changes += leaders != last_leaders;
+        last_leaders = leaders;
     }
     return has_opponent(trace) ? per_move(trace, changes) : NAN;
+}
+
+static double value_variance(const struct trace *trace, int seat)
+{
+    double sum = 0;
+    for (int i = 0; i < trace->length; i++)
+        sum += trace->positions[i].values[seat];
+    double mean = per_move(trace, sum);
+    double squares = 0;
+    for (int i = 0; i < trace->length; i++) {
+        double gap = trace->positions[i].values[seat] - mean;
+        squares += gap * gap;
+    }
+    return per_move(trace, squares);
 }
 
 double formula_stability(const struct trace *trace)
 {
     double sum = 0;
-    for (int i = 0; i < trace->length; i++)
-        sum += trace->positions[i].value;
-    double mean = per_move(trace, sum);
-    double squares = 0;
-    for (int i = 0; i < trace->length; i++)
-        squares += (trace->positions[i].value - mean) * (trace->positions[i].value - mean);
-    return has_opponent(trace) ? 2 * per_move(trace, squares) : NAN;
+    for (int seat = 0; seat < trace->variant->players; seat++)
+        sum += value_variance(trace, seat);
+    return has_opponent(trace) ? sum : NAN;
 }
 
-/* In a draw both players count as winners, so there is no loser. */
+/* In a draw all count as winners, so there is no loser. */
 double formula_decisiveness_threshold(const struct trace *trace)
 {
     double highest = -1;
-    for (int i = 0; i < trace->length && trace->outcome != 0; i++) {
-        double value = value_for(&trace->positions[i], trace->outcome > 0);
-        highest = value > highest ? value : highest;
-    }
+    for (int i = 0; i < trace->length; i++)
+        highest = fmax(highest, highest_value(trace, i, false));
     return has_opponent(trace) ? highest : NAN;
 }
 
@@ -202,8 +236,8 @@ double formula_decisiveness_moves(const struct trace *trace)
 {
     double threshold = formula_decisiveness_threshold(trace);
     int undecided = 0;
-    while (trace->outcome != 0 && undecided < trace->length &&
-           value_for(&trace->positions[undecided], trace->outcome < 0) <= threshold)
+    while (!is_draw(trace) && undecided < trace->length &&
+           highest_value(trace, undecided, true) <= threshold)
         undecided++;
     return has_opponent(trace) ? per_move(trace, undecided) : NAN;
 }
@@ -275,22 +309,25 @@ int series_distance(const struct trace *trace)
 int series_evaluation_difference(const struct trace *trace)
 {
     for (int i = 0; i <= trace->length; i++)
-        trace->samples[i] = 2 * fabs(trace->positions[i].value);
+        trace->samples[i] = spread_of_seats(trace->positions[i].values, trace->variant->players);
     return has_opponent(trace) ? trace->length + 1 : -1;
 }
 
 int series_move_evaluation(const struct trace *trace)
 {
     for (int i = 0; i < trace->length; i++)
-        trace->samples[i] = value_for(&trace->positions[i + 1], trace->positions[i].player);
+        trace->samples[i] = trace->positions[i + 1].values[trace->positions[i].player];
     return has_opponent(trace) ? trace->length : -1;
 }
 
 int series_drama(const struct trace *trace)
 {
     for (int i = 0; i < trace->length; i++) {
-        double value = trace->positions[i].value;
-        trace->samples[i] = fabs(value) - trace->outcome * value;
+        double of_winners = 0;
+        for (int seat = 0; seat < trace->variant->players; seat++)
+            of_winners += is_winner(trace, seat) ? trace->positions[i].values[seat] : 0;
+        trace->samples[i] = fmax(highest_value(trace, i, true), highest_value(trace, i, false)) -
+                            of_winners / __builtin_popcount(trace->winners);
     }
     return has_opponent(trace) ? trace->length : -1;
 }

@@ -26,6 +26,9 @@ concept_series series_occupied, series_pieces, series_score_difference;
 concept_series series_branching, series_decisions, series_distance;
 concept_series series_evaluation_difference, series_move_evaluation, series_drama;
 
+/* The share of its opponents that a seat finished ahead of, with half for a tie. */
+double formula_seat_score(const struct trace *trace, int seat);
+
 /* The mean number of legal moves. */
 double formula_branching(const struct trace *trace);
 

@@ -21,6 +21,11 @@ struct referee_case {
 double referee_value(const struct referee *referee, struct referee_case position,
                      struct budget *budget);
 
+/* Likewise for each of two seats or more. Where the game gives payoffs, a seat's outcome goes by
+ * its place: 1 for first and -1 for last. Its lead in a score is over the best of the others. */
+void referee_values(const struct referee *referee, struct referee_case position,
+                    struct budget *budget, double values[MAX_SEATS]);
+
 /* Whether `mover` has finished a turn, or a round, now that `next` is to move. `next` is not
  * chance. */
 bool referee_turn_is_over(const struct variant *variant, int mover, int next);
@@ -31,8 +36,8 @@ struct lead {
     int swings;
 };
 
-/* Call after each turn, with the position's value. True if the lead changed hands. */
-bool referee_judge_lead(const struct referee *referee, struct referee_case position, double value,
-                        struct lead *lead);
+/* Call after each turn, with the position's values. True if the lead changed hands. */
+bool referee_judge_lead(const struct referee *referee, struct referee_case position,
+                        const double *values, struct lead *lead);
 
 #endif

@@ -73,6 +73,30 @@ void trace_close(struct trace *trace)
     *trace = (struct trace){0};
 }
 
+unsigned leading_seats(const double *values, int seats)
+{
+    unsigned leaders = 1;
+    for (int seat = 1, best = 0; seat < seats; seat++) {
+        if (values[seat] > values[best]) {
+            best = seat;
+            leaders = 0;
+        }
+        leaders |= (unsigned)(values[seat] == values[best]) << seat;
+    }
+    return leaders;
+}
+
+double spread_of_seats(const double *values, int seats)
+{
+    double highest = values[0];
+    double lowest = values[0];
+    for (int seat = 1; seat < seats; seat++) {
+        highest = values[seat] > highest ? values[seat] : highest;
+        lowest = values[seat] < lowest ? values[seat] : lowest;
+    }
+    return highest - lowest;
+}
+
 static void reserve_positions(struct trace *trace, int count)
 {
     if (count <= trace->capacity)
@@ -113,10 +137,10 @@ static void look_at_state(struct trace *trace, struct position *position)
         look_at_board(trace, position);
     position->state_hash =
         hash_join(variant->steps.hash(variant->rules, trace->state), position->board_hash);
-    if (variant->steps.score && variant->players == 2) {
-        double points[2] = {0, 0};
+    if (variant->steps.score && variant->players > 1) {
+        double points[MAX_SEATS] = {0};
         variant->steps.score(variant->rules, trace->state, points);
-        position->score_difference = fabs(points[0] - points[1]);
+        position->score_difference = spread_of_seats(points, variant->players);
     }
 }
 
@@ -159,7 +183,9 @@ static void value_moves(struct trace *trace, struct position *position, uint64_t
         memcpy(trace->next_state, trace->state, variant->state_size);
         variant->steps.apply(variant->rules, trace->next_state, trace->legal[i]);
         struct referee_case next = {variant, trace->next_state, hash_join(~seed, (uint64_t)i)};
-        values[i] = (1 - 2 * position->player) * referee_value(&trace->referee, next, budget);
+        double of_seats[MAX_SEATS];
+        referee_values(&trace->referee, next, budget, of_seats);
+        values[i] = of_seats[position->player];
         sum += values[i];
         best = values[i] > best ? values[i] : best;
         worst = values[i] < worst ? values[i] : worst;
@@ -178,16 +204,20 @@ static void value_moves(struct trace *trace, struct position *position, uint64_t
     position->narrowness = (double)outstanding / count;
 }
 
-/* A position on which nobody gave a score keeps the value of the one before. */
-static double noted_value(const struct trace *trace, const struct move_note *notes)
+/* A position on which nobody gave a score keeps the values of the one before. At a larger table a
+ * seat's score says nothing of the others'. */
+static void take_noted_values(const struct trace *trace, const struct move_note *notes)
 {
-    const struct position *position = &trace->positions[trace->length];
+    struct position *position = &trace->positions[trace->length];
     double value = position->player == PLAYER_NONE
                        ? NAN
                        : engine_score_value(notes[position->moves_made].score);
-    if (!isnan(value))
-        return position->player == 0 ? value : -value;
-    return trace->length > 0 ? position[-1].value : 0;
+    for (int seat = 0; seat < trace->variant->players; seat++) {
+        if (!isnan(value) && (seat == position->player || trace->variant->players == 2))
+            position->values[seat] = seat == position->player ? value : -value;
+        else
+            position->values[seat] = trace->length > 0 ? position[-1].values[seat] : 0;
+    }
 }
 
 /* Gives the newest position its value and leader. */
@@ -200,14 +230,14 @@ static void judge(struct trace *trace, struct traced_trial trial, struct lead *l
                                .has_own_value = trial.notes != NULL};
     bool last = position->player == PLAYER_NONE;
     if (last && trace->end == END_CAPPED)
-        position->value = 0;
+        position->values[0] = 0;
     else if (trial.notes && !(last && trace->end == END_RULES))
-        position->value = noted_value(trace, trial.notes);
+        take_noted_values(trace, trial.notes);
     else
-        position->value = referee_value(&trace->referee, now, budget);
+        referee_values(&trace->referee, now, budget, position->values);
     if (trace->length > 0 &&
         referee_turn_is_over(trace->variant, position[-1].player, position->player))
-        position->swing = referee_judge_lead(&trace->referee, now, position->value, lead);
+        position->swing = referee_judge_lead(&trace->referee, now, position->values, lead);
     position->leader = lead->leader;
     if (trace->referee.clarity && !last)
         value_moves(trace, position, now.seed, budget);
@@ -219,7 +249,8 @@ static void begin(struct trace *trace, struct traced_trial trial)
     reserve_positions(trace, trial.moves->count + 1);
     trace->length = 0;
     trace->end = trial.end;
-    trace->outcome = trial.outcome;
+    memcpy(trace->payoffs, trial.payoffs, (size_t)variant->players * sizeof *trial.payoffs);
+    trace->winners = leading_seats(trial.payoffs, variant->players);
     trace->ending = (struct ending){END_FAMILY_NONE, 0};
     trace->covered = 0;
     memset(trace->tag_shares, 0, sizeof trace->tag_shares);
@@ -240,13 +271,13 @@ bool trace_take(struct trace *trace, struct traced_trial trial, struct budget *b
             struct position *position = &trace->positions[trace->length];
             *position = (struct position){.player = last ? PLAYER_NONE : player,
                                           .moves_made = made,
-                                          .value = NAN,
+                                          .values = {NAN},
                                           .leader = PLAYER_NONE};
             if (player != PLAYER_FAILED)
                 look_at_state(trace, position);
             if (!last)
                 look_at_moves(trace, position, trial.moves->items[made]);
-            if (variant->players == 2)
+            if (variant->players > 1)
                 judge(trace, trial, &lead, budget);
             if (!budget_spend(budget, 1))
                 return false;
@@ -257,6 +288,6 @@ bool trace_take(struct trace *trace, struct traced_trial trial, struct budget *b
     }
     if (player == PLAYER_NONE && variant->steps.ending)
         trace->ending = variant->steps.ending(variant->rules, trace->state);
-    trace->swings = variant->players == 2 ? lead.swings : -1;
+    trace->swings = variant->players > 1 ? lead.swings : -1;
     return true;
 }

@@ -20,8 +20,8 @@ struct position {
     int occupied, pieces;
     uint64_t board_hash, state_hash;
     double score_difference;
-    double value; /* for player 0; NaN in a one-player game */
-    int leader;   /* or PLAYER_NONE */
+    double values[MAX_SEATS]; /* by seat; NaN in a one-player game */
+    int leader;               /* or PLAYER_NONE */
     bool swing;
     double move_variance, narrowness; /* with the referee's `clarity` */
 };
@@ -30,7 +30,7 @@ struct position {
 struct traced_trial {
     const struct move_list *moves;
     enum trial_end end;
-    int outcome;                   /* for player 0 */
+    const double *payoffs;         /* by seat */
     uint64_t seed;                 /* the referee's */
     const struct move_note *notes; /* if not NULL, their scores are the positions' values */
 };
@@ -46,7 +46,8 @@ struct trace {
     struct position *positions; /* [length + 1] */
     int length;
     enum trial_end end;
-    int outcome;
+    double payoffs[MAX_SEATS];
+    unsigned winners; /* a bit for each seat with the best payoff: all of them in a draw */
     struct ending ending;
     int swings; /* -1 in a one-player game */
     int covered;
@@ -68,6 +69,12 @@ void trace_open(struct trace *trace, const struct variant *variant, struct refer
 
 /* Harmless on a zeroed trace. */
 void trace_close(struct trace *trace);
+
+/* A bit for each seat with the highest of these values. */
+unsigned leading_seats(const double *values, int seats);
+
+/* The highest less the lowest. */
+double spread_of_seats(const double *values, int seats);
 
 /* False if the budget stopped it. */
 bool trace_take(struct trace *trace, struct traced_trial trial, struct budget *budget);

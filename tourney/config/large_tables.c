@@ -61,8 +61,8 @@ static int compare_tickets(const void *left, const void *right)
 static void queue_round(struct draw *draw)
 {
     const struct experiment *experiment = draw->experiment;
-    uint64_t seed =
-        hash_join(hash_text((uint64_t)experiment->settings.seed, "tables"), (uint64_t)draw->round++);
+    uint64_t seed = hash_join(hash_text((uint64_t)experiment->settings.seed, "tables"),
+                              (uint64_t)draw->round++);
     for (int row = 0; row < experiment->agent_count; row++)
         draw->queue[row] =
             (struct ticket){hash_text(seed, experiment->agents[row].recipe->identity), row};

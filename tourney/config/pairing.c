@@ -16,9 +16,11 @@ static bool check_listed(const struct node *list, struct error *error)
         for (int name = 0; is_names && name < pair->count; name++)
             is_names = pair->items[name].kind == NODE_TEXT;
         if (!is_names)
-            return node_refuse(pair, error,
-                               "a pair is two names: write pairing = ( [\"A\", \"B\"], ... ), or up "
-                               "to %d names for a larger table", MAX_SEATS);
+            return node_refuse(
+                pair, error,
+                "a pair is two names: write pairing = ( [\"A\", \"B\"], ... ), or up "
+                "to %d names for a larger table",
+                MAX_SEATS);
     }
     return list->count > 0 || node_refuse(list, error, "pairing lists no pairs");
 }
@@ -288,7 +290,9 @@ static bool expand(struct expansion *expansion, const struct pairing *pairing, i
             for (int b = challengers; b < count; b++)
                 add_pair(expansion, a, b);
     } else if (pairing->kind == PAIRING_RANDOM && is_sparse(pairing, count, seats)) {
-        *expansion->out = seats == 2 ? random_pairs(expansion->experiment, pairing->opponents) : random_tables(expansion->experiment, seats, pairing->opponents);
+        *expansion->out = seats == 2
+                              ? random_pairs(expansion->experiment, pairing->opponents)
+                              : random_tables(expansion->experiment, seats, pairing->opponents);
     } else if (pairing->kind == PAIRING_FIELD && seats > 2) {
         for (int a = 0; a < count; a++)
             for (int b = 0; b < count; b++)
@@ -300,7 +304,8 @@ static bool expand(struct expansion *expansion, const struct pairing *pairing, i
     return true;
 }
 
-bool pairing_expand(const struct pairing *pairing, struct pairing_request request, struct entrants_list *out, struct error *error)
+bool pairing_expand(const struct pairing *pairing, struct pairing_request request,
+                    struct entrants_list *out, struct error *error)
 {
     *out = (struct entrants_list){0};
     struct expansion expansion = {request.experiment, request.seats, out};

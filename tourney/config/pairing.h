@@ -53,8 +53,8 @@ struct entrants_list {
     int count;
 };
 
-/* What is asked of a pairing. The agents are labelled, and the first `challengers` of them come from
- * the first entry. */
+/* What is asked of a pairing. The agents are labelled, and the first `challengers` of them come
+ * from the first entry. */
 struct pairing_request {
     const struct experiment *experiment;
     int challengers;

@@ -59,7 +59,8 @@ bool stop_rule_read(struct stop_rule *rule, const struct node *stop, struct erro
     rule->kind = STOP_PRECISION;
     /* Only a game with stakes takes a half or more, which the plan sees to. */
     return (node_real(precision, 0, INFINITY, &rule->precision, error) && rule->precision > 0) ||
-           node_expected(precision, "a number above 0 and below 0.5, or with stakes any above 0", error);
+           node_expected(precision, "a number above 0 and below 0.5, or with stakes any above 0",
+                         error);
 }
 
 static bool read_band(struct band *band, const struct node *node, struct error *error)

@@ -30,11 +30,14 @@ static const struct gauge fixed_gauges[] = {
     {"length_sd", read_variance, SIGN_NOT_NEGATIVE, SCALE_ROOT, .measure = MEASURE_LENGTH},
     {"solved_length_mean", read_mean, SIGN_NOT_NEGATIVE, .needs = NEEDS_ONE_SEAT,
      .measure = MEASURE_SOLVED_LENGTH, .index = SIDE_NONE},
-    {"swing_mean", read_mean, SIGN_NOT_NEGATIVE, SCALE_PLAIN, NEEDS_OPPONENT, true, MEASURE_SWINGS, SIDE_NONE},
-    {"swing_sd", read_variance, SIGN_NOT_NEGATIVE, SCALE_ROOT, NEEDS_OPPONENT, true, MEASURE_SWINGS},
+    {"swing_mean", read_mean, SIGN_NOT_NEGATIVE, SCALE_PLAIN, NEEDS_OPPONENT, true, MEASURE_SWINGS,
+     SIDE_NONE},
+    {"swing_sd", read_variance, SIGN_NOT_NEGATIVE, SCALE_ROOT, NEEDS_OPPONENT, true,
+     MEASURE_SWINGS},
     {"branching_mean", read_mean, SIGN_NOT_NEGATIVE, SCALE_PLAIN, 0, true, MEASURE_BRANCHING,
      SIDE_NONE},
-    {"gr_swing", read_gr_swing, SIGN_NOT_NEGATIVE, SCALE_ROOT, NEEDS_OPPONENT, true, MEASURE_MEASURED_LENGTH},
+    {"gr_swing", read_gr_swing, SIGN_NOT_NEGATIVE, SCALE_ROOT, NEEDS_OPPONENT, true,
+     MEASURE_MEASURED_LENGTH},
     {"gr_board", read_gr_board, SIGN_NOT_NEGATIVE, SCALE_ROOT, 0, true, MEASURE_MEASURED_LENGTH},
 };
 
@@ -140,7 +143,7 @@ static const char *meant_by(const char *name)
     static const char *const pairs[][2] = {
         {"wins_a", "win_pct_a"},       {"wins_b", "win_pct_b"},        {"draws", "draw_share"},
         {"wins_first", "score_first"}, {"wins_second", "score_first"}, {"capped", "capped_share"},
-        {"swings", "swing_mean"},      {"score", "score_a"}, {"payoff", "payoff_a"},
+        {"swings", "swing_mean"},      {"score", "score_a"},           {"payoff", "payoff_a"},
     };
     for (int i = 0; i < COUNT_OF(pairs); i++)
         if (strcasecmp(pairs[i][0], name) == 0)
@@ -204,9 +207,10 @@ bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
         const struct match *match = &experiment->matches[row];
         const char *need = unmet_need(gauge, match);
         if (need)
-            return error_set(error, "%s needs a game %s, which %s is not%s", gauge->name, need,
-                             experiment->variants[match->variant].label,
-                             match_goes_by_payoffs(match) ? "; try payoff_a, payoff_first or seat_gap" : "");
+            return error_set(
+                error, "%s needs a game %s, which %s is not%s", gauge->name, need,
+                experiment->variants[match->variant].label,
+                match_goes_by_payoffs(match) ? "; try payoff_a, payoff_first or seat_gap" : "");
     }
     return true;
 }

@@ -161,8 +161,21 @@ static bool check_judging(struct plan_builder *builder, struct error *error)
     return opens;
 }
 
+/* Once for each game. */
+static void warn_of_variant(struct plan_builder *builder)
+{
+    const struct variant *variant = builder->variant;
+    const char *warning = variant_warning(variant);
+    if (warning && builder->notices &&
+        (*map_at(&builder->declared,
+                 hash_text(hash_text(0, warning), variant->game->about.name)))++ == 0)
+        fprintf(builder->notices, "warning: %s: %s\n", variant->spec, warning);
+}
+
 static bool check_variant(struct plan_builder *builder, struct error *error)
 {
+    if (!builder->is_checked)
+        warn_of_variant(builder);
     if (!builder->is_checked)
         builder->is_checked =
             declare_payoffs(builder, error) && check_judging(builder, error) &&

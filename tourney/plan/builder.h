@@ -22,8 +22,8 @@ struct plan_builder {
     struct agent_traits *traits;
     int trait_count;
     unsigned rounded_sizes; /* a bit for each size of table whose rounding was noticed */
-    struct map copies;   /* by what a match plays: how many do so besides the first */
-    struct map declared; /* games and algorithms whose measures are known, and their names */
+    struct map copies;      /* by what a match plays: how many do so besides the first */
+    struct map declared;    /* games and algorithms whose measures are known, and their names */
 };
 
 /* Declares the core's measures and the concepts, and reads the openings of the experiment's
@@ -37,7 +37,8 @@ const struct variant *plan_builder_variant(struct plan_builder *builder,
                                            const struct recipe *recipe, struct error *error);
 
 /* The trials of a match for which the user asked for so many: whole rotations, and whole pairs for
- * one seat. Says once for each size of table that they were rounded, at `node`, which may be NULL. */
+ * one seat. Says once for each size of table that they were rounded, at `node`, which may be NULL.
+ */
 int64_t plan_builder_round_trials(struct plan_builder *builder, int64_t trials, int seats,
                                   const struct node *node);
 

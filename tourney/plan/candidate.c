@@ -55,7 +55,8 @@ static bool check_measure(const struct config *config, const struct experiment *
     if (usable && gauge_check(gauge, untuned, error))
         return true;
     const struct node *tune = config_node(config, "tune");
-    return node_locate(goal->measure ? node_member(tune, goal->minimizes ? "minimize" : "maximize") : tune, error);
+    return node_locate(
+        goal->measure ? node_member(tune, goal->minimizes ? "minimize" : "maximize") : tune, error);
 }
 
 /* The fewest trials that are whole rotations in every match, and whole pairs. */
@@ -73,7 +74,8 @@ struct pace fixtures_pace(const struct goal *goal, const struct experiment *untu
     return goal_pace(goal, untuned->match_count, common_rotation(untuned));
 }
 
-static bool check_budget(const struct config *config, const struct experiment *untuned, struct error *error)
+static bool check_budget(const struct config *config, const struct experiment *untuned,
+                         struct error *error)
 {
     int fixtures = untuned->match_count;
     const struct goal *goal = &config->goal;
@@ -83,7 +85,9 @@ static bool check_budget(const struct config *config, const struct experiment *u
         return node_refuse(node, error,
                            "%d rounds of these games and opponents need at least %" PRId64
                            " trials; raise trials, or lower rounds",
-                           goal->rounds, (int64_t)common_rotation(untuned) * FEWEST_CANDIDATES * goal->rounds * fixtures);
+                           goal->rounds,
+                           (int64_t)common_rotation(untuned) * FEWEST_CANDIDATES * goal->rounds *
+                               fixtures);
     return (double)pace.candidates * goal->rounds * fixtures <= MAX_MATCHES ||
            node_refuse(node, error, "too many matches; tune on fewer games or opponents");
 }
@@ -122,6 +126,6 @@ bool goal_check(const struct config *config, const struct experiment *untuned, s
             return node_refuse(config->agents.node, error,
                                "%s is a game for one player, so list only the agent to tune",
                                untuned->variants[untuned->matches[row].variant].label);
-    return check_measure(config, untuned, gauge, error) &&
-           check_budget(config, untuned, error) && check_ends(config, untuned, error);
+    return check_measure(config, untuned, gauge, error) && check_budget(config, untuned, error) &&
+           check_ends(config, untuned, error);
 }

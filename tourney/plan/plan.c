@@ -21,9 +21,9 @@ struct planning {
     struct map seen; /* variants and agents, by name and recipe */
     int dropped;     /* combinations of the entry at hand */
 
-    struct combination *origins;  /* of each agent */
-    int challengers;              /* the agents of the first entry */
-    const struct recipe **played; /* each agent on the entry of `games` at hand */
+    struct combination *origins;                /* of each agent */
+    int challengers;                            /* the agents of the first entry */
+    const struct recipe **played;               /* each agent on the entry of `games` at hand */
     struct entrants_list tables[MAX_SEATS + 1]; /* by seats; made for the first game of so many */
 };
 
@@ -296,8 +296,9 @@ bool plan_expand(struct experiment *plan, const struct config *config, struct er
     const struct node *anchor = config_node(config, "anchor");
     bool done = plan_builder_open(&planning.builder, plan, config->registry, error);
     planning.builder.notices = config->notices;
-    done = done && add_agents(&planning) && add_variants(&planning) && check_named_tables(&planning) &&
-                check_bands(plan, config, error) && (!anchor || find_anchor(plan, anchor, error));
+    done = done && add_agents(&planning) && add_variants(&planning) &&
+           check_named_tables(&planning) && check_bands(plan, config, error) &&
+           (!anchor || find_anchor(plan, anchor, error));
     plan_builder_close(&planning.builder);
     map_free(&planning.seen);
     free(planning.origins);

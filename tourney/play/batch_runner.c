@@ -141,7 +141,7 @@ static enum trial_status follow_stored(struct batch_play *play, int64_t number)
 static enum trial_status measure(struct batch_play *play, struct trial_row *row)
 {
     struct trial *trial = play->trial;
-    struct traced_trial traced = {&trial->moves, trial->end, (int)trial->payoffs[0],
+    struct traced_trial traced = {&trial->moves, trial->end, trial->payoffs,
                                   seating_referee_seed(trial->seating, play->terms.stream)};
     enum trial_status status =
         referee_gather_notes(play->referee, trial, &traced, play->budget, play->error);

@@ -31,6 +31,7 @@ struct played_sums {
 struct measured_sums {
     struct sums length, branching, swings_plus_length, branching_plus_length;
     struct sums concepts[MAX_CONCEPTS];
+    struct sums seat_scores[MAX_SEATS];
 };
 
 /* Between batches, all its sums are zero. */
@@ -177,6 +178,8 @@ void batch_sums_add_measured(struct batch_sums *batch_sums, const struct trace *
         sums_add_integer(&measured->swings_plus_length, trace->swings + trace->length, 1);
     }
     concepts_add_trial(trace, measured->concepts);
+    for (int seat = 0; seat < trace->variant->players && trace->variant->players > 2; seat++)
+        sums_add(&measured->seat_scores[seat], formula_seat_score(trace, seat));
 }
 
 /* Each of these empties what it enters. */
@@ -251,6 +254,8 @@ static void settle_measured(struct batch_sums *batch_sums)
             enter(batch_sums, next.key, measured->concepts[next.concept]);
         measured->concepts[next.concept] = (struct sums){0};
     }
+    for (int seat = 0; seat < MAX_SEATS; seat++)
+        settle_sums(batch_sums, CONCEPT_SEAT_SCORE, seat, &measured->seat_scores[seat]);
     settle_histogram(batch_sums, MEASURE_SWINGS, &batch_sums->swings);
     settle_sums(batch_sums, MEASURE_MEASURED_LENGTH, SIDE_NONE, &measured->length);
     settle_sums(batch_sums, MEASURE_BRANCHING, SIDE_NONE, &measured->branching);

@@ -18,6 +18,8 @@ double student_width(double freedom)
     enum { STEPS = 12 };
     if (!(freedom >= 1))
         return NAN;
+    if (freedom < 2)
+        return 12.706204736174696; /* the transformation is poor for one */
     double root = Z_95;
     for (int step = 0; step < STEPS; step++)
         root = Z_95 / hill_factor(root * root, freedom);

@@ -1,5 +1,5 @@
 /* Student's t distribution, by Hill's transformation to the normal one. Its quantiles are right to
- * 0.1% from two degrees of freedom, and to 2% for one. */
+ * 0.4% for two degrees of freedom, and to 0.02% from three. */
 #ifndef MARATHON_TOURNEY_STATISTICS_STUDENT_H
 #define MARATHON_TOURNEY_STATISTICS_STUDENT_H
 

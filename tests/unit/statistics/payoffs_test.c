@@ -99,10 +99,11 @@ static bool covers(struct estimate estimate, double truth)
 
 TEST(students_distribution_agrees_with_its_tables)
 {
-    const double widths[][2] = {{2, 4.302653}, {5, 2.570582}, {15, 2.131450}, {1000, 1.962339}};
+    const double widths[][2] = {
+        {1, 12.706205}, {3, 3.182446}, {5, 2.570582}, {15, 2.131450}, {1000, 1.962339}};
     for (int i = 0; i < COUNT_OF(widths); i++)
-        assert_near(student_width(widths[i][0]) / widths[i][1], 1, 0.001);
-    assert_near(student_width(1) / 12.7062, 1, 0.02);
+        assert_near(student_width(widths[i][0]) / widths[i][1], 1, 0.0002);
+    assert_near(student_width(2) / 4.302653, 1, 0.004);
     assert_true(isnan(student_width(0)));
     assert_near(difference_p_value((struct difference){2.845340, 1, 20}), 0.01, 1e-5);
     assert_near(difference_p_value((struct difference){-7.0, 4, 60}), 0.000883, 1e-5);
@@ -171,8 +172,10 @@ TEST(intervals_of_payoffs_hold_the_truth_as_often_as_they_claim)
     const int rotations[] = {5, 25, 100};
     for (int i = 0; i < COUNT_OF(cases); i++) {
         for (int size = 0; size < COUNT_OF(rotations); size++) {
-            double coverage = payoff_coverage(cases[i].world, cases[i].truth, rotations[size], 1000);
-            print_message("payoff, %s, %d rotations: %.3f\n", cases[i].name, rotations[size], coverage);
+            double coverage =
+                payoff_coverage(cases[i].world, cases[i].truth, rotations[size], 1000);
+            print_message("payoff, %s, %d rotations: %.3f\n", cases[i].name, rotations[size],
+                          coverage);
             assert_true(coverage >= 0.93);
             assert_true(coverage <= 0.985 || cases[i].world.model != CHIPS);
         }
@@ -212,7 +215,8 @@ TEST(ratings_find_plackett_luce_strengths_and_their_intervals_hold_them)
             pool_free(&pool);
             experiment_close(&league);
         }
-        print_message("rating, %s: %.3f; mean %.1f\n", names[model], covered / (5.0 * RUNS), mean_of_best);
+        print_message("rating, %s: %.3f; mean %.1f\n", names[model], covered / (5.0 * RUNS),
+                      mean_of_best);
         assert_near(mean_of_best, ELO_PER_LOGIT, 6);
         assert_near(covered / (5.0 * RUNS), 0.955, 0.025);
     }

@@ -81,7 +81,8 @@ TEST(the_referee_values_by_playouts_and_keeps_its_margin)
     const double values[] = {0.25, -0.26, 0.25, 0.26};
     const int leaders[] = {PLAYER_NONE, 1, 1, 0};
     for (int i = 0; i < COUNT_OF(values); i++) {
-        assert_int_equal(referee_judge_lead(&referee, start, values[i], &lead), i == 3);
+        assert_int_equal(
+            referee_judge_lead(&referee, start, (double[]){values[i], -values[i]}, &lead), i == 3);
         assert_int_equal(lead.leader, leaders[i]);
     }
     variant_close(variant);

@@ -78,7 +78,7 @@ TEST(a_failed_trial_shows_its_moves_even_if_it_crashes)
         assert_non_null(stage.replay.steps[2].state);
         assert_null(stage.replay.steps[3].state);
         assert_string_equal(stage.replay.steps[3].text, "m3");
-        assert_true(isnan(stage.replay.steps[2].value));
+        assert_true(isnan(stage.replay.steps[2].values[0]));
         stage_close(&stage);
     }
 }
