@@ -33,7 +33,8 @@ static int toy_player(const void *rules, const void *state)
 static bool toy_open(struct variant *variant, struct error *error)
 {
     const struct toy_options *options = variant->options;
-    variant->steps = (struct game_steps){.start = toy_start, .player = toy_player};
+    variant->steps =
+        (struct game_steps){.start = toy_start, .player = toy_player, .outcome = toy_player};
     variant->state_size = 1;
     variant->max_moves = 1;
     variant->players = options->alone ? 1 : 2;

@@ -239,7 +239,7 @@ static bool next_choice(const struct expansion *expansion, const struct selectio
 
 static bool add_listed(struct expansion *expansion, const struct node *names, struct error *error)
 {
-    struct selection selections[MAX_SEATS];
+    struct selection selections[MAX_SEATS] = {0};
     struct entrants choice = {0};
     for (int i = 0; i < names->count; i++) {
         if (!select_agents(expansion, &names->items[i], &selections[i], error))
