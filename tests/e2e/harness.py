@@ -1,6 +1,7 @@
 """What the end-to-end tests share. Each test runs in an empty folder of its own."""
 
 import os
+import re
 import subprocess
 import time
 import zlib
@@ -15,6 +16,11 @@ MARATHON = Path(os.environ.get("MARATHON", ROOT / "build/marathon"))
 BUILD = MARATHON.parent
 
 
+def as_if_idle(said):
+    """Without the warning that a run rightly gives when other tests take its CPUs."""
+    return re.sub(r"marathon: warning: on \S+, the workers get only .*\n", "", said)
+
+
 def marathon(*words, code=0, env=None, stdin=None, timeout=180):
     """Runs the program, and checks its exit code unless `code` is None."""
     done = subprocess.run(
@@ -25,6 +31,7 @@ def marathon(*words, code=0, env=None, stdin=None, timeout=180):
         timeout=timeout,
         env={**os.environ, **(env or {})},
     )
+    done.stderr = as_if_idle(done.stderr)
     assert code is None or done.returncode == code, f"exit {done.returncode}\n{done.stderr}"
     return done
 

@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import BUILD, MARATHON, ROOT, marathon, need, wait_until, write
+from harness import BUILD, MARATHON, ROOT, as_if_idle, marathon, need, wait_until, write
 from running import MPIRUN_ENV, Run, send
 
 UNSHARE = "unshare --net --mount --uts --pid --fork --mount-proc --kill-child".split()
@@ -68,6 +68,7 @@ class Machine:
             timeout=180,
             env=self.env,
         )
+        done.stderr = as_if_idle(done.stderr)
         assert code in (None, done.returncode), f"exit {done.returncode}\n{done.stderr}"
         return done
 

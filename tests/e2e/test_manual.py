@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, write
+from harness import BUILD, ROOT, as_if_idle, write
 from machines import Network, start_ssh
 from running import MPIRUN_ENV
 from slurm import Cluster
@@ -145,7 +145,7 @@ def test_a_guide_prints_what_it_shows(guide, tmp_path_factory):
             timeout=600,
             env={**env, "PATH": path, "PYTHONPATH": str(ROOT / "python"), "COLUMNS": "100"},
         )
-    pieces = done.stdout.split(NEXT)
+    pieces = as_if_idle(done.stdout).split(NEXT)
     assert commands and len(pieces) == 2 * len(commands) + 1, done.stdout
     following = [command["line"] for command in commands[1:]] + [""]
     wrong = []
