@@ -52,6 +52,15 @@ static inline uint64_t cards_draw_some(uint64_t *cards, int count, struct rng *r
     return before ^ *cards;
 }
 
+/* Takes one of `size` out of a list, each as likely. That is quicker than drawing from a set. */
+PLAYOUT_INLINE int cards_take(move_t *list, uint32_t size, uint64_t *dice)
+{
+    uint32_t index = dice_roll(dice, size);
+    move_t card = list[index];
+    list[index] = list[size - 1];
+    return (int)card;
+}
+
 /* The letter of a rank, in a poker deck that has `count` of them and ends with the king. */
 static inline char cards_poker_rank(int rank, int count)
 {

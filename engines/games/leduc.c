@@ -20,31 +20,36 @@ static const struct param leduc_params[] = {
     PARAM_INT(struct leduc, players, 2, 2, MAX_SEATS, "seats at the table"),
 };
 
+/* Apart from the arrays, so that a playout can hold it in registers. */
+struct betting {
+    int player;
+    unsigned deck; /* the cards that are not known to be dealt */
+    int dealt, round;
+    unsigned in; /* a bit for each seat that has not folded */
+    int level;   /* what a seat must have paid to stay in */
+    int raises;
+    int due;  /* the seats that have yet to act in this round */
+    int left; /* the seats that are in */
+};
+
 struct leduc_state {
     uint64_t actions[ROUNDS]; /* each move plus 1, the newest in the lowest bits */
+    struct betting betting;
     int16_t cards[MAX_SEATS];
     uint8_t paid[MAX_SEATS];
-    uint32_t deck; /* the cards that are not known to be dealt */
-    int16_t table, player;
-    uint8_t dealt, round;
-    uint8_t in;    /* a bit for each seat that has not folded */
-    uint8_t level; /* what a seat must have paid to stay in */
-    uint8_t raises;
-    uint8_t due;  /* the seats that have yet to act in this round */
-    uint8_t left; /* the seats that are in */
-    uint8_t unused;
+    int table;
 };
 
 static void leduc_start(const void *rules, void *state)
 {
     int players = ((const struct leduc *)rules)->players;
     struct leduc_state *now = state;
-    *now = (struct leduc_state){.deck = cards_first(SUITS * (players + 1)),
-                                .table = CARD_UNKNOWN,
-                                .player = PLAYER_CHANCE,
-                                .in = cards_first(players),
-                                .level = ANTE,
-                                .left = players};
+    *now = (struct leduc_state){.table = CARD_UNKNOWN};
+    now->betting = (struct betting){.player = PLAYER_CHANCE,
+                                    .deck = cards_first(SUITS * (players + 1)),
+                                    .in = cards_first(players),
+                                    .level = ANTE,
+                                    .left = players};
     memset(now->cards, CARD_UNKNOWN, sizeof now->cards);
     memset(now->paid, ANTE, (size_t)players);
 }
@@ -52,86 +57,96 @@ static void leduc_start(const void *rules, void *state)
 static inline int leduc_player(const void *rules, const void *state)
 {
     (void)rules;
-    return ((const struct leduc_state *)state)->player;
+    return ((const struct leduc_state *)state)->betting.player;
 }
 
-/* A seat's legal moves lie next to each other. */
-static inline move_t first_action(const struct leduc_state *now)
+/* A seat's legal moves lie next to each other. After a raise, whoever moves faces it. */
+static inline move_t first_action(const struct betting *betting)
 {
-    return now->paid[now->player] < now->level ? MOVE_FOLD : MOVE_CALL;
+    return betting->raises ? MOVE_FOLD : MOVE_CALL;
 }
 
-static inline int action_count(const struct leduc_state *now)
+static inline uint32_t action_count(const struct betting *betting)
 {
-    return MOVE_RAISE + (now->raises < MOST_RAISES) - (int)first_action(now);
+    return MOVE_RAISE + (betting->raises < MOST_RAISES) - first_action(betting);
 }
 
 static inline int leduc_legal(const void *rules, const void *state, move_t *moves)
 {
     (void)rules;
-    const struct leduc_state *now = state;
-    if (now->player == PLAYER_CHANCE)
-        return cards_list(now->deck, MOVE_CARDS, moves);
+    const struct betting *betting = &((const struct leduc_state *)state)->betting;
+    if (betting->player == PLAYER_CHANCE)
+        return cards_list(betting->deck, MOVE_CARDS, moves);
     for (move_t i = 0; i < MOVE_CARDS; i++)
-        moves[i] = first_action(now) + i;
-    return action_count(now);
+        moves[i] = first_action(betting) + i;
+    return (int)action_count(betting);
 }
 
 static inline int next_in(unsigned in, int seat)
 {
-    unsigned later = in & ~1U << seat;
-    return __builtin_ctz(later ? later : in);
+    return __builtin_ctz((in | in << MAX_SEATS) & ~1U << seat) % MAX_SEATS;
 }
 
-PLAYOUT_INLINE int deal(const struct leduc *leduc, struct leduc_state *now, int card)
+PLAYOUT_INLINE int deal(const struct leduc *leduc, struct leduc_state *now, struct betting *betting,
+                        int card)
 {
-    now->deck &= ~cards_one(card);
-    if (now->round)
-        now->table = (int16_t)card;
+    betting->deck &= ~cards_one(card);
+    if (betting->round)
+        now->table = card;
     else
-        now->cards[now->dealt++] = (int16_t)card;
-    if (now->dealt < leduc->players)
+        now->cards[betting->dealt++] = (int16_t)card;
+    if (betting->dealt < leduc->players)
         return PLAYER_CHANCE;
-    now->due = now->left;
-    return now->player = (int16_t)__builtin_ctz(now->in);
+    betting->due = betting->left;
+    return betting->player = __builtin_ctz(betting->in);
 }
 
 /* Sums in place of branches, since a random move cannot be predicted. */
-PLAYOUT_INLINE int act(struct leduc_state *now, move_t move)
+PLAYOUT_INLINE int act(uint8_t *paid, struct betting *betting, move_t move)
 {
-    int seat = now->player;
+    int seat = betting->player;
     int folds = move == MOVE_FOLD;
     int raises = move == MOVE_RAISE;
-    now->actions[now->round] = now->actions[now->round] << ACTION_BITS | (move + 1);
-    now->raises += raises;
-    now->level += raises * (now->round ? SECOND_RAISE : FIRST_RAISE);
-    now->paid[seat] += !folds * (now->level - now->paid[seat]);
-    now->in ^= folds << seat;
-    now->left -= folds;
-    now->due += raises * (now->left - now->due) - 1;
-    if (now->due > 0)
-        return now->player = (int16_t)next_in(now->in, seat);
-    if (now->left == 1 || now->round == ROUNDS - 1)
-        return now->player = PLAYER_NONE;
-    now->round++;
-    now->raises = 0;
-    return now->player = PLAYER_CHANCE;
+    betting->raises += raises;
+    betting->level += raises * (betting->round ? SECOND_RAISE : FIRST_RAISE);
+    paid[seat] += !folds * (betting->level - paid[seat]);
+    betting->in ^= (unsigned)folds << seat;
+    betting->left -= folds;
+    betting->due += raises * (betting->left - betting->due) - 1;
+    if (betting->due > 0)
+        return betting->player = next_in(betting->in, seat);
+    if (betting->left == 1 || betting->round == ROUNDS - 1)
+        return betting->player = PLAYER_NONE;
+    betting->round++;
+    betting->raises = 0;
+    return betting->player = PLAYER_CHANCE;
 }
 
 static int leduc_apply(const void *rules, void *state, move_t move)
 {
-    return move < MOVE_CARDS ? act(state, move) : deal(rules, state, (int)move - MOVE_CARDS);
+    struct leduc_state *now = state;
+    if (move >= MOVE_CARDS)
+        return deal(rules, now, &now->betting, (int)move - MOVE_CARDS);
+    uint64_t *actions = &now->actions[now->betting.round];
+    *actions = *actions << ACTION_BITS | (move + 1);
+    return act(now->paid, &now->betting, move);
 }
 
 static int leduc_finish(const void *rules, void *state, struct rng *rng)
 {
     struct leduc_state *now = state;
+    struct betting betting = now->betting;
     uint64_t dice = dice_seeded(rng_next(rng));
-    for (int player = now->player; player != PLAYER_NONE;)
-        if (player == PLAYER_CHANCE)
-            player = deal(rules, now, __builtin_ctzll(word_draw(now->deck, &dice)));
-        else
-            player = act(now, first_action(now) + dice_roll(&dice, (uint32_t)action_count(now)));
+    move_t deck[MOST_CARDS] = {0};
+    uint32_t size = (uint32_t)cards_list(betting.deck, 0, deck);
+    while (betting.player != PLAYER_NONE) {
+        while (betting.player == PLAYER_CHANCE)
+            deal(rules, now, &betting, cards_take(deck, size--, &dice));
+        while (betting.player >= 0)
+            act(now->paid, &betting,
+                first_action(&betting) + dice_roll(&dice, action_count(&betting)));
+    }
+    now->betting.in = betting.in;
     return PLAYER_NONE;
 }
 
@@ -139,7 +154,7 @@ static int leduc_finish(const void *rules, void *state, struct rng *rng)
 static inline int strength(const struct leduc_state *now, int seat)
 {
     int rank = now->cards[seat] / SUITS;
-    return (now->in >> seat & 1) * (1 + rank + MOST_CARDS * (rank == now->table / SUITS));
+    return (now->betting.in >> seat & 1) * (1 + rank + MOST_CARDS * (rank == now->table / SUITS));
 }
 
 static void leduc_payoffs(const void *rules, const void *state, double payoffs[MAX_SEATS])
@@ -155,9 +170,8 @@ static void leduc_payoffs(const void *rules, const void *state, double payoffs[M
     }
     for (int seat = 0; seat < players; seat++)
         winners += strengths[seat] == best;
-    double share = (double)pot / winners;
     for (int seat = 0; seat < players; seat++)
-        payoffs[seat] = (strengths[seat] == best) * share - now->paid[seat];
+        payoffs[seat] = (double)(pot & -(strengths[seat] == best)) / winners - now->paid[seat];
 }
 
 static uint64_t leduc_hash(const void *rules, const void *state)
@@ -194,12 +208,12 @@ static void leduc_print(const void *rules, const void *state, FILE *out)
     for (int seat = 0; seat < leduc->players; seat++)
         fprintf(out, "%-8s %s  has paid %d%s\n", kit_seat_name(seat),
                 name_of(leduc, now->cards[seat], name), now->paid[seat],
-                now->in >> seat & 1 ? "" : ", and folded");
+                now->betting.in >> seat & 1 ? "" : ", and folded");
     if (now->table != CARD_UNKNOWN)
         fprintf(out, "%-8s %s\n", "Table", name_of(leduc, now->table, name));
     for (int round = 0; round < ROUNDS; round++)
         print_round(now->actions[round], round, out);
-    kit_print_table_status(rules, state, now->player, leduc->players, leduc_payoffs, out);
+    kit_print_table_status(rules, state, now->betting.player, leduc->players, leduc_payoffs, out);
 }
 
 static void leduc_move_text(const void *rules, const void *state, move_t move,
@@ -216,7 +230,7 @@ static bool leduc_move_parse(const void *rules, const void *state, const char *t
 {
     (void)rules;
     *out = strcasecmp(text, "bet") == 0 ? MOVE_RAISE : MOVE_CALL;
-    return ((const struct leduc_state *)state)->raises == 0 &&
+    return ((const struct leduc_state *)state)->betting.raises == 0 &&
            (*out == MOVE_RAISE || strcasecmp(text, "check") == 0);
 }
 
@@ -224,9 +238,9 @@ static void leduc_observe(const void *rules, void *state, int seat)
 {
     (void)rules;
     struct leduc_state *now = state;
-    for (int other = 0; other < now->dealt; other++) {
+    for (int other = 0; other < now->betting.dealt; other++) {
         if (other != seat) {
-            now->deck |= cards_one(now->cards[other]);
+            now->betting.deck |= cards_one(now->cards[other]);
             now->cards[other] = CARD_UNKNOWN;
         }
     }
@@ -236,18 +250,18 @@ static void leduc_resample(const void *rules, void *state, int seat, struct rng 
 {
     (void)rules;
     struct leduc_state *now = state;
-    uint64_t deck = now->deck;
-    for (int other = 0; other < now->dealt; other++)
+    uint64_t deck = now->betting.deck;
+    for (int other = 0; other < now->betting.dealt; other++)
         if (other != seat)
             now->cards[other] = (int16_t)cards_draw(&deck, rng);
-    now->deck = (uint32_t)deck;
+    now->betting.deck = (uint32_t)deck;
 }
 
 static bool leduc_sees(const void *rules, const void *state, move_t move, int seat)
 {
     (void)rules;
     const struct leduc_state *now = state;
-    return move < MOVE_CARDS || now->round || now->dealt == seat;
+    return move < MOVE_CARDS || now->betting.round || now->betting.dealt == seat;
 }
 
 static bool leduc_open(struct variant *variant, struct error *error)

@@ -21,9 +21,10 @@ static void derive_players(const struct variant *variant, float *values)
     set(values, "Alternating", !variant->simultaneous);
     set(values, "Simultaneous", variant->simultaneous);
     set(values, "Stochastic", variant->has_chance);
-    set(values, "HiddenInformation", variant->steps.view && !variant->simultaneous);
+    set(values, "HiddenInformation", variant_hides(variant) && !variant->simultaneous);
     set(values, "NumPlayers", variant->players);
-    set(values, alone ? "Solitaire" : "TwoPlayer", true);
+    set(values, "Solitaire", alone);
+    set(values, "TwoPlayer", variant->players == 2);
     set(values, "PlanningPuzzle", alone);
 }
 
@@ -116,7 +117,7 @@ static void derive_start(const struct variant *variant, float *values, struct po
     const void *start = variant_new_state(variant, pool);
     if (steps->player(variant->rules, start) == PLAYER_FAILED)
         return;
-    double points[2] = {0, 0};
+    double points[MAX_SEATS] = {0};
     if (steps->score)
         steps->score(variant->rules, start, points);
     set(values, "InitialScore", variant->players == 2 && points[0] != points[1]);

@@ -156,15 +156,11 @@ static int hearts_apply(const void *rules, void *state, move_t move)
     }
 }
 
-/* Deals the rest by shuffling a list, which is quicker than drawing from a set. */
 static void deal_at_random(struct hearts_state *now, uint64_t *dice)
 {
     move_t deck[DECK] = {0};
-    for (int left = cards_list(undealt(now), 0, deck); left > 0; left--) {
-        uint32_t index = dice_roll(dice, (uint32_t)left);
-        now->hands[(unsigned)(DECK - left) % SEATS] |= cards_one((int)deck[index]);
-        deck[index] = deck[left - 1];
-    }
+    for (uint32_t left = (uint32_t)cards_list(undealt(now), 0, deck); left > 0; left--)
+        now->hands[(DECK - left) % SEATS] |= cards_one(cards_take(deck, left, dice));
     end_deal(now);
 }
 
