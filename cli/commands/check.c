@@ -9,6 +9,7 @@
 #include "tourney/plan/estimate.h"
 #include "tourney/plan/plan.h"
 #include "tourney/plan/probe.h"
+#include "tourney/play/openings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +86,26 @@ static void print_work(const struct store *store, const char *output, int most)
     list_open_matches(store, most);
 }
 
+static void print_reuse(const struct store *store)
+{
+    const struct experiment *plan = &store->experiment;
+    int64_t count = openings_count(&plan->settings, &store->inputs);
+    for (int row = 0; row < plan->match_count && count > 0; row++) {
+        const struct match *match = &plan->matches[row];
+        if (!match->active || match->target <= count * match->seats)
+            continue;
+        char numbers[3][NUMBER_TEXT_SIZE];
+        printf("The %s opening%s out after %s of a match's %s trials, and then come%s again%s\n",
+               text_from_count(count, numbers[0]), count == 1 ? " runs" : "s run",
+               text_from_count(count * match->seats, numbers[1]),
+               text_from_count(match->target, numbers[2]), count == 1 ? "s" : "",
+               plan->settings.opening_plies > 0
+                   ? ", with new random moves."
+                   : ".\nIf the agents then repeat their games, those add no evidence.");
+        return;
+    }
+}
+
 static bool print_cost(struct call *call, const struct store *store)
 {
     struct cost cost;
@@ -137,9 +158,11 @@ static bool check_config(struct call *call, const char *path)
         resumption.path = NULL;
     }
     valid = valid && store_resume(&store, call->registry, &resumption, &call->error) &&
-            experiment_probe(plan, call->registry, &(struct budget){0}, &call->error);
+            experiment_probe(&store.experiment, call->registry, &(struct budget){0}, &call->error);
     if (valid)
         print_work(&store, output, call_text(call, "--all") ? ANY_NUMBER : MATCHES_LISTED);
+    if (valid)
+        print_reuse(&store);
     valid = valid && print_cost(call, &store);
     store_close(&store);
     return valid;

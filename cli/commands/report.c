@@ -141,9 +141,9 @@ static int recall_inactive(struct experiment *experiment)
     int count = 0;
     for (int row = 0; row < experiment->match_count; row++) {
         struct match *match = &experiment->matches[row];
-        bool recalled = !match->active && match->progress.outcomes.trials > 0;
-        match->active |= recalled;
-        count += recalled;
+        match->recalled = !match->active && match->progress.outcomes.trials > 0;
+        match->active |= match->recalled;
+        count += match->recalled;
     }
     return count;
 }

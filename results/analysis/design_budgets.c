@@ -99,7 +99,8 @@ static void describe_series(struct row *rows, size_t count, const struct design 
                             int64_t series)
 {
     for (struct row *row = rows; row < rows + count; row++) {
-        const struct outcomes *outcomes = &row->match->progress.outcomes;
+        struct outcomes distinct = repeats_left_out(&row->match->progress);
+        const struct outcomes *outcomes = &distinct;
         struct band_standing standing =
             band_judge(&design->fair, &design->first_score, design->experiment, row->match, 1);
         row->series = series;

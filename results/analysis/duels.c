@@ -43,8 +43,10 @@ struct selection selection_of_active(const struct experiment *experiment, struct
         p_values[row] = NAN;
         if (match->active)
             rows[count++] = row;
-        if (match->active && match_is_contest(match))
-            p_values[row] = outcomes_p_value(&match->progress.outcomes, &experiment->settings.stop);
+        if (match->active && match_is_contest(match)) {
+            struct outcomes outcomes = repeats_left_out(&match->progress);
+            p_values[row] = outcomes_p_value(&outcomes, &experiment->settings.stop);
+        }
         if (match->active && match_is_payoff_contest(match))
             p_values[row] = match_payoff_p_value(match, &experiment->settings.stop);
     }

@@ -83,7 +83,7 @@ static void fill_identity(struct row *row, const struct experiment *experiment,
     row->agent_b = match->agents[1];
     row->spec_a = match->played[0]->spec;
     row->spec_b = match->seats > 1 ? match->played[1]->spec : "";
-    row->active = match->active;
+    row->active = match->active && !match->recalled;
     row->status = match_status_name(status);
     row->reproducible = match->reproducible;
     row->llr = match->progress.judgement.llr;
@@ -140,7 +140,8 @@ static const char *note_on(const struct row *row, const struct sample *pairs, en
 static void fill_two_players(struct row *row, const struct experiment *experiment,
                              const struct match *match, const struct outcomes *outcomes)
 {
-    struct sample pairs = outcomes_pairs(outcomes);
+    struct outcomes distinct = match_outcomes(match, 0);
+    struct sample pairs = outcomes_pairs(&distinct);
     row->wins_b = outcomes_count(outcomes, -1);
     row->wins_first = outcomes->results[0][2] + outcomes->results[1][0];
     row->wins_second = outcomes->results[0][0] + outcomes->results[1][2];
@@ -148,7 +149,7 @@ static void fill_two_players(struct row *row, const struct experiment *experimen
     row->win_pct_b = percentage(row->wins_b, row->trials);
     if (match->has_stakes)
         return; /* scores and Elo would count trials won, whatever each was worth */
-    row->score_first = outcomes_first_score(outcomes);
+    row->score_first = outcomes_first_score(&distinct);
     row->pairs_0 = pairs.counts[0];
     row->pairs_1 = pairs.counts[1];
     row->pairs_2 = pairs.counts[2];
@@ -158,10 +159,12 @@ static void fill_two_players(struct row *row, const struct experiment *experimen
     row->elo_normalized = sample_normalized_elo(&pairs).value;
     row->los = sample_los(&pairs);
     if (row->trials > 0)
-        row->los_decisive = decisive_los(row->wins_a, row->wins_b);
-    row->note = note_on(row, &pairs, match->progress.judgement.verdict);
+        row->los_decisive =
+            decisive_los(outcomes_count(&distinct, 1), outcomes_count(&distinct, -1));
+    row->note = match->progress.repeats ? "trials repeat, so only the distinct openings count"
+                                        : note_on(row, &pairs, match->progress.judgement.verdict);
     if (match_is_contest(match))
-        row->p_value = outcomes_p_value(outcomes, &experiment->settings.stop);
+        row->p_value = outcomes_p_value(&distinct, &experiment->settings.stop);
 }
 
 /* Its wins are those of the whole rotations. */
@@ -181,7 +184,8 @@ struct table matches_table(const struct selection *selection)
     struct records records = records_open(&table, fields, COUNT_OF(fields));
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        struct outcomes outcomes = match_outcomes(match, 0);
+        struct outcomes outcomes =
+            outcomes_seen_by(&match->progress.outcomes, match->order.side_of[0]);
         struct row row = {0};
         records_blank(&records, &row);
         fill_identity(&row, selection->experiment, match, &table.pool);

@@ -1,5 +1,6 @@
 #include "results/report/appendix.h"
 
+#include "base/map.h"
 #include "base/text.h"
 #include "base/version.h"
 
@@ -89,8 +90,10 @@ static void print_settings(struct appendix *appendix, const char *where)
     add(appendix, "trials a match", counted(settings->trials, "at most", "at most", pool));
     add(appendix, "stopped early", describe_stop(&settings->stop, pool));
     add(appendix, "openings",
-        pool_format(pool, "%s%s%s", book ? book->name : "", book ? ", then " : "",
-                    counted(settings->opening_plies, "random ply", "random plies", pool)));
+        !settings_have_openings(settings)
+            ? "none"
+            : pool_format(pool, "%s%s%s", book ? book->name : "", book ? ", then " : "",
+                          counted(settings->opening_plies, "random ply", "random plies", pool)));
     add(appendix, "capped after", counted(settings->max_plies, "ply", "plies", pool));
     if (settings->measured > 0)
         add(appendix, "referee",
@@ -110,15 +113,18 @@ static const char *describe_recipe(const struct recipe *recipe, struct pool *poo
     return text;
 }
 
-/* An identity names each file, program and plugin by its hash. */
-static void add_hashes(struct appendix *appendix, const struct listing *listing)
+/* An outside engine's pinned spec seals each of its files, as HASH:STAMP:PATH. */
+static void add_sealed_files(struct appendix *appendix, const struct recipe *agent)
 {
-    enum { LENGTH = SHA256_TEXT_SIZE - 1 };
-    for (const char *at = listing->recipe->identity; *at;) {
+    enum { HASH = SHA256_TEXT_SIZE - 1, STAMP = 16 };
+    for (const char *at = agent->pinned; *at;) {
         size_t length = strspn(at, "0123456789abcdef");
-        const char *hash = pool_span(appendix->pool, at, length);
-        if (length == LENGTH && !inputs_find(&appendix->store->inputs, hash))
-            add(appendix, "", pool_format(appendix->pool, "code with SHA-256 %s", hash));
+        if (length == HASH && at[HASH] == ':' && strcspn(at + HASH + 1, ":") == STAMP &&
+            at[HASH + 1 + STAMP]) {
+            const char *path = at + HASH + STAMP + 2;
+            const char *name = basename(pool_span(appendix->pool, path, strcspn(path, " ,\"")));
+            add(appendix, "", pool_format(appendix->pool, "%s sha256:%.*s", name, HASH, at));
+        }
         at += length ? length : 1;
     }
 }
@@ -132,7 +138,6 @@ static void print_variants(struct appendix *appendix)
         const struct listing *variant =
             &appendix->selection->experiment->variants[selection_match(&parts[i], 0)->variant];
         add(appendix, variant->label, describe_recipe(variant->recipe, appendix->pool));
-        add_hashes(appendix, variant);
     }
     print_part(appendix, "variant", "rules");
 }
@@ -150,7 +155,11 @@ static void print_agents(struct appendix *appendix)
             int agent = match->agents[entrant];
             const char *spec = match->played[entrant]->spec;
             bool is_new = !overrides[agent] || last_variants[agent] != match->variant;
-            overrides[agent] = overrides[agent] ? overrides[agent] : "";
+            if (!overrides[agent]) {
+                const char *name =
+                    experiment_engine_name(experiment, match->played[entrant]->identity);
+                overrides[agent] = name ? pool_format(pool, "; calls itself %s", name) : "";
+            }
             last_variants[agent] = match->variant;
             if (is_new && strcmp(spec, experiment->agents[agent].recipe->spec) != 0)
                 overrides[agent] = pool_format(pool, "%s; on %s: %s", overrides[agent],
@@ -163,23 +172,53 @@ static void print_agents(struct appendix *appendix)
             continue;
         add(appendix, listing->label,
             pool_format(pool, "%s%s", describe_recipe(listing->recipe, pool), overrides[agent]));
-        add_hashes(appendix, listing);
+        add_sealed_files(appendix, listing->recipe);
     }
     print_part(appendix, "agent", "algorithm");
+}
+
+static void add_file(struct appendix *appendix, const char *name, const char *sha256)
+{
+    add(appendix, name, pool_format(appendix->pool, "sha256:%s", sha256));
 }
 
 static void print_files(struct appendix *appendix)
 {
     const struct store *store = appendix->store;
-    char *sha256 = pool_alloc(appendix->pool, SHA256_TEXT_SIZE, 1);
+    char sha256[SHA256_TEXT_SIZE];
     sha256_of_bytes(store->experiment.config, strlen(store->experiment.config), sha256);
     if (*store->experiment.config)
-        add(appendix, "the config", sha256);
+        add_file(appendix, "the config", sha256);
     for (int i = 0; i < store->inputs.count; i++)
-        add(appendix, store->inputs.items[i]->name, store->inputs.items[i]->sha256);
+        add_file(appendix, store->inputs.items[i]->name, store->inputs.items[i]->sha256);
     for (int i = 0; i < store->plugin_count; i++)
-        add(appendix, basename(store->plugins[i].path), store->plugins[i].sha256);
-    print_part(appendix, "file", "SHA-256");
+        add_file(appendix, basename(store->plugins[i].path), store->plugins[i].sha256);
+    print_part(appendix, "file", "hash");
+}
+
+/* Hosts that are alike but for their names share a line. */
+static void add_machines(struct appendix *appendix, const char *machines)
+{
+    struct map counts = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        char *rest = NULL;
+        for (char *line = strtok_r(pool_text(appendix->pool, machines), "\n", &rest); line;
+             line = strtok_r(NULL, "\n", &rest)) {
+            char *facts = strchrnul(line, '\t');
+            int *count = map_at(&counts, hash_text(0, facts));
+            *count += pass == 0;
+            if (pass == 0 || *count == 0)
+                continue;
+            const char *text = counted(*count, "host", "hosts", appendix->pool);
+            char *more = NULL;
+            for (char *fact = strtok_r(facts, "\t", &more); fact;
+                 fact = strtok_r(NULL, "\t", &more))
+                text = pool_format(appendix->pool, "%s; %s", text, fact);
+            add(appendix, "", text);
+            *count = 0;
+        }
+    }
+    map_free(&counts);
 }
 
 static void print_launches(struct appendix *appendix)
@@ -188,6 +227,7 @@ static void print_launches(struct appendix *appendix)
         const struct launch_record *launch = &appendix->store->launches[i];
         add(appendix, launch->started,
             pool_format(appendix->pool, "Marathon %s on %s", launch->version, launch->hosts));
+        add_machines(appendix, launch->machines);
     }
     print_part(appendix, "launch", "played by");
 }

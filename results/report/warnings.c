@@ -1,6 +1,7 @@
 /* Each kind of warning names its first few matches, and counts the rest. */
 #include "engines/external/timing.h"
 #include "results/report/printers.h"
+#include "results/report/repeats.h"
 #include "results/report/sheet.h"
 #include "results/report/summary.h"
 #include "tourney/count/count.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMED = 3, FEWEST_TO_JUDGE = 6, MOST_ADVISED_PLAYOUTS = 10000 };
+enum { MOST_NAMED = 3, MOST_ADVISED_PLAYOUTS = 10000 };
 
 struct scene {
     const struct experiment *experiment;
@@ -23,18 +24,12 @@ struct warning {
     /* What is wrong with a match, or NULL. */
     const char *(*find)(struct scene *scene, int row);
     const char *advice;
+    const char *(*advise)(const struct experiment *experiment, struct pool *pool); /* instead */
 };
 
 static const char *find_repeats(struct scene *scene, int row)
 {
-    const struct match *match = &scene->experiment->matches[row];
-    int64_t trials = match->progress.outcomes.trials;
-    double share = match_distinct_share(match);
-    if (trials < FEWEST_TO_JUDGE || !(share < 0.5))
-        return NULL;
-    int seen = trials < FINGERPRINTED_TRIALS ? (int)trials : FINGERPRINTED_TRIALS;
-    return pool_format(&scene->pool, "most trials repeat each other (%.0f distinct in %s%d)",
-                       share * seen, seen < trials ? "the first " : "", seen);
+    return repeats_describe(scene->experiment, &scene->experiment->matches[row], &scene->pool);
 }
 
 static const char *find_forfeits(struct scene *scene, int row)
@@ -119,9 +114,7 @@ static const char *find_failure(struct scene *scene, int row)
 }
 
 static const struct warning warnings[] = {
-    {find_repeats,
-     "Repeats say little about strength elsewhere in the game. Set opening_plies = 4, "
-     "say, for random openings."},
+    {find_repeats, .advise = repeats_advice},
     {find_capped, "A capped trial counts as a draw. Raise max_plies to play them out."},
     {find_time_losses, "Those are real losses. If the hosts were busy, raise clock_margin, or see "
                        "--table hosts."},
@@ -147,8 +140,9 @@ static void warn(struct scene *scene, const struct warning *warning, FILE *out)
     if (count > MOST_NAMED)
         fprintf(out, "warning: and likewise in %s\n",
                 counted(count - MOST_NAMED, "more match", "more matches", &scene->pool));
-    if (count > 0 && warning->advice)
-        fprintf(out, "  %s\n", warning->advice);
+    if (count > 0 && (warning->advice || warning->advise))
+        fprintf(out, "  %s\n",
+                warning->advice ? warning->advice : warning->advise(experiment, &scene->pool));
 }
 
 static const char *quote_for_shell(const char *path, struct pool *pool)

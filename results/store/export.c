@@ -72,6 +72,7 @@ static bool write_file(struct store *store, const char *temporary, const char *p
     attachments_write(&hdf, store);
     progress_write(&hdf, experiment);
     tallies_write(&hdf, experiment);
+    repeats_write(&hdf, experiment);
     if (store->tuning.column_count > 0)
         hdf_write_table(&hdf, "/tuning", &store->tuning);
     bool rows_read = trials_write(&hdf, experiment, store->sources);

@@ -36,6 +36,10 @@ void attachments_read_standing(struct hdf *hdf, struct store *store, struct stan
 void host_tallies_write(struct hdf *hdf, const struct host_tallies *tallies);
 void host_tallies_read(struct hdf *hdf, struct host_tallies *tallies);
 
+/* /opening_tallies. Reading also judges each match's repeats, so it needs the inputs. */
+void repeats_write(struct hdf *hdf, const struct experiment *experiment);
+void repeats_read(struct hdf *hdf, struct store *store);
+
 /* Counts into the store's experiment, and notes where the rows lie. */
 struct counter store_counter(struct store *store);
 

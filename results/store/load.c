@@ -38,6 +38,7 @@ static bool read_groups(struct hdf *hdf, struct store *store, const char *path, 
     progress_read(hdf, experiment);
     tallies_read(hdf, experiment);
     attachments_read(hdf, store);
+    repeats_read(hdf, store);
     if (hdf_has(hdf, "/tuning"))
         store->tuning = hdf_read_table(hdf, "/tuning", NULL);
     return !hdf->failed ||

@@ -89,6 +89,32 @@ static void write_cpu(struct hdf *hdf, const struct experiment *experiment, int 
     table_free(&table);
 }
 
+#define ENGINES "/run/engines"
+
+static void write_engine_names(struct hdf *hdf, const struct experiment *experiment)
+{
+    struct table table = {.row_count = (size_t)experiment->engine_name_count};
+    const char **identity = table_add_texts(&table, "identity", "of an agent, as played");
+    const char **name = table_add_texts(&table, "name", "what its program calls itself");
+    for (size_t row = 0; row < table.row_count; row++) {
+        identity[row] = experiment->engine_names[row].identity;
+        name[row] = experiment->engine_names[row].name;
+    }
+    if (table.row_count > 0)
+        hdf_write_table(hdf, ENGINES, &table);
+    table_free(&table);
+}
+
+static void read_engine_names(struct hdf *hdf, struct experiment *experiment)
+{
+    struct table table = hdf_read_table(hdf, ENGINES, NULL);
+    const char *const *identity = hdf_texts(hdf, &table, "identity");
+    const char *const *name = hdf_texts(hdf, &table, "name");
+    for (size_t row = 0; row < table.row_count; row++)
+        experiment_name_engine(experiment, (struct engine_name){identity[row], name[row]});
+    table_free(&table);
+}
+
 void progress_write(struct hdf *hdf, const struct experiment *experiment)
 {
     struct table table = {.row_count = (size_t)experiment->match_count};
@@ -120,6 +146,7 @@ void progress_write(struct hdf *hdf, const struct experiment *experiment)
     hdf_write_table(hdf, "/progress", &table);
     table_free(&table);
     write_cpu(hdf, experiment, entrants);
+    write_engine_names(hdf, experiment);
 }
 
 /* The columns that give back the matches. */
@@ -288,4 +315,6 @@ void progress_read(struct hdf *hdf, struct experiment *experiment)
             hdf_reject(hdf, "/matches");
     for (int i = 0; i < TABLES; i++)
         table_free(&tables[i]);
+    if (hdf_has(hdf, ENGINES))
+        read_engine_names(hdf, experiment);
 }

@@ -7,7 +7,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from harness import marathon, table, write
+from harness import MARATHON, marathon, table, write
 
 BUDGETS = """
 trials = 40; measured = 0; games = ( "connect4:width=5", "hex:size=4" );
@@ -110,3 +110,15 @@ def test_the_appendix_has_what_repeats_the_experiment():
     for fact in *hashes, f"Marathon {version} on", " 77\n", "height=6", "playouts=5", "0 against 9 Elo", "Holm":
         assert fact in text
     assert "neither csv nor json" in report("--appendix", "--format", "csv", code=2).stderr
+
+
+def test_the_appendix_names_engines_and_hardware_after_the_config_has_grown():
+    config = f"""trials = 2; measured = 0; games = "mnk";
+        agents = ({{ algorithm = "external"; command = "{MARATHON}"; arguments = ["engine", "mnk", "greedy"]; }}, "random");"""
+    run(config)
+    run(config + 'name = "Renamed, with nothing left to play";')
+    text = report("--appendix").stdout
+    (name,) = table("a.h5", "run/engines").name
+    assert "marathon" in name.lower() and f"calls itself {name}" in text
+    assert hashlib.sha256(MARATHON.read_bytes()).hexdigest() in text
+    assert table("a.h5", "run/machines").processor[0] in text

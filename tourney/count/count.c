@@ -1,6 +1,7 @@
 #include "tourney/count/count.h"
 
 #include "tourney/count/stop.h"
+#include "tourney/model/repeats.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -30,11 +31,16 @@ int64_t count_boundary(const struct settings *settings, int seats, int64_t first
 
 void count_judge(const struct experiment *experiment, struct match *match)
 {
+    repeats_judge(&experiment->settings, match);
     struct judgement judgement = stop_judge(experiment, match);
     struct trial_range redo = match_redo_range(experiment, match);
     if (redo.first < redo.limit && judgement.verdict > VERDICT_UNDECIDED)
         judgement.verdict = VERDICT_UNDECIDED;
     match->progress.judgement = judgement;
+    int64_t trials = match->progress.outcomes.trials;
+    if (trials < match->target && repeats_are_all_that_is_left(&match->progress) &&
+        trials == stop_next_look(&experiment->settings.stop, match->seats, trials - 1))
+        match->target = trials;
 }
 
 static void note_failure(struct experiment *experiment, struct progress *progress, int64_t trial,
@@ -71,6 +77,8 @@ static void count(struct experiment *experiment, struct match *match,
     struct progress *progress = &match->progress;
     int64_t end = result->first + result->count;
     if (!result->redo) {
+        if (match->seats == 2 && settings_have_openings(&experiment->settings))
+            repeats_join(progress, result);
         outcomes_merge(&progress->outcomes, &result->outcomes, result->first, match->seats);
         tally_merge(&progress->played, &result->played);
         if (result->loose.size)

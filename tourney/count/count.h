@@ -31,7 +31,8 @@ int64_t count_boundary(const struct settings *settings, int seats, int64_t first
 /* Whether a side has forfeited so often that its match is given up. */
 bool count_is_over_forfeit_limit(const struct outcomes *outcomes, int side);
 
-/* Applies the stop rule to the match's tallies as they stand. */
+/* Applies the stop rule to the match's tallies as they stand. Under a rule, a match that only
+ * repeats itself is ended by lowering its target. */
 void count_judge(const struct experiment *experiment, struct match *match);
 
 /* Part `number`, from 1, of `count`. A zeroed one is the whole experiment. */

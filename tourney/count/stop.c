@@ -32,16 +32,16 @@ int64_t stop_next_look(const struct stop_rule *rule, int seats, int64_t trials)
 
 static bool is_precise(const struct match *match, double precision)
 {
-    const struct outcomes *outcomes = &match->progress.outcomes;
+    struct outcomes outcomes = match_outcomes(match, 0);
     if (match_goes_by_payoffs(match))
         return match_payoffs_are_precise(match, precision);
     if (match->seats == 1) {
-        struct sample trials = outcomes_solved(outcomes);
+        struct sample trials = outcomes_solved(&outcomes);
         struct estimate solved = match_score(match);
         return sample_is_precise(&trials, precision) && solved.high - solved.low <= 2 * precision;
     }
-    struct sample pairs = outcomes_pairs(outcomes);
-    struct sample first_pairs = outcomes_first_pairs(outcomes);
+    struct sample pairs = outcomes_pairs(&outcomes);
+    struct sample first_pairs = outcomes_first_pairs(&outcomes);
     /* The score that self-play is run for is the first player's. */
     return sample_is_precise(&pairs, precision) &&
            (!match_is_self_play(match) || sample_is_precise(&first_pairs, precision));

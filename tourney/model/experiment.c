@@ -29,6 +29,7 @@ void experiment_close(struct experiment *experiment)
     free(experiment->agents);
     free(experiment->matches);
     free(experiment->measures);
+    free(experiment->engine_names);
     free(experiment->rows_by_id);
     pool_free(&experiment->pool);
     experiment_open(experiment);
@@ -100,6 +101,24 @@ int experiment_add_match(struct experiment *experiment, struct match match)
     experiment->matches[experiment->match_count++] = match;
     index_newest_match(experiment);
     return experiment->match_count - 1;
+}
+
+const char *experiment_engine_name(const struct experiment *experiment, const char *identity)
+{
+    for (int i = 0; i < experiment->engine_name_count; i++)
+        if (strcmp(experiment->engine_names[i].identity, identity) == 0)
+            return experiment->engine_names[i].name;
+    return NULL;
+}
+
+void experiment_name_engine(struct experiment *experiment, struct engine_name engine)
+{
+    if (!*engine.name || experiment_engine_name(experiment, engine.identity))
+        return;
+    experiment->engine_names =
+        memory_extend(experiment->engine_names, experiment->engine_name_count, sizeof engine);
+    experiment->engine_names[experiment->engine_name_count++] = (struct engine_name){
+        pool_text(&experiment->pool, engine.identity), pool_text(&experiment->pool, engine.name)};
 }
 
 void experiment_put_active_first(struct experiment *experiment, int *new_rows)

@@ -35,6 +35,7 @@ struct judgement {
 struct progress {
     struct outcomes outcomes;
     struct tally played;
+    bool repeats;       /* see repeats.h */
     struct bytes loose; /* the payoffs of an unfinished rotation; see rotations.h */
     int64_t measured_trials;
     struct tally measured;
@@ -60,6 +61,7 @@ struct match {
     struct payoff_range payoff_range; /* the variant's, like the next */
     bool has_stakes;
     bool active;
+    bool recalled; /* active only for one report */
     bool reproducible;
     bool keeps_searches; /* wherever it keeps moves: it is chess, or has a clock or a UCI engine */
     bool outside;        /* an agent is another program */
@@ -83,12 +85,17 @@ struct experiment {
     const char *name;
     const char *config; /* its text */
     struct settings settings;
+    int book_size; /* the openings in its file, once it is loaded with unknown repeats; else 0 */
     struct listing *variants, *agents;
     int variant_count, agent_count;
     struct match *matches; /* the active ones first */
     int match_count;
     struct known_measure *measures;
     int measure_count;
+    struct engine_name {
+        const char *identity, *name; /* what the program of such an agent calls itself */
+    } * engine_names;
+    int engine_name_count;
     struct pool pool; /* holds the strings and recipes */
 
     int *rows_by_id; /* a hash table of match rows */
@@ -108,6 +115,12 @@ int experiment_add_match(struct experiment *experiment, struct match match);
 
 /* Copies the measure, unless its name is known already. */
 void experiment_add_measure(struct experiment *experiment, struct measure measure, bool own);
+
+/* Copies the texts, unless the name is "" or that identity has one. */
+void experiment_name_engine(struct experiment *experiment, struct engine_name engine);
+
+/* NULL if it has given none. */
+const char *experiment_engine_name(const struct experiment *experiment, const char *identity);
 
 /* Moves the inactive matches to the end, and sets `new_rows` by old row. */
 void experiment_put_active_first(struct experiment *experiment, int *new_rows);

@@ -3,16 +3,18 @@
 #ifndef MARATHON_TOURNEY_MODEL_SUMMARY_H
 #define MARATHON_TOURNEY_MODEL_SUMMARY_H
 
-#include "tourney/model/experiment.h"
+#include "tourney/model/repeats.h"
 #include "tourney/statistics/score.h"
 
 /* The same trials, with `side` as side 0. */
 struct outcomes outcomes_seen_by(const struct outcomes *outcomes, int side);
 
-/* The outcomes of a match of one or two seats, with an entrant as side 0. */
+/* The outcomes of a match of one or two seats, with an entrant as side 0. They are those that are
+ * evidence: see repeats_left_out. */
 static inline struct outcomes match_outcomes(const struct match *match, int entrant)
 {
-    return outcomes_seen_by(&match->progress.outcomes, match->order.side_of[entrant]);
+    struct outcomes outcomes = repeats_left_out(&match->progress);
+    return outcomes_seen_by(&outcomes, match->order.side_of[entrant]);
 }
 
 static inline int64_t match_forfeits(const struct match *match, int entrant)

@@ -6,7 +6,7 @@
 
 /* Probes the agents of the unfinished matches, once on each variant, if their algorithm has a
  * probe. A stop through the budget ends that, and is no failure. */
-bool experiment_probe(const struct experiment *experiment, const struct registry *registry,
+bool experiment_probe(struct experiment *experiment, const struct registry *registry,
                       struct budget *budget, struct error *error);
 
 #endif

@@ -158,6 +158,8 @@ static void bring_matches(struct experiment *target, struct experiment *source, 
             experiment_add_measure(target, source->measures[i].measure, source->measures[i].own);
     map_close(&variants);
     map_close(&agents);
+    for (int i = 0; i < source->engine_name_count; i++)
+        experiment_name_engine(target, source->engine_names[i]);
     pool_absorb(&target->pool, &source->pool);
 }
 

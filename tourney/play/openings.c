@@ -42,6 +42,15 @@ bool openings_read(struct openings *openings, const struct input *file, struct e
     return true;
 }
 
+int openings_count(const struct settings *settings, const struct inputs *inputs)
+{
+    const struct input *file = inputs_find(inputs, settings->openings);
+    struct openings openings = {0};
+    int count = file && openings_read(&openings, file, &(struct error){0}) ? openings.count : 0;
+    openings_free(&openings);
+    return count;
+}
+
 void openings_free(struct openings *openings)
 {
     book_free(&openings->book);

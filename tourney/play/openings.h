@@ -34,6 +34,9 @@ bool openings_check(const struct openings *openings, const struct variant *varia
 bool openings_check_rest(const struct openings *openings, const struct variant *variant,
                          struct error *error);
 
+/* How many openings the settings' file holds. 0 without one, or if it cannot be read. */
+int openings_count(const struct settings *settings, const struct inputs *inputs);
+
 struct opening_choice {
     int64_t pair;  /* takes line `pair` modulo their count */
     uint64_t seed; /* of the random moves, which are drawn again while they end the game */

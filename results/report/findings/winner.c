@@ -189,10 +189,10 @@ static const char *judge_many(struct report *report)
 
 static const char *judge_seats(struct report *report, const struct match *match)
 {
-    const struct outcomes *outcomes = &match->progress.outcomes;
-    struct estimate score = outcomes_first_score(outcomes);
+    struct outcomes outcomes = match_outcomes(match, 0);
+    struct estimate score = outcomes_first_score(&outcomes);
     const char *finding = "Neither seat is shown to be better";
-    struct sample pairs = outcomes_first_pairs(outcomes);
+    struct sample pairs = outcomes_first_pairs(&outcomes);
     if (pairs_p_value(&pairs, &report->selection.experiment->settings.stop) <= SIGNIFICANCE_LEVEL)
         finding = score.value > 0.5 ? "Moving first is better" : "Moving second is better";
     return pool_format(&report->pool, "%s: the first player scored %s%% (%s).", finding,

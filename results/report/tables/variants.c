@@ -61,7 +61,8 @@ static void describe_variant(struct row *row, const struct selection *matches)
     row->measured = 0;
     for (int i = 0; i < matches->count; i++) {
         const struct match *match = selection_match(matches, i);
-        outcomes_pool(&outcomes, &match->progress.outcomes);
+        struct outcomes distinct = repeats_left_out(&match->progress);
+        outcomes_pool(&outcomes, &distinct);
         shape_add(&shape, match);
         row->measured += match->progress.measured_trials;
     }
