@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "cli/fresh_page.h"
 #include "cli/playing.h"
 #include "mpi/launch/slurm.h"
 #include "results/store/combine.h"
@@ -99,6 +100,10 @@ static struct slurm_job describe_job(const struct call *call, const char *output
     for (int i = 0; i < COUNT_OF(times); i++)
         if (call_text(call, times[i]))
             words_add(&job.arguments, "%s=%s", times[i], call_text(call, times[i]));
+    if (call_text(call, "--html")) {
+        words_add(&job.arguments, "--html");
+        add_path(&job.arguments, call_text(call, "--html"));
+    }
     const char *plugin = NULL;
     for (int i = 0; (plugin = call_nth_text(call, "--plugin", i)); i++) {
         words_add(&job.arguments, "--plugin");
@@ -136,10 +141,12 @@ static int run(struct call *call)
         return call_fail(call);
     }
     if (!check_times(call) || !playing_output(call, call->operands[0], &output) ||
-        !check_experiment(call, output, tunes, &has_work))
+        !fresh_page_check(call, output) || !check_experiment(call, output, tunes, &has_work))
         return call_fail(call);
     if (!has_work && !call_text(call, "--dry-run")) {
         fprintf(stderr, "Nothing is left to play in %s, so no job is submitted.\n", output);
+        if (call_text(call, "--html"))
+            fputs("For its page, give --html to marathon report.\n", stderr);
         return EXIT_DONE;
     }
     return submit(call, output, tunes) ? EXIT_DONE : call_fail(call);
@@ -150,6 +157,7 @@ static const struct flag flags[] = {
     {"--setup", "FILE", "shell lines, such as module load, for the start of the job's script"},
     {"--patience", "TIME", "as for run; a busy cluster may need more than the usual 20s"},
     {"--move-limit", "TIME", "as for run"},
+    FRESH_PAGE_FLAG,
     {"--dry-run", NULL, "print the job's script, and submit nothing"},
 };
 

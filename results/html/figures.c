@@ -7,6 +7,7 @@
 #include "results/report/findings/findings.h"
 #include "results/report/measure_names.h"
 #include "results/report/summary.h"
+#include "tourney/concepts/catalogue.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -154,6 +155,12 @@ static json_t *concepts_to_json(struct report *report, int variant_count)
         return take_table((struct table){0}, NULL);
     struct sheet sheet = build_sheet(report, &concepts_builder);
     json_t *object = table_to_json(&sheet.view, NULL);
+    json_t *meanings = json_array();
+    for (size_t row = 0; row < sheet.view.row_count && sheet.view.column_count > 0; row++) {
+        int index = concept_find(sheet.view.columns[0].texts[row]);
+        json_array_append_new(meanings, text_to_json(index < 0 ? "" : concept_at(index)->help));
+    }
+    json_object_set_new(object, "meanings", meanings);
     sheet_free(&sheet);
     return object;
 }

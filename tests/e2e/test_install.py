@@ -152,8 +152,9 @@ def test_the_hints_make_any_prefix_work_and_uninstalling_keeps_other_files(tmp_p
 
 def test_the_starter_runs_as_init_says():
     assert "  marathon run starter.cfg\n" in marathon("init").stdout
-    marathon("run", "starter.cfg", "--workers", 0)
-    assert list(table("starter.h5", "matches").trials) == [100] * 9
+    found = " ".join(marathon("run", "starter.cfg", "--workers", 0).stdout.split())
+    assert list(table("starter.h5", "matches").trials) == [800] * 12
+    assert "The least fair is hex" in found and "moving first is worth" in found
 
 
 def test_every_example_is_described_and_passes_its_check(tmp_path, monkeypatch):

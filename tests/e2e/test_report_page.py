@@ -1,8 +1,10 @@
 """`marathon report --html`, and the page in Chromium."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -156,7 +158,9 @@ def test_sweeps_and_histograms_agree_with_the_stored_trials(tournament):
         assert figures["histograms"][3][measure] == dict(start=values.min(), width=1, counts=counts)
 
 
-def test_where_narrows_the_page(tournament):
+def test_where_narrows_the_page(driver, tournament):
+    page = Page(driver, tournament, "--where", "agent=random")
+    assert page.texts(".masthead .where") == ["Only the matches where agent=random."]
     figures = figures_of(tournament, "--where", "game=hex")
     assert dict(figures["matches"]["columns"])["match"] == [6, 7, 8]
     assert {trial["variant"] for trial in figures["showcase"]["trials"]} == {2}
@@ -240,6 +244,108 @@ def test_hostile_names_stay_text_on_the_page_and_in_a_saved_chart(driver):
     assert "class=" not in saved.read_text()
 
 
+def test_a_saved_chart_fits_a_column_and_is_named_for_what_it_shows(driver, tournament):
+    page = Page(driver, tournament)
+    card = page.card("Ratings")
+    page.choose(card, "connect4 width=7")
+    chart = ElementTree.parse(page.save(card, "boards-ratings-connect4-width-7.svg")).getroot()
+    points = 85 / 25.4 * 72 / float(chart.get("viewBox").split()[2])
+    sizes = [float(part.get("font-size")) * points for part in chart.iter() if part.get("font-size")]
+    assert chart.get("width") == "85mm" and min(sizes) >= 7
+
+
+BUDGETS = """trials = 4; measured = 0; games = ( { game = "mnk"; width = [3, 4]; } );
+    agents = ( { algorithm = "uct"; playouts = [100, 1000]; c = [1.0, 2.0]; }, "random" );"""
+
+
+def test_one_filter_narrows_the_whole_page_as_where_does(driver):
+    results = played(BUDGETS)
+    page = Page(driver, results)
+    for text in "playouts=100", "width=4 agent.playouts=1000", "algorithm=random c=2":
+        page.filter(text)
+        flags = [word for condition in text.split() for word in ("--where", condition)]
+        wanted = dict(figures_of(results, *flags)["matches"]["columns"])["match"]
+        assert page.texts("td:first-child", page.card("Matches")) == list(map(str, wanted))
+        page.assert_sound()
+    page.filter("playouts=100 width=3")
+    drawn = " ".join(page.texts("main svg text, td, option"))
+    assert "playouts=100 " in drawn and "playouts=1000" not in drawn and "width=4" not in drawn
+    page.filter("nobody")
+    assert page.texts(".narrowed")[0].startswith("No match") and page.texts("figure") == []
+
+
+def test_an_agent_has_one_colour_and_lines_join_only_one_parameter(driver):
+    page = Page(driver, played(BUDGETS))
+    colours = driver.execute_script(
+        """const pairs = (selector, read) => [...document.querySelectorAll(selector)].map(read);
+        const mark = (shape) => getComputedStyle(shape).fill;
+        return [
+          pairs("td .swatch", (dot) => [dot.parentNode.textContent, dot.style.background]),
+          pairs("[data-pin=x] path", (dot) => [dot.previousSibling.dataset.tip, mark(dot)]),
+          pairs("[aria-label=Ratings] .transient",
+            (row) => [row.dataset.tip.split("\\n")[0], mark(row.previousSibling)]),
+          pairs("[aria-label='Score against CPU time'] path[data-tip]",
+            (dot) => [dot.dataset.tip.split("\\n")[0], mark(dot)]),
+          pairs("[aria-label='mnk by width'] path[data-tip]",
+            (dot) => [dot.dataset.tip.split("\\n")[0].split(", ")[1], mark(dot)]),
+        ];"""
+    )
+    known = {tuple(pair) for pairs in colours for pair in pairs}
+    assert all(colours) and len(known) == len({colour for _, colour in known}) == 5
+    lines = page.card("Score against CPU time").find_elements("tag name", "polyline")
+    assert [len(line.get_attribute("points").split()) for line in lines] == [2, 2]
+    config = 'trials = 2; games = "mnk"; agents = ("uct:playouts=10,c=1", "uct:playouts=20,c=2");'
+    card = Page(driver, played(config, "both.h5")).card("uct by playouts")
+    assert card.find_elements("tag name", "polyline") == []
+
+
+@pytest.fixture
+def phone(driver):
+    size = dict(width=360, height=740, deviceScaleFactor=2, mobile=True)
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+    yield driver
+    driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_on_a_phone_a_large_matrix_keeps_distinct_names_and_stars_and_a_tap_shows_a_tip(phone):
+    name = "An engine with a long name, build %d of the spring, and the usual settings of the lab"
+    entry = '{ name = "%s"; algorithm = "uct"; playouts = %d; }'
+    agents = ", ".join(entry % (name % n, n) for n in range(1, 41))
+    config = f"""games = "mnk"; trials = 60; measured = 0; pairing = "gauntlet";
+                 agents = ( "alphabeta:depth=9", {agents} );"""
+    results = played(config)
+    page = Page(phone, results)
+    card = page.card("Win matrix")
+    page.choose(card, "All 41")
+    for axis in "xy":
+        assert len(set(page.texts(f"[data-pin={axis}] text[data-tip]", card))) == 41
+    stars = sum(duel[6] != 0 for duel in figures_of(results)["duels"])
+    assert page.texts("text", card).count("*") == 2 * stars > 0
+    smallest = phone.execute_script(
+        """return Math.min(...[...document.querySelectorAll(".chart text")].map((text) =>
+             parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a))"""
+    )
+    assert smallest >= 10.4
+    x, y, tip = phone.execute_script(
+        """const mark = document.querySelector("[aria-label=Ratings] .transient");
+        mark.scrollIntoView({ block: "center" });
+        const { x, y } = mark.getBoundingClientRect();
+        return [x + 30, y + 5, mark.dataset.tip];"""
+    )
+    for kind, points in ("touchStart", [dict(x=x, y=y)]), ("touchEnd", []):
+        phone.execute_cdp_cmd("Input.dispatchTouchEvent", dict(type=kind, touchPoints=points))
+    wait_until(lambda: page.texts(".tip:not([hidden])") == [tip], "the tip is shown", 20)
+
+
+def test_the_replay_command_can_be_pasted(driver):
+    config = 'games = "mnk"; agents = ("greedy", "random"); trials = 2;'
+    results = played(config, "my runs/it's $HOME.h5").resolve()
+    [command] = Page(driver, results).texts("#trials code")
+    assert str(Path.cwd()) not in Path("page.html").read_text()
+    path = {"PATH": f"{MARATHON.parent}:/usr/bin:/bin"}
+    assert b"Moves: " in subprocess.check_output(command, shell=True, env={**os.environ, **path})
+
+
 def test_a_design_search_leads_with_its_ranking(driver):
     config = """trials = 400; measured = 4; design = { score_first = [0.4, 0.6]; };
         games = ( { game = "reversi"; size = 4; komi = [-20.5, -0.5, 20.5]; } );
@@ -258,6 +364,7 @@ def test_a_design_search_leads_with_its_ranking(driver):
         in page.texts(".lead")[0]
     )
     assert "reversi komi=-0.5, with first player's score" in page.texts("#findings li")[0]
+    assert not re.search("score_first|gr_swing|_mean", " ".join(page.texts("section")))
     assert page.texts("#trials option")[0].startswith("reversi komi=-0.5")
     weaker = table(results, "matches").query("agent_a == 0")
     lines = figures_of(results)["sweeps"][0]["lines"]

@@ -141,8 +141,9 @@ export class Canvas {
  * @property {{low: number, high: number, label: string}} [band]
  */
 
-/** @param {number} low @param {number} high @param {Axis} axis */
+/** @param {number} low @param {number} high @param {Axis} axis @returns {number[]} */
 function roundValues(low, high, axis) {
+  if (axis.log && high - low < 0.25) return roundValues(10 ** low, 10 ** high, {});
   if (axis.log) {
     const multiples =
       high - low < 0.7 ? [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8] : high - low < 2.5 ? [1, 2, 5] : [1];

@@ -71,7 +71,7 @@
  * @property {Table} cost
  * @property {Table} shapes a row for each variant
  * @property {Table} selfPlay the matches of self-play, with their game refinement
- * @property {Table} concepts as text, with a column for each variant
+ * @property {Table & {meanings: string[]}} concepts as text, with a column for each variant
  * @property {{points: [variant: number, x: number, y: number, cluster: number][],
  *   clusters: Cluster[]}} map
  * @property {{searched: boolean, fair: Band, zone: Band, bands: Band[], variants: Table,

@@ -61,7 +61,7 @@ function drawCell(canvas, { value, tip, marked }, { x, y, width, height }) {
  * @param {{rows: string[], looks: Look[], columns: string[], cells: HeatCell[]}} map of shares
  */
 export function heatMap(span, { rows, looks, columns, cells }) {
-  const room = widestOf(rows, Math.max(105, span * 0.3));
+  const room = widestOf(rows, Math.max(120, span * 0.3));
   const indent = room + 24;
   const slant = widestOf(columns, 150);
   const share = (/** @type {number} */ overhang) => (span - indent - overhang - 4) / columns.length;

@@ -107,7 +107,8 @@ function showReport() {
   history.replaceState(null, "");
   const filter = element("input", {
     type: "search",
-    placeholder: "Filter: a name, or KEY=VALUE",
+    placeholder: "Filter",
+    title: "Part of a name, or KEY=VALUE as in playouts=100",
     ariaLabel: "Filter",
     autocapitalize: "off",
     value: before?.filter ?? "",

@@ -258,11 +258,15 @@ function conceptsTable() {
   );
   const rows = (names?.[1] ?? []).map((concept, row) => {
     const values = variants.map(([, texts]) => parseFloat(texts[row].replaceAll(",", "")));
-    return { concept, ...values.map((value) => (Number.isNaN(value) ? null : value)) };
+    return {
+      concept,
+      meaning: figures.concepts.meanings[row],
+      ...values.map((value) => (Number.isNaN(value) ? null : value)),
+    };
   });
   /** @type {Column[]} */
   const columns = variants.map(([label], index) => [String(index), label, aligned]);
-  return tableCard("Concepts", rows, [["concept", "Concept"], ...columns]);
+  return tableCard("Concepts", rows, [["concept", "Concept"], ["meaning", "Meaning"], ...columns]);
 }
 
 export function tablesSection() {

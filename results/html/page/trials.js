@@ -1,7 +1,7 @@
 // A few trials to step through, with the lead beside the board.
 /// <reference path="../board.js" />
 /* global BoardView */
-import { Canvas, FAINT, INK, agentLook, drawAcross, drawUp, scaleOf } from "./canvas.js";
+import { COLOURS, Canvas, FAINT, INK, agentLook, drawAcross, drawUp, scaleOf } from "./canvas.js";
 import { agentLabel, counted, figures, plain, variantLabel } from "./data.js";
 import { cardHeader, chartHolder, element, layOut, menuOf, saveButton, section } from "./dom.js";
 import { shown } from "./filter.js";
@@ -252,6 +252,8 @@ class TrialViewer {
     looksOf(trial).forEach(({ colour }, seat) =>
       this.#board.style.setProperty(`--agent${seat}`, colour),
     );
+    // Colours past the palette may be close, so the second seat gets rings.
+    this.#board.classList.toggle("ringed", Math.max(...trial.agents) >= COLOURS.length);
     this.#slider.max = String(trial.steps.length - 1);
     this.#curve.hidden = false;
     layOut(this.#curve);

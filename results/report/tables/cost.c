@@ -106,15 +106,25 @@ static const char *describe_doubling(struct report *report, const struct doublin
                        doubling->by_prior ? "; perfect scores make that a guess" : "");
 }
 
+/* Between 100 playouts and 101, the worth of a doubling is mostly extrapolation. */
+static bool spans_a_doubling(const struct listing *agents, const struct doubling *doubling)
+{
+    const struct recipe *least = agents[doubling->agents[0]].recipe;
+    const struct recipe *most = agents[doubling->agents[doubling->agent_count - 1]].recipe;
+    return recipe_value(most, doubling->budget)->number >=
+           2 * recipe_value(least, doubling->budget)->number;
+}
+
 const char *report_doublings(struct report *report)
 {
     enum { MOST_IN_BRIEF = 3 };
     struct doublings doublings =
         doublings_find(report->selection.experiment, report_ratings(report), &report->pool);
     const char *text = "";
-    for (int i = 0; i < doublings.count && i < MOST_IN_BRIEF; i++)
-        text = pool_format(&report->pool, "%s%s%s", text, i ? " " : "",
-                           describe_doubling(report, &doublings.items[i]));
+    for (int i = 0, said = 0; i < doublings.count && said < MOST_IN_BRIEF; i++)
+        if (spans_a_doubling(report->selection.experiment->agents, &doublings.items[i]))
+            text = pool_format(&report->pool, "%s%s%s", text, said++ ? " " : "",
+                               describe_doubling(report, &doublings.items[i]));
     return text;
 }
 
