@@ -127,7 +127,7 @@ bool journal_close(struct journal *journal, struct error *error)
 
 bool journal_rotate(struct journal *journal, struct error *error)
 {
-    if (!restore_if_removed(journal, error))
+    if (!journal_sync(journal, error))
         return false;
     const char *output = journal->output;
     int format = journal->format;
@@ -136,7 +136,13 @@ bool journal_rotate(struct journal *journal, struct error *error)
     bool renamed = rename(open_path, closed_path) == 0 || cannot_write(journal, error);
     free(open_path);
     free(closed_path);
-    return renamed && journal_close(journal, error) && journal_open(journal, output, format, error);
+    if (!renamed)
+        return false;
+    /* Not by journal_close, which would take the part for removed, and write it again. */
+    close(journal->descriptor);
+    bytes_free(&journal->pending);
+    *journal = (struct journal){0};
+    return journal_open(journal, output, format, error);
 }
 
 bool journal_reader_open(struct journal_reader *reader, const char *output, enum journal_part part,

@@ -94,7 +94,7 @@ class Ordeal:
             if self.runs[-1].process.poll() is None:
                 self.stop()
             for run in self.runs:
-                run.finish(None)
+                assert "was removed" not in run.finish(None)
         finally:
             print(f"Struck {dict(self.struck)}; {self.checkpoints_seen} killed runs had saved trials")
             for run in self.runs:
