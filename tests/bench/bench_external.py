@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import h5py
-from measure import MARATHON, Row, usage
+from measure import BASE_MARATHON, MARATHON, Row, usage
 
 CONFIG = """
 games = ( "{game}" );
@@ -16,12 +16,12 @@ measured = 0;
 """
 
 
-def microseconds(folder, **values):
+def microseconds(folder, runner=MARATHON, **values):
     """The CPU time of a whole run for each move: without the engines', and with it."""
     config, results = folder / "cost.cfg", folder / "cost.h5"
     config.write_text(CONFIG.format(marathon=MARATHON, **values))
     words = ["run", config, "-o", results, "--workers", 0, "--fresh", "--quiet"]
-    seconds = usage(MARATHON, *words).cpu_seconds
+    seconds = usage(runner, *words).cpu_seconds
     with h5py.File(results) as file:
         assert not file["trials/end"][:].any(), "an engine forfeited"
         moves = file["trials/length"][:].sum()
@@ -38,3 +38,9 @@ def rows():
                 measured = f"{own:.1f} µs; {both:.1f} µs with the engine"
                 work = f"{game} over {protocol.upper()}"
                 yield Row(work, measured, "at most 40 µs", bool(own <= 40))
+        uci = {"game": "chess", "protocol": "uci", "trials": 60}
+        ugi = {"game": "hex", "protocol": "ugi", "trials": 200, "runner": BASE_MARATHON}
+        turns = [[microseconds(Path(name), **values)[0] for values in (uci, ugi)] for _ in range(3)]
+        own, base = map(min, zip(*turns, strict=True))
+        measured = f"{own:.1f} µs; {own / base:.2f}× the last release's UGI move"
+        yield Row("chess over UCI, with searches kept", measured, "at most 3×", bool(own <= 3 * base))

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from engines import installed
 from harness import MARATHON, ROOT, assert_same_results, marathon, table, wait_until, write
 from machines import Network, SlowExperiment
 from running import files, send, status, trials_done, wait_for_play
@@ -48,6 +49,21 @@ def test_a_job_stops_before_its_limit_and_requeues_itself_until_done(cluster):
     assert cluster.job(number)["Restarts"] == "1" and "TIME LIMIT" not in said
     assert "turn 2" in said and "are stored already" in said
     assert_same_results("slow.h5", slow.unbroken())
+
+
+def test_an_engine_test_reaches_its_verdict_on_two_hosts_through_a_requeue(cluster):
+    installed("stockfish")
+    marathon("init", "sprt")
+    text = Path("sprt.cfg").read_text().replace('"1+0.01";', '"0.3+0.01"; clock_margin = 20000;')
+    number = cluster.submit(write("sprt.cfg", text), "--", "--ntasks=3", "--time=2-00:00:00")
+    wait_for_play("sprt.h5")
+    cluster.head.run("scancel", "--batch", "--signal=USR1", number)
+    wait_until(lambda: "Requeueing" in log(number), "the first turn is over")
+    assert "H1 is accepted" in cluster.finish(number, "COMPLETED")
+    trials, hosts = table("sprt.h5", "trials"), table("sprt.h5", "run/host_tallies")
+    assert cluster.job(number)["Restarts"] == "1" and set(trials.end) <= {0, 8}
+    assert set(hosts.host) == {"node1", "node2"} and hosts.trials.sum() >= len(trials)
+    assert marathon("export", "sprt.h5").stdout.count('[TimeControl "0.3+0.01"]') == len(trials)
 
 
 def test_a_turn_without_progress_is_the_last(cluster):

@@ -211,6 +211,11 @@ static const struct {
     AT(turn, move_count, 24),
     AT(turn, rng, 32),
     AT(turn, budget, 40),
+    AT(turn, clocks, 48),
+
+    SIZE(seat_clock, 32),
+    SIZE(time_control, 32),
+    SIZE(engine_score, 8),
 
     AT(choice, move, 0),
     AT(choice, value, 8),
@@ -220,6 +225,8 @@ static const struct {
     AT(choice, outside_cpu_seconds, 40),
     AT(choice, end, 48),
     AT(choice, reason, 56),
+    AT(choice, depth, 64),
+    AT(choice, score, 68),
 
     AT(agent, algorithm, 0),
     AT(agent, spec, 8),
@@ -281,6 +288,7 @@ static const struct {
     VALUE(END_FAMILY_PATTERN, 9),
     VALUE(END_PROTOCOL, 6),
     VALUE(END_UNAVAILABLE, 7),
+    VALUE(END_LOST_ON_TIME, 9),
     VALUE(MARATHON_PLUGIN_ABI, 1),
 };
 

@@ -25,6 +25,8 @@ static const char *const column_stems[] = {"agent",   "spec",     "wins", "score
 /* Columns of /matches, in an experiment that can have such trials. */
 static const struct measure lost_on_time = {MEASURE_LOST_ON_TIME,
                                             "1 for a trial that it lost on time", true};
+static const struct measure clock_used = {MEASURE_CLOCK_USED, "seconds that it used in a trial",
+                                          true};
 static const struct measure adjudicated = {MEASURE_ADJUDICATED,
                                            "1 for a trial that was adjudicated"};
 
@@ -212,7 +214,8 @@ static const struct agent_traits *find_traits(struct plan_builder *builder,
     const struct about *about = &agent->algorithm->about;
     agent_close(agent);
     if (!declare_measures(builder, about, ENGINE_ALGORITHM, error) ||
-        (traits.has_clock && !declare_own(builder, lost_on_time, ENGINE_ALGORITHM, error)))
+        (traits.has_clock && (!declare_own(builder, lost_on_time, ENGINE_ALGORITHM, error) ||
+                              !declare_own(builder, clock_used, ENGINE_ALGORITHM, error))))
         return NULL;
     builder->traits = memory_extend(builder->traits, builder->trait_count, sizeof traits);
     builder->traits[builder->trait_count++] = traits;

@@ -24,7 +24,7 @@ struct played_sums {
     int64_t trials;
     struct whole_sums choices[MAX_SEATS], nodes[MAX_SEATS], playouts[MAX_SEATS];
     struct sums solved_length, points[MAX_SEATS];
-    struct sums adjudicated, lost_on_time[MAX_SEATS];
+    struct sums adjudicated, lost_on_time[MAX_SEATS], clock_used[MAX_SEATS];
     struct sums of_game[MAX_OWN_MEASURES][MAX_SEATS], of_agents[MAX_SEATS][MAX_OWN_MEASURES];
 };
 
@@ -150,9 +150,11 @@ void batch_sums_add_played(struct batch_sums *batch_sums, const struct trial *tr
         whole_sums_add(&played->playouts[side], effort->playouts);
         if (variant->steps.score)
             sums_add(&played->points[side], row->points[side]);
-        if (time_control_is_set(&batch_sums->agents[side]->clock))
+        if (time_control_is_set(&batch_sums->agents[side]->clock)) {
+            sums_add(&played->clock_used[side], effort->clock_used);
             sums_add_integer(&played->lost_on_time[side],
                              row->end == END_LOST_ON_TIME && row->quitter == side, 1);
+        }
         if (batch_sums->agents[side]->algorithm->measure)
             add_agent_measures(batch_sums->agents[side], played->of_agents[side]);
     }
@@ -226,6 +228,7 @@ static void settle_side(struct batch_sums *batch_sums, int side)
     settle_whole_sums(batch_sums, MEASURE_PLAYOUTS, side, &played->playouts[side]);
     settle_sums(batch_sums, MEASURE_POINTS, side, &played->points[side]);
     settle_sums(batch_sums, MEASURE_LOST_ON_TIME, side, &played->lost_on_time[side]);
+    settle_sums(batch_sums, MEASURE_CLOCK_USED, side, &played->clock_used[side]);
     const struct about *game = &batch_sums->variant->game->about;
     for (int i = 0; i < game->measure_count; i++)
         settle_sums(batch_sums, game->measures[i].name,
