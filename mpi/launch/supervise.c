@@ -34,7 +34,8 @@ struct launch {
     struct hosts *hosts;
     struct failed_starts *failed;
     pid_t mpirun;
-    int output; /* mpirun's */
+    int output;        /* mpirun's */
+    struct bytes held; /* of that output, and not yet shown */
     struct output_filter output_filter;
     struct child prober; /* asks the lost hosts, and speaks only if one has returned */
     double probe_at;
@@ -70,7 +71,7 @@ static void print_output(struct launch *launch, const void *data, size_t size)
 static bool pass_output_on(struct launch *launch)
 {
     char buffer[1 << 16];
-    struct bytes *held = &launch->failed->said;
+    struct bytes *held = &launch->held;
     ssize_t got = read(launch->output, buffer, sizeof buffer);
     if (got > 0 && held->size < MOST_BYTES_HELD)
         bytes_put(held, buffer, (size_t)got);
@@ -193,6 +194,22 @@ static void explain_break(struct run_status *status, bool has_ended, int wait_st
     free(ending);
 }
 
+static void note_start(struct launch *launch, bool has_ended)
+{
+    struct failed_starts *failed = launch->failed;
+    if (has_started(launch)) {
+        bytes_free(&failed->said);
+        *failed = (struct failed_starts){0};
+        return;
+    }
+    failed->count++;
+    failed->late += !has_ended;
+    if (launch->held.size > failed->said.size) { /* Open MPI 4 now and then loses a message */
+        failed->said.size = 0;
+        bytes_put(&failed->said, launch->held.data, launch->held.size);
+    }
+}
+
 static void see_launch_through(struct launch *launch)
 {
     struct play *play = launch->play;
@@ -216,9 +233,7 @@ static void see_launch_through(struct launch *launch)
     play_end(play, PHASE_BROKEN);
     if (status->phase == PHASE_BROKEN && !status->error.message[0])
         explain_break(status, has_ended, wait_status);
-    struct failed_starts *failed = launch->failed;
-    failed->count = has_started(launch) ? 0 : failed->count + 1;
-    failed->late = has_started(launch) ? 0 : failed->late + !has_ended;
+    note_start(launch, has_ended);
 }
 
 static void run_in(struct launch *launch, const char *scratch, int workers)
@@ -232,7 +247,6 @@ static void run_in(struct launch *launch, const char *scratch, int workers)
     fcntl(launch->output, F_SETFL, O_NONBLOCK);
     struct mpirun_setup setup = {launch->play, launch->hosts, scratch, ends[1],
                                  .is_loud = launch->failed->count >= QUIET_STARTS};
-    launch->failed->said.size = 0;
     launch->mpirun = mpirun_start_ranks(setup, workers);
     close(ends[1]);
     if (launch->mpirun > 0)
@@ -279,6 +293,7 @@ void launch_run(struct play *play, struct hosts *hosts, int workers, struct fail
         play_end(play, PHASE_FAILED);
     else if (play->status.phase == PHASE_BROKEN && !has_started(&launch))
         test_hosts(&launch, scratch);
+    bytes_free(&launch.held);
     child_end(&launch.prober, 0);
     descendants_close(&descendants);
     scratch_close(scratch);
@@ -291,7 +306,7 @@ void failed_starts_explain(const struct failed_starts *failed, struct error *err
         if (failed->said.data[i]) /* Open MPI 5 ends its reports with a zero byte */
             bytes_put(&said, &failed->said.data[i], 1);
     if (said.size > 0)
-        fprintf(stderr, "marathon: in the last launch, mpirun said:\n%s", bytes_text(&said));
+        fprintf(stderr, "marathon: mpirun said:\n%s", bytes_text(&said));
     error_append(error, ". The likely remedy: %s", remedy_for(bytes_text(&said), failed->late > 0));
     bytes_free(&said);
 }

@@ -9,7 +9,7 @@
 struct failed_starts {
     int count;
     int late; /* of those, the ones that ran out of time; each doubles the time for the next */
-    struct bytes said; /* by MPI in the latest, and not yet shown */
+    struct bytes said; /* the most that MPI said in a retry; not yet shown */
 };
 
 /* The workers are those of the hosts that are not lost or, if there are none, `workers` here or in
@@ -17,7 +17,7 @@ struct failed_starts {
  * does not start, the hosts that Open MPI cannot use are marked. */
 void launch_run(struct play *play, struct hosts *hosts, int workers, struct failed_starts *failed);
 
-/* Prints what MPI said in the latest, and appends the likely remedy to `error`. */
+/* Prints what MPI said, and appends the likely remedy to `error`. */
 void failed_starts_explain(const struct failed_starts *failed, struct error *error);
 
 /* What a rank is told on its command line, besides its play. */

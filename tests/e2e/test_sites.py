@@ -113,7 +113,7 @@ def test_a_low_limit_on_open_files_is_raised():
 
 def test_a_launch_that_never_starts_shows_the_words_of_mpi_once_and_a_remedy():
     said = marathon("run", "a.cfg", code=1, env={"OMPI_MCA_pml": "misspelt"}).stderr
-    assert "misspelt" in said.partition("in the last launch, mpirun said:")[2]
+    assert "misspelt" in said.partition("mpirun said:")[2]
     assert said.count("misspelt") <= 4 and "remedy: correct the OMPI_MCA_ variables" in said
 
 
@@ -137,3 +137,8 @@ def test_each_launch_records_its_machines():
     assert re.search(r"(GCC|Clang) \d+\.\d+", machines.compiler[0])
     version = subprocess.check_output(["mpirun", "--version"], text=True).split()[3]
     assert machines.processor[0] and list(machines.mpi) == [f"Open MPI v{version}"] * 2
+
+
+def test_a_shell_from_salloc_on_the_login_node_can_start_a_run(site):
+    site.head.run("salloc", "-N2", "-n8", MARATHON, "run", "a.cfg")
+    assert hosts_of() == ["node1 2", "node2 6"]
