@@ -36,7 +36,8 @@ struct moments read_score_first(const struct gauge *gauge, const struct match *m
     (void)gauge;
     if (match->seats > 2)
         return match_mean(match, QUANTITY_PLACES, HELD_BY_SEAT, 0).moments;
-    struct sample pairs = outcomes_first_pairs(&match->progress.outcomes);
+    struct outcomes outcomes = match_outcomes(match, 0);
+    struct sample pairs = outcomes_first_pairs(&outcomes);
     return sample_moments(&pairs);
 }
 

@@ -7,6 +7,7 @@
 #include "tourney/play/batch_sums.h"
 #include "tourney/play/core_pins.h"
 #include "tourney/play/engine_cache.h"
+#include "tourney/play/opening_watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@ struct batch_runner {
     struct engine_cache cache;
     struct batch_sums *batch_sums;
     struct openings openings;
+    struct opening_watch watch;
     struct arbiter tablebases;
     struct bytes text; /* a trial's moves */
     struct bytes searches, times;
@@ -63,6 +65,7 @@ void batch_runner_close(struct batch_runner *runner)
     engine_cache_close(&runner->cache);
     batch_sums_close(runner->batch_sums);
     openings_free(&runner->openings);
+    opening_watch_free(&runner->watch);
     free(runner->tablebases.context);
     bytes_free(&runner->text);
     bytes_free(&runner->searches);
@@ -169,6 +172,7 @@ static void count_trial(struct batch_play *play, const struct trial_row *row)
     if (play->rotations)
         rotation_sums_add(play->rotations, outcome.trial, trial->payoffs, &play->result->loose);
     batch_sums_add_played(play->runner->batch_sums, trial, row);
+    opening_watch_add(&play->runner->watch, &play->runner->openings, play->trial, row->result);
 }
 
 static void note_efforts(struct batch_play *play)
@@ -391,6 +395,7 @@ void batch_runner_play(struct batch_runner *runner, const struct batch *batch, s
             play.lanes[lane].now = began;
         play_trials(&play, shift);
         batch_sums_settle(runner->batch_sums, result);
+        opening_watch_settle(&runner->watch, &result->played);
         if (play.rotations)
             rotation_sums_close(play.rotations, &result->played, &result->loose);
     } else {
