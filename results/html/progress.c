@@ -54,7 +54,7 @@ static json_t *test_to_json(struct store *store, int row)
     const struct match *match = &store->experiment.matches[row];
     json_t *path = json_array();
     add_point(path, 0, 0);
-    bool whole = trace_test(path, store, row);
+    bool whole = !match->progress.repeats && trace_test(path, store, row);
     add_point(path, match->progress.outcomes.trials, match->progress.judgement.llr);
     return json_pack("{si si s[ii] so sb}", "match", row, "variant", match->variant, "agents",
                      match->agents[0], match->agents[1], "path", path, "whole", whole);

@@ -76,11 +76,12 @@ static json_t *steps_to_json(const struct replay *replay)
 }
 
 /* An object, or a string that says why not. */
-static json_t *trial_to_json(struct html_source source, struct pick pick)
+static json_t *trial_to_json(struct html_source source, struct pick pick, bool is_bare)
 {
     struct replay replay;
     struct error error;
-    struct replay_request request = {source.store, source.registry, pick.match, pick.trial};
+    struct replay_request request = {source.store, source.registry, pick.match, pick.trial,
+                                     .without_referee = is_bare};
     if (!replay_open(&replay, request, &error)) {
         replay_close(&replay);
         return text_to_json(error.message);
@@ -96,6 +97,7 @@ static json_t *trial_to_json(struct html_source source, struct pick pick)
                   replay.end == END_RULES ? "" : trial_end_name(replay.end), "length",
                   replay.length, "swings", replay.swings, "board", board_to_json(replay.variant),
                   "steps", steps_to_json(&replay));
+    json_object_set_new(trial, "unjudged", json_boolean(is_bare));
     if (match_goes_by_payoffs(match))
         json_object_set_new(trial, "payoffs", seats_to_json(&replay, replay.payoffs));
     replay_close(&replay);
@@ -105,6 +107,7 @@ static json_t *trial_to_json(struct html_source source, struct pick pick)
 struct showing {
     struct html_source source;
     const struct picks *picks;
+    bool is_bare; /* stored moves without the referee: no search runs, so the CPU is not timed */
 };
 
 /* The child's whole life: a message of JSON for each pick, until a timer ends it. */
@@ -114,10 +117,11 @@ static void send_trials(struct child *parent, void *context)
     signal(SIGVTALRM, SIG_DFL);
     signal(SIGALRM, SIG_DFL);
     struct itimerval timer = {.it_value.tv_sec = (time_t)PICKS_SECONDS};
-    setitimer(ITIMER_VIRTUAL, &timer, NULL);
+    if (!showing->is_bare)
+        setitimer(ITIMER_VIRTUAL, &timer, NULL);
     alarm(WALL_SECONDS);
     for (int i = 0; i < showing->picks->count; i++) {
-        json_t *trial = trial_to_json(showing->source, showing->picks->items[i]);
+        json_t *trial = trial_to_json(showing->source, showing->picks->items[i], showing->is_bare);
         char *text = json_dumps(trial, JSON_COMPACT | JSON_ENCODE_ANY);
         child_send(parent, text, text ? strlen(text) : 0);
         free(text);
@@ -126,11 +130,11 @@ static void send_trials(struct child *parent, void *context)
 }
 
 /* Returns the signal that ended the child, 0 for none, or -1 if there was no child. */
-static int replay_apart(struct html_source source, const struct picks *picks, json_t *showcase)
+static int replay_apart(struct showing showing, json_t *showcase)
 {
     struct child child = {0};
     struct reader text;
-    if (!child_start(&child, send_trials, &(struct showing){source, picks}))
+    if (!child_start(&child, send_trials, &showing))
         return -1;
     while (child_receive(&child, INFINITY, &text) == CHILD_MESSAGE) {
         json_t *answer = json_loadb((const char *)text.at, text.left, JSON_DECODE_ANY, NULL);
@@ -141,12 +145,38 @@ static int replay_apart(struct html_source source, const struct picks *picks, js
     return WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 }
 
+static size_t count_answers(const json_t *showcase)
+{
+    return json_array_size(json_object_get(showcase, "trials")) +
+           json_array_size(json_object_get(showcase, "refusals"));
+}
+
+/* Of the picks from `first` on, those whose moves were stored. */
+static struct picks picks_with_moves(const struct picks *picks, int first,
+                                     const struct experiment *experiment)
+{
+    struct picks kept = {0};
+    for (const struct pick *pick = picks->items + first; pick < picks->items + picks->count;
+         pick++) {
+        const struct progress *progress = &experiment->matches[pick->match].progress;
+        if (progress->keep >= KEEP_MOVES && pick->trial < progress->kept_trials)
+            kept.items[kept.count++] = *pick;
+    }
+    return kept;
+}
+
 json_t *showcase_to_json(struct html_source source)
 {
     struct picks picks = picks_choose(source);
     json_t *showcase = json_pack("{s[] s[] sb}", "trials", "refusals", "plugins",
                                  source.store->plugin_count > source.registry->plugin_count);
-    int ending = replay_apart(source, &picks, showcase);
+    int ending = replay_apart((struct showing){source, &picks}, showcase);
+    if (ending == SIGVTALRM || ending == SIGALRM) {
+        struct picks kept =
+            picks_with_moves(&picks, (int)count_answers(showcase), &source.store->experiment);
+        ending = replay_apart((struct showing){source, &kept, .is_bare = true}, showcase);
+        picks.some_too_slow |= ending == 0 && count_answers(showcase) < (size_t)picks.count;
+    }
     bool timed_out = ending == SIGVTALRM || ending == SIGALRM;
     if (ending != 0 && !timed_out)
         json_array_append_new(json_object_get(showcase, "refusals"),

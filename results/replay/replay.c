@@ -296,7 +296,8 @@ static bool retrieve_finished(struct replay *replay, struct retrieval *work)
     list_steps(replay, &work->trial.moves, work->trial.moves.count);
     for (int i = 1; i < replay->step_count && work->trial.terms.keeps_notes; i++)
         replay->steps[i].note = work->trial.notes[i - 1];
-    add_leads(replay, work);
+    if (!work->request.without_referee)
+        add_leads(replay, work);
     return true;
 }
 

@@ -43,6 +43,7 @@ struct replay_request {
     const struct registry *registry; /* after store_share_inputs and replay_load_plugins */
     int match;                       /* a row */
     int64_t trial;
+    bool without_referee; /* so no step has a value */
 };
 
 /* Loads the stored plugins that the trial needs and the registry lacks, by the rule of

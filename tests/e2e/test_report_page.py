@@ -439,6 +439,10 @@ def test_a_replay_that_would_never_end_is_cut_short():
     results = played(config + "measured = 0; referee = { playouts = 1000000; };")
     showcase = figures_of(results)["showcase"]
     assert (showcase["trials"], showcase["tooSlow"]) == ([], True)
+    results = played(config + 'measured = 0; referee = { playouts = 1000000; }; keep = "moves";', "kept.h5")
+    showcase = figures_of(results)["showcase"]
+    assert len(showcase["trials"]) == 2 and not showcase["tooSlow"]
+    assert all(len(trial["steps"]) == trial["length"] + 1 for trial in showcase["trials"])
 
 
 def test_plugins_are_loaded_only_when_they_are_named(driver):

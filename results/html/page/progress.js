@@ -93,7 +93,9 @@ function testCard() {
     svg: drawTest(width, tests[chosen]),
     caption:
       `${names[chosen]}. The test ends when the ratio reaches a bound.` +
-      (tests[chosen].whole ? "" : ' The path needs keep = "trials".'),
+      (tests[chosen].whole
+        ? ""
+        : " Only its end is drawn: the trials were not kept, or they repeat."),
   });
   return chartCard("Sequential test", draw, [{ label: "Match", options: names }]);
 }
