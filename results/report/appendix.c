@@ -5,6 +5,7 @@
 #include "base/version.h"
 
 #include <inttypes.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +65,29 @@ static const char *describe_stop(const struct stop_rule *rule, struct pool *pool
     return "never";
 }
 
+/* Those that a file holds only where they are set, such as clocks, books and adjudication. */
+static void add_other_settings(struct appendix *appendix)
+{
+    struct settings defaults = settings_default();
+    char *texts[] = {settings_to_text(&appendix->selection->experiment->settings),
+                     settings_to_text(&defaults)};
+    json_t *all = json_loads(texts[0], 0, NULL);
+    json_t *usual = json_loads(texts[1], 0, NULL);
+    for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at)) {
+        const char *key = json_object_iter_key(at);
+        if (json_object_get(usual, key) || strcmp(key, "anchor") == 0)
+            continue;
+        char *value =
+            json_dumps(json_object_iter_value(at), JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+        add(appendix, pool_text(appendix->pool, key), pool_text(appendix->pool, value));
+        free(value);
+    }
+    json_decref(all);
+    json_decref(usual);
+    free(texts[0]);
+    free(texts[1]);
+}
+
 static void print_settings(struct appendix *appendix, const char *where)
 {
     const struct experiment *experiment = appendix->selection->experiment;
@@ -99,6 +123,11 @@ static void print_settings(struct appendix *appendix, const char *where)
         add(appendix, "referee",
             pool_format(pool, "%d playouts, margin %g", settings->referee.playouts,
                         settings->referee.margin));
+    if (settings->measured > 0 && *settings->referee.agent)
+        add(appendix, "referee's agent", settings->referee.agent);
+    if (settings->anchor >= 0 && settings->anchor < experiment->agent_count)
+        add(appendix, "anchor", experiment->agents[settings->anchor].label);
+    add_other_settings(appendix);
     print_part(appendix, "experiment", "");
 }
 

@@ -3,14 +3,31 @@
 #include "base/text.h"
 #include "results/report/printers.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* In widths of a digit: a column of 240 pt holds about 56 in \footnotesize. */
 enum { PANEL_WIDTH = 54, TEXT_WIDTH = 22, LONE_TEXT_WIDTH = 34, GUTTER = 2, LONGEST_WORD = 12 };
 
+/* The "(low, high)" that ends a cell of a grid, which is set small below its figure; or NULL. */
+static const char *interval_in(const struct typeset_column *column, size_t row)
+{
+    const char *start = row > 0 && column->flush_right ? strchr(column->cells[row], '(') : NULL;
+    return start && strstr(start, ", ") ? start : NULL;
+}
+
 static int room_for(const struct typeset *table, int index)
 {
+    enum { INTERVAL_WIDTH = 10 };
     const struct typeset_column *column = &table->columns[index];
+    for (size_t row = 1; row < table->row_count; row++) {
+        if (!interval_in(column, row))
+            continue;
+        int heading = text_width(column->cells[0]);
+        return heading > TEXT_WIDTH       ? TEXT_WIDTH
+               : heading > INTERVAL_WIDTH ? heading
+                                          : INTERVAL_WIDTH;
+    }
     int limit = table->column_count == 2 && index == 1 ? LONE_TEXT_WIDTH : TEXT_WIDTH;
     return column->shown_width < limit ? column->shown_width : limit;
 }
@@ -59,7 +76,16 @@ static void put_cell(FILE *out, const struct typeset *table, int index, size_t r
     const struct typeset_column *column = &table->columns[index];
     const char *text = column->cells[row];
     int room = room_for(table, index);
-    if (row > 0 && column->flush_right) {
+    const char *interval = interval_in(column, row);
+    if (interval) {
+        char *figure = memory_format("%.*s", (int)(interval - text) - 1, text);
+        fputs("\\begin{tabular}[t]{@{}r@{}}", out);
+        put_figures(out, figure);
+        fputs("\\\\\\scriptsize", out);
+        put_figures(out, interval);
+        fputs("\\end{tabular}", out);
+        free(figure);
+    } else if (row > 0 && column->flush_right) {
         put_figures(out, text);
     } else if (room == column->shown_width || text_width(text) <= room) {
         fputs(text, out);

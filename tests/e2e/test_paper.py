@@ -102,12 +102,13 @@ def test_inactive_matches_of_a_grown_ladder_can_be_counted():
 def test_the_appendix_has_what_repeats_the_experiment():
     book = write("book.txt", "1 2\n3 3\n")
     config = """trials = 4; measured = 0; seed = 77; openings = "book.txt"; games = "connect4";
+        book = { order = "random"; };
         agents = ("uct:playouts=5", "random"); stop = { sprt = { elo0 = 0; elo1 = 9; }; };"""
     run(config)
     text = report("--appendix").stdout
     hashes = [hashlib.sha256(data).hexdigest() for data in (book.read_bytes(), config.encode())]
     version = marathon("--version").stdout.split()[1]
-    for fact in *hashes, f"Marathon {version} on", " 77\n", "height=6", "playouts=5", "0 against 9 Elo", "Holm":
+    for fact in *hashes, f"Marathon {version} on", " 77\n", "height=6", "playouts=5", "0 against 9 Elo", "Holm", "\n  book ":
         assert fact in text
     assert "neither csv nor json" in report("--appendix", "--format", "csv", code=2).stderr
 
