@@ -12,6 +12,9 @@ def castle_and_promote(table):
         assert table.each("#choices button") == ["g7g8q", "g7g8r", "g7g8b", "g7g8n"]
         table.click("#choices button:last-child")
         assert table.history()[::2] == ["e1g1", "g7g8n"]
+        table.click("#seat option[value='1']")
+        table.click("#new")
+        assert table.each("[data-site='h1']", "getAttribute('y')") == ["-50"]
 
 
 def place_and_pass(table):

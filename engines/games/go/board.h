@@ -52,6 +52,18 @@ struct go_points {
     int count;
 };
 
+/* Returns their number. */
+static inline int go_list_empty(const struct go *go, const struct go_state *now,
+                                uint16_t points[GO_MAX_SITES])
+{
+    int count = 0;
+    for (int site = 0; site < go->size * go->size; site++) {
+        points[count] = go->point_of_site[site];
+        count += now->points[go->point_of_site[site]].colour == GO_EMPTY;
+    }
+    return count;
+}
+
 PLAYOUT_INLINE int go_beside(const struct go *go, int point, int way)
 {
     return point + (way == 0 ? -1 : way == 1 ? 1 : way == 2 ? -go->stride : go->stride);

@@ -80,11 +80,7 @@ void go_light_playouts(const void *rules, const void *state, const struct playou
     const struct go *go = rules;
     const struct go_state *start = state;
     uint16_t at_start[GO_MAX_SITES], items[GO_MAX_SITES];
-    struct go_points empty = {items, 0};
-    for (int site = 0; site < go->size * go->size; site++) {
-        at_start[empty.count] = go->point_of_site[site];
-        empty.count += start->points[go->point_of_site[site]].colour == GO_EMPTY;
-    }
+    struct go_points empty = {items, go_list_empty(go, start, at_start)};
     for (int i = 0; i < batch->count; i++) {
         memcpy(items, at_start, (size_t)empty.count * sizeof *items);
         if (batch->extras)

@@ -63,54 +63,56 @@ static bool repeats(const struct go *go, const struct go_state *now, int point)
     return false;
 }
 
+/* Of an empty point. A position can only come again by a stone where one like it has stood. */
+static inline bool is_legal(const struct go *go, const struct go_state *now, int point)
+{
+    unsigned colour = 1U << now->mover;
+    const struct go_point *at = &now->points[point];
+    return ((go_colours_around(go, at) & GO_EMPTY) ||
+            go_finds_air(go, now->points, point, colour)) &&
+           !((at->has_held & colour) && repeats(go, now, point));
+}
+
 int go_legal(const void *rules, const void *state, move_t *moves)
 {
-    const struct go *go = rules;
-    const struct go_state *now = state;
-    unsigned colour = 1U << now->mover;
-    int empty = 0, count = 0;
-    for (int site = 0; site < go->size * go->size; site++) {
-        moves[empty] = go->point_of_site[site];
-        empty += now->points[go->point_of_site[site]].colour == GO_EMPTY;
-    }
-    for (int i = 0; i < empty; i++) {
-        int point = (int)moves[i];
-        const struct go_point *at = &now->points[point];
-        /* A position can only come again by a stone where one like it has stood. */
-        if (((go_colours_around(go, at) & GO_EMPTY) ||
-             go_finds_air(go, now->points, point, colour)) &&
-            !((at->has_held & colour) && repeats(go, now, point)))
-            moves[count++] = (move_t)point;
-    }
+    uint16_t items[GO_MAX_SITES];
+    int count = 0;
+    for (int i = 0, empty = go_list_empty(rules, state, items); i < empty; i++)
+        if (is_legal(rules, state, items[i]))
+            moves[count++] = items[i];
     moves[count] = GO_PASS;
     return count + 1;
 }
 
-/* Returns how many stones it captures. */
-static int put_stone(const struct go *go, struct go_state *now, int point, int player)
+static void put_stone(const struct go *go, struct go_state *now, int point, int player,
+                      struct go_points *emptied)
 {
-    uint16_t items[GO_MAX_SITES];
-    struct go_points emptied = {items, 0};
-    now->ko = (int16_t)go_place(go, now->points, point, 1U << player, &emptied);
+    int first = emptied->count;
+    now->ko = (int16_t)go_place(go, now->points, point, 1U << player, emptied);
     now->key ^= go->keys[point][player];
-    for (int i = 0; i < emptied.count; i++)
-        now->key ^= go->keys[items[i]][!player];
-    return emptied.count;
+    for (int i = first; i < emptied->count; i++)
+        now->key ^= go->keys[emptied->items[i]][!player];
 }
 
-int go_apply(const void *rules, void *state, move_t move)
+static int make_move(const struct go *go, struct go_state *now, int point,
+                     struct go_points *emptied)
 {
-    struct go_state *now = state;
-    if (move == GO_PASS) {
+    if (point == GO_PASS) {
         now->passes++;
         now->ko = GO_PASS;
     } else {
         now->passes = 0;
-        put_stone(rules, now, (int)move, now->mover);
-        remember(rules, now);
+        put_stone(go, now, point, now->mover, emptied);
+        remember(go, now);
     }
     now->mover ^= 1;
-    return go_player(rules, state);
+    return go_player(go, now);
+}
+
+int go_apply(const void *rules, void *state, move_t move)
+{
+    uint16_t items[GO_MAX_SITES];
+    return make_move(rules, state, (int)move, &(struct go_points){items, 0});
 }
 
 /* Marks the empty region of `first`, and adds it to the area of the one colour that it reaches. */
@@ -158,12 +160,33 @@ int go_outcome(const void *rules, const void *state)
     return kit_sign(points[0] - points[1]);
 }
 
+/* Draws among the empty points and the pass until one is legal, and takes it off the list. */
+static int draw_legal(const struct go *go, const struct go_state *now, struct go_points *empty,
+                      struct rng *rng)
+{
+    for (;;) {
+        int index = (int)rng_below(rng, (uint32_t)empty->count + 1);
+        if (index == empty->count)
+            return GO_PASS;
+        int point = empty->items[index];
+        if (is_legal(go, now, point)) {
+            empty->items[index] = empty->items[--empty->count];
+            return point;
+        }
+    }
+}
+
 int go_playout(const void *rules, const void *state, struct rng *rng)
 {
     const struct go *go = rules;
     uint64_t scratch[go->state_size / sizeof(uint64_t)];
-    move_t moves[GO_MAX_SITES + 1];
-    return kit_playout(KIT_LOOP(go, go->state_size), rules, state, scratch, moves, rng);
+    struct go_state *now = memcpy(scratch, state, go->state_size);
+    uint16_t items[GO_MAX_SITES] = {0};
+    struct go_points empty = {items, go_list_empty(go, now, items)};
+    for (int ply = 0; ply < PLAYOUT_PLY_CAP; ply++)
+        if (make_move(go, now, draw_legal(go, now, &empty, rng), &empty) == PLAYER_NONE)
+            return go_outcome(go, now);
+    return 0;
 }
 
 void go_traced_playouts(const void *rules, const void *state, const struct playouts *batch)
@@ -186,6 +209,8 @@ bool go_read_position(const void *rules, void *state, const char *text, struct e
 {
     const struct go *go = rules;
     struct go_state *now = state;
+    uint16_t items[GO_MAX_SITES];
+    struct go_points captured = {items, 0};
     clear(go, now);
     for (int row = go->size - 1; row >= 0; row--) {
         for (int column = 0; column < go->size; column++, text++) {
@@ -193,8 +218,10 @@ bool go_read_position(const void *rules, void *state, const char *text, struct e
             int letter = toupper((unsigned char)*text);
             if (letter != 'X' && letter != 'O' && letter != '.')
                 return refuse_position(go, error);
-            if (letter != '.' && (put_stone(go, now, point, letter == 'O') ||
-                                  !now->points[now->points[point].chain].liberties))
+            if (letter == '.')
+                continue;
+            put_stone(go, now, point, letter == 'O', &captured);
+            if (captured.count || !now->points[now->points[point].chain].liberties)
                 return error_set(error, "the position has stones without a liberty, at or by %c%d",
                                  GO_COLUMNS[column], row + 1);
         }

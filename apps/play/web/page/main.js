@@ -66,7 +66,8 @@ class Game {
     this.#hello = hello;
     this.#state = hello.state;
     this.#picker = new Picker(hello.board, hello.state.legal);
-    this.#view = new BoardView(byId("board"), hello.board, (site) => this.#click(site));
+    this.#view = this.#viewFrom(hello.state.seat);
+    document.body.dataset.game = hello.board.game;
     document.title = `${hello.variant} · Marathon`;
     document.body.classList.toggle("alone", !hello.opponent);
     byId("variant").textContent = hello.variant;
@@ -82,6 +83,14 @@ class Game {
       const move = byId("typed").value.trim();
       if (move && !this.#busy) this.#play(move);
     };
+  }
+
+  /** A chess board is turned for Black. @param {number} seat */
+  #viewFrom(seat) {
+    const board = this.#hello.board;
+    const turned = board.game === "chess" && seat === 1;
+    const sites = board.sites.map((site) => (turned ? { ...site, x: 7 - site.x, y: 7 - site.y } : site));
+    return new BoardView(byId("board"), { ...board, sites }, (site) => this.#click(site));
   }
 
   /**
@@ -135,6 +144,7 @@ class Game {
   /** @param {State} state */
   #take(state) {
     const name = this.#hello.opponentName;
+    if (state.seat !== this.#state.seat) this.#view = this.#viewFrom(state.seat);
     this.#state = state;
     this.#picker = new Picker(this.#hello.board, state.legal);
     const statuses = { person: "Your move", opponent: `${name} is thinking…`, over: state.result };
