@@ -119,9 +119,10 @@ def test_names_stay_text():
 
 def test_repeated_trials_get_a_warning_until_openings_vary():
     config = """trials = 20; measured = 0; games = ( "nim:heaps=1" ); agents = ( "random", "greedy" );"""
-    assert "opening_plies" in run(config).stderr
+    warning = run(config).stderr
+    assert "repeat" in warning and "too short" in warning and "opening_plies" not in warning
     assert table("test.h5", "matches").distinct_share[0] < 0.5
-    assert "opening_plies" not in marathon("match", "hex:size=5", "random", "greedy").stderr
+    assert "repeat" not in marathon("match", "hex:size=5", "random", "greedy").stderr
 
 
 def test_a_sequential_test_stops_at_its_first_crossing():
