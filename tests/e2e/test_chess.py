@@ -173,12 +173,12 @@ def test_a_random_order_takes_each_line_once_and_is_part_of_the_experiment():
     assert "another order or depth of the book" in refusal
 
 
-def test_a_long_book_is_checked_whole_but_only_once():
+def test_a_long_book_is_checked_whole_for_each_new_variant():
     write("bad.epd", f"{START}\n" * 12000 + START.replace("RNBQK", "RNBQ1") + "\n")
     refusal = play('openings = "bad.epd";', code=2).stderr
     assert "bad.epd:12001: " in refusal and "White has 0 kings" in refusal
     assert not Path("c.h5").exists()
-    # The last line is good for one variant only, so it shows when it is looked at.
+    # The last line is good for one variant only.
     write("b.epd", f"{START}\n" * 12000 + "rk6/8/8/8/8/8/8/5KR1 w Kq -\n")
     play('openings = "b.epd";', "chess:chess960=true")
     assert "b.epd:12001: " in play('openings = "b.epd";', 'chess:chess960=true", "chess', code=2).stderr
