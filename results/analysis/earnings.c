@@ -37,10 +37,9 @@ static struct purse *purse_of(struct gathering *gathering, int party)
 /* The party in an entrant's or a seat's place, or -1 if an earlier place has it too. */
 static int party_at(const struct match *match, enum holder holder, int index)
 {
-    for (int earlier = 0; holder == HELD_BY_SIDE && earlier < index; earlier++)
-        if (match->agents[earlier] == match->agents[index])
-            return -1;
-    return holder == HELD_BY_SIDE ? match->agents[index] : index;
+    if (holder == HELD_BY_SEAT)
+        return index;
+    return match_first_entrant_of(match, match->agents[index]) == index ? match->agents[index] : -1;
 }
 
 static struct weights weights_of(const struct match *match, enum holder holder, int party)

@@ -7,7 +7,7 @@
 #include "results/analysis/ratings.h"
 
 #include "base/map.h"
-#include "tourney/statistics/student.h"
+#include "tourney/model/payoffs.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -100,9 +100,7 @@ static void count_trials(struct ratings *ratings, const struct match *match)
 {
     for (int entrant = 0; entrant < match->seats && is_ranked(match); entrant++) {
         struct rating *rating = rating_of(ratings, match->agents[entrant]);
-        for (int earlier = 0; earlier < entrant; earlier++)
-            rating = match->agents[earlier] == match->agents[entrant] ? NULL : rating;
-        if (rating)
+        if (rating && match_first_entrant_of(match, rating->agent) == entrant)
             rating->ranked_trials += match->progress.outcomes.trials;
         ratings->has_stakes |= match->has_stakes;
     }

@@ -3,6 +3,7 @@
 #include "base/version.h"
 #include "results/analysis/design.h"
 #include "results/analysis/matches.h"
+#include "results/analysis/payoff_tables.h"
 #include "results/html/map_json.h"
 #include "results/report/findings/findings.h"
 #include "results/report/measure_names.h"
@@ -19,7 +20,8 @@ enum { MOST_VARIANTS_WITH_CONCEPTS = 60 };
 static const char match_columns[] =
     " variant agent_a agent_b status verdict trials wins_a draws wins_b score_a score_a_low"
     " score_a_high significant score_first length_mean swing_mean solved_share"
-    " solved_share_low solved_share_high solved_length_mean points_a ";
+    " solved_share_low solved_share_high solved_length_mean points_a payoff_a payoff_a_low "
+    "payoff_a_high ";
 
 json_t *real_to_json(double value)
 {
@@ -86,6 +88,20 @@ static json_t *sheet_to_json(struct report *report, const struct sheet_builder *
 }
 
 /* Takes the matches' table, and adds their rows as the column "match". */
+/* For each match, its entrants after B. */
+static json_t *more_agents_to_json(const struct selection *selection)
+{
+    json_t *lists = json_array();
+    for (int i = 0; i < selection->count; i++) {
+        const struct match *match = selection_match(selection, i);
+        json_t *agents = json_array();
+        for (int entrant = 2; entrant < match->seats; entrant++)
+            json_array_append_new(agents, json_integer(match->agents[entrant]));
+        json_array_append_new(lists, agents);
+    }
+    return lists;
+}
+
 static json_t *matches_to_json(const struct selection *selection, struct table table,
                                const char *names)
 {
@@ -94,6 +110,9 @@ static json_t *matches_to_json(const struct selection *selection, struct table t
     for (int i = 0; i < selection->count; i++)
         json_array_append_new(rows, json_integer(selection->rows[i]));
     json_array_append_new(json_object_get(object, "columns"), json_pack("[so]", "match", rows));
+    if (experiment_entrant_columns(selection->experiment) > 2)
+        json_array_append_new(json_object_get(object, "columns"),
+                              json_pack("[so]", "more_agents", more_agents_to_json(selection)));
     return object;
 }
 
@@ -120,7 +139,7 @@ static json_t *self_play_to_json(struct report *report)
 static json_t *duels_to_json(const struct ratings *ratings)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < ratings->duels.count; i++) {
+    for (size_t i = 0; i < ratings->duels.count && !ratings->of_rankings; i++) {
         const struct duel *duel = &ratings->duels.items[i];
         struct estimate score = outcomes_score(&duel->outcomes);
         json_array_append_new(
@@ -268,6 +287,16 @@ static void add_words(json_t *figures, struct html_source source)
                         listings_to_json(experiment->variants, experiment->variant_count));
 }
 
+static json_t *payoffs_to_json(struct report *report)
+{
+    static const char columns[] =
+        " match variant agent seat forfeits payoff payoff_low payoff_high win_share ";
+    return json_pack("{so so so so}", "byAgent", sheet_to_json(report, &payoffs_builder), "bySeat",
+                     sheet_to_json(report, &seat_payoffs_builder), "entrants",
+                     take_table(entrants_table(&report->selection), columns), "seats",
+                     take_table(seats_table(&report->selection), columns));
+}
+
 json_t *figures_to_json(struct html_source source)
 {
     struct report *report = source.report;
@@ -287,6 +316,7 @@ json_t *figures_to_json(struct html_source source)
         take_table(variant_count > 1 ? ratings_brief_table(selection) : (struct table){0},
                    " variant agent group elo elo_low elo_high score trials prior "
                    "note "));
+    json_object_set_new(figures, "payoffs", payoffs_to_json(report));
     json_object_set_new(figures, "cost", sheet_to_json(report, &cost_builder));
     json_object_set_new(figures, "shapes", sheet_to_json(report, &variants_builder));
     json_object_set_new(figures, "concepts", concepts_to_json(report, variant_count));

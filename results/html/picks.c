@@ -14,7 +14,10 @@ static double replay_cost(const struct match *match)
     const struct progress *progress = &match->progress;
     if (progress->keep >= KEEP_MOVES && progress->kept_trials > 0)
         return 0;
-    return (progress->cpu[0] + progress->cpu[1]) / (double)progress->outcomes.trials;
+    double seconds = 0;
+    for (int side = 0; side < match->seats; side++)
+        seconds += progress->cpu[side];
+    return seconds / (double)progress->outcomes.trials;
 }
 
 /* A file could claim that an outside engine repeats itself, to have its command run. */
@@ -29,7 +32,7 @@ static bool would_start_engine(const struct match *match)
 /* The rating of the weaker agent or, where there is none, what the trials show of effort. */
 static double strength_of(const struct ratings *ratings, const struct match *match)
 {
-    if (match->seats == 1)
+    if (match->seats == 1 && !match->has_stakes)
         return match_score(match).value;
     const struct rating *a = ratings_find(ratings, match->agents[0]);
     const struct rating *b = ratings_find(ratings, match->agents[1]);

@@ -1,5 +1,6 @@
 /* Scores pooled over matches: by agent, and by the values of each swept parameter. */
 #include "results/html/figures.h"
+#include "tourney/model/payoffs.h"
 #include "tourney/statistics/estimates.h"
 
 #include <stdlib.h>
@@ -8,12 +9,14 @@
 enum { MOST_SERIES = 7, MOST_SWEEPS = 24 };
 
 /* What a match's score means. A chart pools only the first kind that it has. */
-enum score_kind { SCORE_CONTEST, SCORE_FIRST, SCORE_SOLVED, SCORE_KINDS };
+enum score_kind { SCORE_CONTEST, SCORE_FIRST, SCORE_SOLVED, SCORE_PAYOFF, SCORE_KINDS };
 
-static const char *const kind_names[] = {"contest", "first", "solved"};
+static const char *const kind_names[] = {"contest", "first", "solved", "payoff"};
 
 static enum score_kind kind_of(const struct match *match)
 {
+    if (match_goes_by_payoffs(match))
+        return SCORE_PAYOFF;
     if (match->seats == 1)
         return SCORE_SOLVED;
     return match_is_self_play(match) ? SCORE_FIRST : SCORE_CONTEST;
@@ -21,13 +24,15 @@ static enum score_kind kind_of(const struct match *match)
 
 static int seat_count(const struct match *match)
 {
+    if (kind_of(match) == SCORE_PAYOFF)
+        return match_is_self_play(match) ? 0 : match->seats;
     return kind_of(match) == SCORE_CONTEST ? 2 : 1;
 }
 
 /* The matches behind one score. A zeroed one is empty. */
 struct pooled {
     struct outcomes outcomes;
-    struct estimate_sum scores; /* of matches that a rule may have stopped */
+    struct estimate_sum scores; /* of matches with payoffs, or that a rule may have stopped */
 };
 
 static struct estimate score_of(const struct outcomes *outcomes, enum score_kind kind)
@@ -40,6 +45,17 @@ static struct estimate score_of(const struct outcomes *outcomes, enum score_kind
 static void pool_seat(struct pooled *total, const struct selection *selection, int index, int seat)
 {
     const struct match *match = selection_match(selection, index);
+    if (match_goes_by_payoffs(match)) {
+        int agent = match->agents[seat];
+        struct joint_payoffs joint = match_joint_payoffs(match, HELD_BY_SIDE);
+        if (joint.count == 0 || match_first_entrant_of(match, agent) < seat)
+            return;
+        total->outcomes.trials += match->progress.outcomes.trials;
+        estimate_sum_add(
+            &total->scores,
+            mean_estimate(joint_sum(&joint, weights_of_agent(match, agent)), match->has_stakes));
+        return;
+    }
     struct outcomes outcomes = match_outcomes(match, seat);
     outcomes_pool(&total->outcomes, &outcomes);
     if (matches_count_alike(selection->experiment))
@@ -62,7 +78,8 @@ json_t *scores_to_json(struct report *report)
     struct pooled(*totals)[SCORE_KINDS] = memory_alloc((size_t)agent_count, sizeof *totals);
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        for (int seat = 0; seat < seat_count(match); seat++)
+        /* The payoffs of different games do not add up. */
+        for (int seat = 0; seat < seat_count(match) && kind_of(match) != SCORE_PAYOFF; seat++)
             pool_seat(&totals[match->agents[seat]][kind_of(match)], selection, i, seat);
     }
     json_t *list = json_array();
@@ -207,7 +224,8 @@ static void add_sweep(json_t *list, struct sweep sweep)
         sweep.kind = (enum score_kind)kind;
         sweep.line_kind = is_of_agents(&sweep) ? LINE_OF_VARIANT : LINE_OF_AGENT;
         pool_matches(&sweep);
-        while (sweep.overflows && sweep.line_kind < LINE_OF_ALL) {
+        while (sweep.overflows &&
+               sweep.line_kind < (kind == SCORE_PAYOFF ? LINE_OF_GAME : LINE_OF_ALL)) {
             sweep.line_kind++;
             pool_matches(&sweep);
         }

@@ -24,6 +24,15 @@ struct joint_payoffs {
 
 struct joint_payoffs match_joint_payoffs(const struct match *match, enum holder holder);
 
+/* The first entrant that is this row of /agents, or -1. */
+static inline int match_first_entrant_of(const struct match *match, int agent)
+{
+    for (int entrant = 0; entrant < match->seats; entrant++)
+        if (match->agents[entrant] == agent)
+            return entrant;
+    return -1;
+}
+
 /* How much each entrant or seat counts in a sum of their payoffs. */
 struct weights {
     double of[MAX_SEATS];

@@ -17,7 +17,7 @@
  * @property {string} name of the variants or agents that have the parameter
  * @property {string} parameter
  * @property {boolean} ofAgents
- * @property {ScoreKind} kind
+ * @property {ScoreKind | "payoff"} kind
  * @property {boolean} cut there were more lines than these
  * @property {string[]} values as in "playouts=100"
  * @property {{label: string, agent: number, variant: number, points: [number, Estimate][]}[]} lines
@@ -42,13 +42,14 @@
  * @property {string} [text]
  * @property {number[]} [score]
  * @property {BoardMove} [move]
- * @property {number} player who moved: 0, 1, or below 0 for chance and at the start
+ * @property {number} player who moved: a seat, or below 0 for chance and at the start
  * @property {number | null} value for player 0
+ * @property {number[]} [values] by seat, where there are more than two
  * @property {boolean} [swing]
  *
  * @typedef {{match: number, trial: number, why: string, variant: number, agents: number[],
  *   outcome: number, end: string, length: number, swings: number, board: Board,
- *   steps: Step[], unjudged?: boolean}} Trial
+ *   steps: Step[], unjudged?: boolean, payoffs?: number[]}} Trial
  *
  * @typedef {object} Figures
  * @property {string} name
@@ -68,6 +69,7 @@
  * @property {Duel[]} duels
  * @property {Table} overall ratings over all variants, the strongest first
  * @property {Table} ratings on each variant, if there are several
+ * @property {{byAgent: Table, bySeat: Table, entrants: Table, seats: Table}} payoffs
  * @property {Table} cost
  * @property {Table} shapes a row for each variant
  * @property {Table} selfPlay the matches of self-play, with their game refinement

@@ -6,6 +6,7 @@ import { setFilter, shown } from "./filter.js";
 import { findingsSection } from "./findings.js";
 import { gamesSection } from "./games.js";
 import { sweepsSection } from "./parameters.js";
+import { payoffsSection } from "./payoffs.js";
 import { progressSection } from "./progress.js";
 import { strengthSection } from "./strength.js";
 import { tablesSection } from "./tables.js";
@@ -14,7 +15,11 @@ import { trialsSection } from "./trials.js";
 /** @param {string} title */
 function masthead(title) {
   const agents = new Set(
-    matches.flatMap((match) => [match.agent_a, match.agent_b ?? match.agent_a]),
+    matches.flatMap((match) => [
+      match.agent_a,
+      match.agent_b ?? match.agent_a,
+      ...(match.more_agents ?? []),
+    ]),
   );
   /** @type {[number, string, string][]} */
   const counts = [
@@ -56,8 +61,10 @@ function colophon() {
 /** Those that the filter leaves something in. */
 function sectionsShown() {
   if (!shown.matches.length) return [];
-  const [strength, design] = [strengthSection(), designSection()];
-  const leading = figures.design.searched ? [design, strength] : [strength, design];
+  const [payoffs, strength, design] = [payoffsSection(), strengthSection(), designSection()];
+  const leading = figures.design.searched
+    ? [design, payoffs, strength]
+    : [payoffs, strength, design];
   const all = [
     progressSection(),
     ...leading,

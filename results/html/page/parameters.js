@@ -110,7 +110,7 @@ function sweepCard(sweep) {
       line: company.get(values[place]),
       tip: tipOf(
         `${values[place]}, ${label}`,
-        `${withInterval(y, percent)} in ${counted(y.trials ?? 0, "trial")}`,
+        `${withInterval(y, kind === "payoff" ? plain : percent)} in ${counted(y.trials ?? 0, "trial")}`,
       ),
     })),
   }));
@@ -118,6 +118,7 @@ function sweepCard(sweep) {
     contest: { ...shareAxis(SCORE_TITLES.contest), guide: 0.5, include: [0.45, 0.55] },
     first: fairAxis(),
     solved: shareAxis(SCORE_TITLES.solved),
+    payoff: { title: "Mean payoff for a trial", format: plain },
   }[kind];
   const whose = `A line for each ${!ofAgents ? "agent" : lines[0].variant < 0 ? "game" : "variant"}`;
   const crowded = series.flatMap(({ points }) => points).length > MOST_WITH_BARS;

@@ -291,8 +291,12 @@ export function strengthSection() {
   const rated =
     options.length > 0 &&
     count > 1 &&
-    shown.matches.some((match) => match.agent_b !== null && match.agent_a !== match.agent_b);
-  const wins = rated ? chartCard("Win matrix", drawWins, menus) : null;
+    shown.matches.some((match) =>
+      [match.agent_b, ...(match.more_agents ?? [])].some(
+        (agent) => agent !== null && agent !== match.agent_a,
+      ),
+    );
+  const wins = rated && figures.duels.length ? chartCard("Win matrix", drawWins, menus) : null;
   wins?.classList.toggle("wide", count > 12);
   return section("Strength", [
     wins,

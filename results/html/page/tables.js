@@ -220,7 +220,7 @@ function matchesTable() {
     ...match,
     variant: variantLabel(match.variant),
     agent_a: agentLabel(match.agent_a),
-    agent_b: agentLabel(match.agent_b),
+    agent_b: [match.agent_b, ...(match.more_agents ?? [])].map(agentLabel).join(", "),
     status: allDone ? "" : match.status,
     ...(match.agent_b === null && {
       wins_a: null,
@@ -234,12 +234,13 @@ function matchesTable() {
     ["match", "Match", String],
     ["variant", "Variant"],
     ["agent_a", "A"],
-    ["agent_b", "B"],
+    ["agent_b", shown.matches.some((match) => match.more_agents?.length) ? "Others" : "B"],
     ["trials", "Trials", plain],
     ["wins_a", "Wins", plain],
     ["draws", "Draws", plain],
     ["wins_b", "Losses", plain],
     ["score_a", "Score of A", percent],
+    ["payoff_a", "Payoff of A", aligned],
     ["solved_share", "Solved", percent],
     ["solved_length_mean", "Solution", aligned],
     ["score_first", "First player", percent],
@@ -248,6 +249,30 @@ function matchesTable() {
     ["points_a", "Points of A", aligned],
     ["verdict", "Verdict"],
     ["status", "Status"],
+  ]);
+}
+
+/**
+ * @param {string} title
+ * @param {import("./data.js").Table} table with the columns of /seats or /entrants
+ */
+function sharesTable(title, table) {
+  const rows = rowsOf(table)
+    .filter((row) => shown.match(row.match))
+    .map((row) => ({
+      ...row,
+      variant: variantLabel(row.variant),
+      agent: agentLabel(row.agent),
+      forfeits: row.forfeits || null,
+    }));
+  return tableCard(title, rows, [
+    ["match", "Match", String],
+    ["variant", "Variant"],
+    ["agent", "Agent"],
+    ["seat", "Seat", String],
+    ["payoff", "Payoff", aligned],
+    ["win_share", "Best alone", percent],
+    ["forfeits", "Forfeits", plain],
   ]);
 }
 
@@ -275,6 +300,8 @@ export function tablesSection() {
     agentsTable(),
     variantsTable(),
     matchesTable(),
+    sharesTable("Entrants", figures.payoffs.entrants),
+    sharesTable("Seats", figures.payoffs.seats),
     conceptsTable(),
   ]);
 }

@@ -1,7 +1,17 @@
 // A few trials to step through, with the lead beside the board.
 /// <reference path="../board.js" />
 /* global BoardView */
-import { COLOURS, Canvas, FAINT, INK, agentLook, drawAcross, drawUp, scaleOf } from "./canvas.js";
+import {
+  COLOURS,
+  Canvas,
+  FAINT,
+  INK,
+  agentLook,
+  drawAcross,
+  drawUp,
+  otherLook,
+  scaleOf,
+} from "./canvas.js";
 import { agentLabel, counted, figures, plain, variantLabel } from "./data.js";
 import { cardHeader, chartHolder, element, layOut, menuOf, saveButton, section } from "./dom.js";
 import { shown } from "./filter.js";
@@ -15,15 +25,23 @@ const MILLISECONDS_A_MOVE = 450;
 
 /** @param {Trial} trial */
 function namesOf({ agents }) {
-  const seats = agents[0] === agents[1] ? [" (first)", " (second)"] : ["", ""];
-  return agents
-    .filter((agent) => agent >= 0)
-    .map((agent, player) => agentLabel(agent) + seats[player]);
+  const seatText = (/** @type {number} */ seat) =>
+    agents.length > 2 ? `seat ${seat}` : ["first", "second"][seat];
+  const hasTwin = (/** @type {number} */ agent) =>
+    agents.indexOf(agent) < agents.lastIndexOf(agent);
+  return agents.map(
+    (agent, seat) => agentLabel(agent) + (hasTwin(agent) ? ` (${seatText(seat)})` : ""),
+  );
 }
 
-/** By seat. An agent's second seat is grey. @param {Trial} trial */
+/**
+ * By seat. An agent's second seat is grey, but twins at a larger table get looks of their own.
+ * @param {Trial} trial
+ */
 const looksOf = ({ agents }) =>
-  agents.map((agent, seat) => (agents.indexOf(agent) < seat ? TWIN : agentLook(agent)));
+  agents.length > 2 && new Set(agents).size < agents.length
+    ? agents.map((_, seat) => otherLook(seat))
+    : agents.map((agent, seat) => (agents.indexOf(agent) < seat ? TWIN : agentLook(agent)));
 
 /** To paste into a shell. @param {Trial} trial */
 function replayCommand({ match, trial }) {
@@ -64,8 +82,11 @@ function positionAt({ steps }, index) {
 function resultOf(trial) {
   const { outcome, end, length, swings, board } = trial;
   const solo = outcome > 0 ? "Solved" : "Ended";
-  const result =
-    board.players === 1 ? solo : outcome ? `${namesOf(trial)[Number(outcome < 0)]} won` : "Drawn";
+  const takings = trial.payoffs?.map(
+    (payoff, seat) => `${namesOf(trial)[seat]} got ${plain(payoff)}`,
+  );
+  const won = outcome ? `${namesOf(trial)[Number(outcome < 0)]} won` : "Drawn";
+  const result = takings?.join(", ") ?? (board.players === 1 ? solo : won);
   const excitement = swings < 0 ? "" : `, with ${counted(swings, "swing")}`;
   return `${result} after ${counted(length, "move")}${end && ` (${end})`}${excitement}.`;
 }
@@ -84,25 +105,33 @@ function describeStep(trial, index) {
 }
 
 /**
- * The lead by move or, with one player, the score. Null if the trial has neither.
+ * The lead by move: with one player the score, and with more than two a line for each seat.
+ * Null if the trial has neither.
  * @param {Trial} trial
  * @param {number} width
  * @param {(index: number) => void} onPick
  */
 function leadCurve(trial, width, onPick) {
   const duel = trial.board.players === 2;
+  const many = trial.board.players > 2;
   const plies = pliesOf(trial);
-  const points = trial.steps.flatMap(({ value, score, swing }, index) => {
-    const height = duel ? value : score?.[0];
+  const points = trial.steps.flatMap(({ value, values, score, swing }, index) => {
+    const height = many ? values && Math.max(...values) : duel ? value : score?.[0];
     return typeof height === "number" ? [{ index, ply: plies[index], height, swing }] : [];
   });
   if (points.length < 2) return null;
-  const frame = { left: 50, right: width - 14, top: 40, bottom: width < 420 ? 240 : 300 };
+  const top = 6 + 17 * Math.max(2, trial.board.players);
+  const frame = { left: 50, right: width - 14, top, bottom: top + (width < 420 ? 200 : 260) };
   const canvas = new Canvas({ width, height: frame.bottom + 44 });
   const x = { title: "Move", whole: true, limits: [0, Math.max(1, trial.length)] };
-  const y = duel
-    ? { title: "Lead of the first player", include: [-1, 1], guide: 0 }
-    : { title: "Score" };
+  const y =
+    duel || many
+      ? {
+          title: many ? "Value for each seat" : "Lead of the first player",
+          include: [-1, 1],
+          guide: 0,
+        }
+      : { title: "Score" };
   const across = scaleOf(x, x.limits, [frame.left, frame.right]);
   const up = scaleOf(
     y,
@@ -113,9 +142,15 @@ function leadCurve(trial, width, onPick) {
   drawUp(canvas, frame, y, up);
   const line = points.map(({ ply, height }) => [across.at(ply), up.at(height)]);
   if (duel) shadeLeads(canvas, line, up.at(0), looksOf(trial));
-  canvas.curve(line, { stroke: INK, "stroke-width": 1.8 });
+  (many ? looksOf(trial) : [{ colour: INK }]).forEach(({ colour }, seat) => {
+    const own = points.map(({ index, ply, height }) => [
+      across.at(ply),
+      up.at(trial.steps[index].values?.[seat] ?? height),
+    ]);
+    canvas.curve(own, { stroke: colour, "stroke-width": 1.8 });
+  });
   points.forEach(({ swing }, i) => swing && canvas.marker(line[i], SWING));
-  fittedApart(namesOf(trial).slice(0, 2), width - 140).forEach((name, player) => {
+  fittedApart(namesOf(trial), width - 140).forEach((name, player) => {
     canvas.marker([frame.left + 5, 9 + 17 * player], looksOf(trial)[player]);
     canvas.text([frame.left + 16, 9 + 17 * player], name);
   });
