@@ -43,4 +43,4 @@ def rows():
         turns = [[microseconds(Path(name), **values)[0] for values in (uci, ugi)] for _ in range(3)]
         own, base = map(min, zip(*turns, strict=True))
         measured = f"{own:.1f} µs; {own / base:.2f}× the last release's UGI move"
-        yield Row("chess over UCI, with searches kept", measured, "at most 3×", bool(own <= 3 * base))
+        yield Row("chess over UCI, with searches kept", measured, "at most 2×", bool(own <= 2 * base))
