@@ -27,7 +27,8 @@ static bool add_listings(struct experiment *plan, struct registry *registry,
         return false;
     match->variant = experiment_add_variant(plan, listing);
     for (; match->seats < MAX_SEATS && specs->agents[match->seats]; match->seats++) {
-        if (!resolve(&listing, &plan->pool, (struct recipe_source){registry, ENGINE_ALGORITHM},
+        if (!resolve(&listing, &plan->pool,
+                     (struct recipe_source){registry, ENGINE_ALGORITHM, .clock = specs->clock},
                      specs->agents[match->seats], error))
             return false;
         int row = 0;
