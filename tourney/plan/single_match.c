@@ -70,8 +70,9 @@ bool plan_from_match(struct experiment *plan, struct planner planner,
     done = done && add_listings(plan, planner.registry, match, &only, error) &&
            add_match(&builder, only, match->settings.trials, error);
     plan_builder_close(&builder);
-    if (done && plan->settings.stop.kind == STOP_SPRT && plan->matches[0].seats == 1)
-        done = error_set(error, "--sprt compares two agents, but this is a game for one player");
+    if (done && plan->settings.stop.kind == STOP_SPRT &&
+        (plan->matches[0].seats != 2 || plan->matches[0].has_stakes))
+        done = error_set(error, "--sprt needs a game of two seats that is won, drawn or lost");
     if (done) {
         char *name = match_describe(plan, &plan->matches[0]);
         plan->name = pool_text(&plan->pool, name);
