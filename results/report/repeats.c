@@ -1,6 +1,7 @@
 #include "results/report/repeats.h"
 
 #include "results/report/sheet.h"
+#include "tourney/concepts/static.h"
 #include "tourney/model/measures.h"
 #include "tourney/model/repeats.h"
 
@@ -36,7 +37,11 @@ const char *repeats_describe(const struct experiment *experiment, const struct m
                            "position alike, they repeat each other, and prove less than is shown",
                            played, counted(book_size, "opening", "openings", pool));
     double share = match_distinct_share(match);
-    if (trials < FEWEST_TO_JUDGE || !(share < 0.5))
+    /* A small game of chance for stakes has few deals, and each fresh one is a fair sample. */
+    const float *concepts = experiment->variants[match->variant].concepts;
+    bool is_dealt =
+        match->has_stakes && concepts && concepts[static_concept_find("Stochastic")] == 1;
+    if (trials < FEWEST_TO_JUDGE || !(share < 0.5) || is_dealt)
         return NULL;
     int seen = trials < FINGERPRINTED_TRIALS ? (int)trials : FINGERPRINTED_TRIALS;
     return pool_format(pool, "most trials repeat each other (%.0f distinct in %s%d)", share * seen,

@@ -66,6 +66,14 @@ def test_an_engine_test_reaches_its_verdict_on_two_hosts_through_a_requeue(clust
     assert marathon("export", "sprt.h5").stdout.count('[TimeControl "0.3+0.01"]') == len(trials)
 
 
+def test_larger_tables_on_two_nodes_give_the_file_that_one_process_does(cluster):
+    games = 'games = ("hearts", "pig:players=7,target=10", "leduc");'
+    config = write("a.cfg", f'{games} agents = ("mc:playouts=2", "random"); measured = 0;')
+    cluster.finish(cluster.submit(config, "--", "--ntasks=3"), "COMPLETED")
+    marathon("run", config, "-o", "alone.h5", "--workers", 0)
+    assert_same_results("a.h5", "alone.h5")
+
+
 def test_a_turn_without_progress_is_the_last(cluster):
     config = write("a.cfg", 'games = ("hex"); agents = ("mc:playouts=1e9", "random");')
     number = cluster.submit(config, "--", "--time=2-00:00:00")
