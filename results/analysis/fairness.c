@@ -27,9 +27,12 @@ struct fairnesses fairness_of_variants(const struct selection *selection,
             all.count == 1 || overall->count == 0 ? *overall : ratings_fit(&parts[i], &scratch);
         struct band_fit fit =
             band_fit(&design.fair, &design.first_score, &parts[i], design.band_count);
+        /* The first seat's score says too little of a game with payoffs, which earnings.h judges.
+         */
+        if (fit.is_unequal || match_goes_by_payoffs(selection_match(&parts[i], 0)))
+            fit = (struct band_fit){0};
         all.items[i] =
-            (struct fairness){selection_match(&parts[i], 0)->variant,
-                              fit.is_unequal ? (struct band_fit){0} : fit, advantage_in(&ratings)};
+            (struct fairness){selection_match(&parts[i], 0)->variant, fit, advantage_in(&ratings)};
         pool_free(&scratch);
     }
     return all;

@@ -261,23 +261,50 @@ static void print_launches(struct appendix *appendix)
     print_part(appendix, "launch", "played by");
 }
 
+static const char *methods_of_wins(const struct settings *settings, struct pool *pool)
+{
+    bool sequential = settings->stop.kind == STOP_SPRT || settings->stop.kind == STOP_DESIGN;
+    return pool_format(
+        pool,
+        "A draw or a capped trial scores half, and a forfeit is a loss. Intervals are 95%%: normal "
+        "over the pairs' five outcomes, and Wilson's where that fails. Significance is at 5%%, by "
+        "a "
+        "two-sided %s on the pairs, with Holm's correction. Ratings are a Bradley-Terry fit by "
+        "maximum likelihood, with a first-move advantage for each variant, %s. ",
+        sequential ? "test that allows for early stopping" : "sign-flip test",
+        settings->anchor < 0 ? "about a mean of zero" : "from an anchor at zero");
+}
+
+static const char *methods_of_payoffs(const struct settings *settings, struct pool *pool)
+{
+    return pool_format(
+        pool,
+        "With stakes or more than two seats, agents are ranked by mean payoff, and each rotation "
+        "is "
+        "one sample and takes another order around the table. A forfeit gets the least payoff, and "
+        "all other seats an equal one. Intervals of payoffs are 95%%: Student's with stakes, and "
+        "otherwise from the binomial deviance. Leads are tested at 5%% by %s, with Bonferroni's "
+        "correction for all pairs of agents on a variant. Ratings from more than two seats are "
+        "Plackett-Luce strengths, fitted by rank breaking. ",
+        settings->stop.kind == STOP_DESIGN ? "a test that allows for early stopping"
+                                           : "a two-sided t test");
+}
+
 static void print_methods(const struct appendix *appendix)
 {
     const struct settings *settings = &appendix->selection->experiment->settings;
     bool reproducible = true;
-    for (int i = 0; i < appendix->selection->count; i++)
+    int by_payoffs = 0;
+    for (int i = 0; i < appendix->selection->count; i++) {
         reproducible &= selection_match(appendix->selection, i)->reproducible;
-    bool sequential = settings->stop.kind == STOP_SPRT || settings->stop.kind == STOP_DESIGN;
+        by_payoffs += match_goes_by_payoffs(selection_match(appendix->selection, i));
+    }
     const char *text = pool_format(
         appendix->pool,
         "Trials come in rotations that share an opening and chance, in which each agent takes each "
-        "seat; with two seats, these are pairs. A draw or a capped trial scores half, and a "
-        "forfeit is a loss. Intervals are 95%%: normal over the pairs' five outcomes, and Wilson's "
-        "where that fails. Significance is at 5%%, by a two-sided %s on the pairs, with Holm's "
-        "correction. Ratings are a Bradley-Terry fit by maximum likelihood, with a first-move "
-        "advantage for each variant, %s. %s",
-        sequential ? "test that allows for early stopping" : "sign-flip test",
-        settings->anchor < 0 ? "about a mean of zero" : "from an anchor at zero",
+        "seat; with two seats, these are pairs. %s%s%s",
+        by_payoffs < appendix->selection->count ? methods_of_wins(settings, appendix->pool) : "",
+        by_payoffs > 0 ? methods_of_payoffs(settings, appendix->pool) : "",
         reproducible ? "The config and its seed give the same trials on any number of processors."
                      : "Matches with a clock or an outside engine cannot be repeated exactly, so "
                        "the results file holds their moves.");

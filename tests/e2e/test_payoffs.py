@@ -49,7 +49,8 @@ def flat(text):
 @pytest.mark.parametrize("seats, scale", [(1, 1), (2, 1e-9), (3, 1), (5, 1e11), (8, 1)])
 def test_the_tables_follow_from_the_moves(plugin, seats, scale):
     game = f'"bids:players={seats},scale={scale}"'
-    run(f'measured = 3; games = {game}; agents = {BIDDERS}; trials = {40 * seats}; keep = "moves";', plugin=plugin)
+    settings = f'measured = 3; trials = {40 * seats}; keep = "moves";'
+    run(f"games = {game}; agents = {BIDDERS}; {settings}", plugin=plugin)
     trials, rows = table("a.h5", "trials"), table("a.h5", "payoffs")
     assert len(rows) == seats * len(trials) > 0
     said = np.array([moves.split() for moves in trials.moves], dtype=int)
@@ -105,7 +106,8 @@ def test_a_forfeit_costs_the_least_payoff_and_pays_all_others_alike(plugin):
     forfeited = rows.groupby(["match", "trial"]).quit.transform("sum") == 1
     assert set(rows[rows.quit == 1].agent) == {"cheat"} and set(rows[rows.quit == 1].payoff) == {-1}
     assert set(rows[forfeited & (rows.quit == 0)].payoff) == {1 + 2 / 4}
-    assert rows.groupby(["match", "entrant"]).quit.sum().tolist() == table("a.h5", "entrants").forfeits.tolist()
+    counted = rows.groupby(["match", "entrant"]).quit.sum()
+    assert counted.tolist() == table("a.h5", "entrants").forfeits.tolist()
     assert "cheat forfeited" in done.stderr
     first = rows[rows.quit == 1].iloc[0]
     shown = marathon("replay", "a.h5", "--match", first.match, "--trial", first.trial).stdout
@@ -136,7 +138,8 @@ def test_workers_growth_shards_and_the_order_of_agents_change_nothing():
 
 
 def test_a_run_that_is_killed_inside_rotations_goes_on_to_the_same_file():
-    config = 'games = "pig:players=7,target=30"; agents = ("mc:playouts=30", "random"); trials = 700; measured = 0;'
+    config = """games = "pig:players=7,target=30"; agents = ( "mc:playouts=30", "random" );
+                trials = 700; measured = 0;"""
     run(config, "whole.h5")
     done = 0
     for number in signal.SIGKILL, signal.SIGINT:
@@ -200,8 +203,9 @@ def test_precision_design_and_tuning_go_by_payoffs(plugin):
     assert table("design.h5", "matches").verdict.tolist() == ["inside", "outside"]
     assert "The seat matters on bids players=8" in flat(marathon("report", "design.h5").stdout)
 
-    tuned = run("""games = "bids"; agents = ( "bidder", "random" );
-                   tune = { parameters = { boldness = [0, 1]; }; trials = 3000; rounds = 4; };""", "tuned.h5", plugin, command="tune")
+    config = """games = "bids"; agents = ( "bidder", "random" );
+                tune = { parameters = { boldness = [0, 1]; }; trials = 3000; rounds = 4; };"""
+    tuned = run(config, "tuned.h5", plugin, command="tune")
     assert "payoff_a" in tuned.stdout and "The tuned agent is better" in tuned.stdout
     assert table("tuned.h5", "tuning").param_boldness.iloc[-1] > 0.85
     assert (table("tuned.h5", "matches").trials % 3 == 0).all()
@@ -211,7 +215,7 @@ def test_precision_design_and_tuning_go_by_payoffs(plugin):
     "setting, cause",
     [
         ('games = "kuhn"; stop = { sprt = { elo0 = 0; elo1 = 5; }; };', "kuhn is a game with stakes"),
-        ('games = "hearts"; design = { score_first = [0.4, 0.6]; };', "try payoff_a, payoff_first or seat_gap"),
+        ('games = "hearts"; design = { score_first = [0.4, 0.6]; };', "payoff_first or seat_gap"),
         ('games = "mnk"; design = { seat_gap = [0, 1]; };', "needs a game with stakes or more than two"),
         ('games = "pig:players=3"; stop = { precision = 2; };', "has no stakes"),
     ],
@@ -223,7 +227,8 @@ def test_a_rule_that_does_not_fit_the_game_is_refused(setting, cause):
 
 def test_match_takes_an_agent_for_each_seat_or_a_field_or_one():
     def entrants(*agents, code=0):
-        done = marathon("match", "kuhn:players=4", *agents, "--trials", 6, "-o", "a.h5", "--fresh", "--workers", 0, code=code)
+        flags = "--trials", 6, "-o", "a.h5", "--fresh", "--workers", 0
+        done = marathon("match", "kuhn:players=4", *agents, *flags, code=code)
         return done.stderr if code else module.load("a.h5").entrants.agent.tolist()
 
     assert entrants("mc", "random", "uct", "random") == ["mc", "random", "uct", "random"]
@@ -244,6 +249,7 @@ def test_the_tables_and_frames_name_every_entrant():
     means = results.payoffs.groupby(["match", "entrant"]).payoff.mean()
     np.testing.assert_allclose(means, results.entrants.payoff, atol=1e-9)
     assert report("matches").agent_c.iloc[0] == "greedy"
+    assert "Plackett-Luce" in marathon("report", "a.h5", "--appendix").stdout
     assert set(results.ratings.game) == {"pig", "mnk"}
     assert (results.ratings_overall.trials == 2 * 22).all(), "only the game for two rates over all"
     run('games = "mnk"; agents = ("random", "greedy");', "plain.h5")
@@ -259,7 +265,8 @@ def test_the_page_draws_payoffs_ratings_and_a_line_for_each_seat():
     with chromium() as driver:
         driver.get(Path("a.html").resolve().as_uri())
         text = driver.find_element("tag name", "main").text
-    for part in "Payoff by agent", "Payoff by seat", "Ratings", "mc by playouts", "Value for each seat", "got 1":
+    assert "Value for each seat" in text and "got 1" in text
+    for part in "Payoff by agent", "Payoff by seat", "Ratings", "mc by playouts":
         assert part in text
     assert "Win matrix" not in text and "NaN" not in text and "undefined" not in text
     for payoff in table("a.h5", "entrants").payoff:

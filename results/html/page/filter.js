@@ -10,7 +10,7 @@ import { figures, matches } from "./data.js";
  */
 
 /** @param {Row} match @returns {number[]} */
-const agentsOf = (match) =>
+export const agentsOf = (match) =>
   [match.agent_a, match.agent_b, ...(match.more_agents ?? [])].filter((agent) => agent !== null);
 
 /** @param {string} a @param {string} b */

@@ -2,7 +2,7 @@
 import { counted, figures, matches, plain, shapes, total } from "./data.js";
 import { designSection } from "./design.js";
 import { choices, element, layOut, tipBox } from "./dom.js";
-import { setFilter, shown } from "./filter.js";
+import { agentsOf, setFilter, shown } from "./filter.js";
 import { findingsSection } from "./findings.js";
 import { gamesSection } from "./games.js";
 import { sweepsSection } from "./parameters.js";
@@ -14,13 +14,7 @@ import { trialsSection } from "./trials.js";
 
 /** @param {string} title */
 function masthead(title) {
-  const agents = new Set(
-    matches.flatMap((match) => [
-      match.agent_a,
-      match.agent_b ?? match.agent_a,
-      ...(match.more_agents ?? []),
-    ]),
-  );
+  const agents = new Set(matches.flatMap(agentsOf));
   /** @type {[number, string, string][]} */
   const counts = [
     [total(matches.map((match) => match.trials)), "trial", "trials"],

@@ -11,7 +11,7 @@ import {
   withInterval,
 } from "./data.js";
 import { chartCard, section, tipOf } from "./dom.js";
-import { shown } from "./filter.js";
+import { agentsOf, shown } from "./filter.js";
 import { fittedApart } from "./labels.js";
 import { MOST_WITH_BARS, exact, fairAxis, plot, shareAxis } from "./plot.js";
 import { SCORE_TITLES } from "./strength.js";
@@ -56,7 +56,7 @@ export function parameterAxis(title, texts) {
 function companyOf({ name, parameter, ofAgents }) {
   const listings = ofAgents ? figures.agents : figures.variants;
   const playing = new Set(
-    matches.flatMap((match) => (ofAgents ? [match.agent_a, match.agent_b] : [match.variant])),
+    matches.flatMap((match) => (ofAgents ? agentsOf(match) : [match.variant])),
   );
   const rows = [...playing].filter((row) => listings[row]?.name === name);
   const byValue = [...grouped(rows, (row) => `${parameter}=${listings[row].params[parameter]}`)];

@@ -17,7 +17,7 @@ import {
   withInterval,
 } from "./data.js";
 import { chartCard, section, tipOf } from "./dom.js";
-import { shown } from "./filter.js";
+import { agentsOf, shown } from "./filter.js";
 import { forest, heatMap } from "./grids.js";
 import { exact, plot, shareAxis } from "./plot.js";
 
@@ -66,6 +66,7 @@ function duelsOn(variant) {
       (match) =>
         match.variant === variant && match.agent_a !== match.agent_b && match.score_a !== null,
     )
+    .filter((match) => agentsOf(match).length === 2)
     .map((match) => {
       const { value, low, high } = estimateOf(match, "score_a");
       return [match.agent_a, match.agent_b, value, low, high, match.trials, match.significant];
@@ -291,11 +292,7 @@ export function strengthSection() {
   const rated =
     options.length > 0 &&
     count > 1 &&
-    shown.matches.some((match) =>
-      [match.agent_b, ...(match.more_agents ?? [])].some(
-        (agent) => agent !== null && agent !== match.agent_a,
-      ),
-    );
+    shown.matches.some((match) => new Set(agentsOf(match)).size > 1);
   const wins = rated && figures.duels.length ? chartCard("Win matrix", drawWins, menus) : null;
   wins?.classList.toggle("wide", count > 12);
   return section("Strength", [

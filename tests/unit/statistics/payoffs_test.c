@@ -251,6 +251,8 @@ TEST(equal_agents_and_seats_are_seldom_told_apart_and_unequal_agents_often)
     print_message("false claims: %.3f of agents, %.3f of seats\n", of_agents, of_seats);
     assert_near(of_agents, 0.035, 0.025);
     assert_near(of_seats, 0.035, 0.025);
+    count_claims((struct world){WINNER, 4, {0}, rng_seeded(10)}, 400, &of_agents, &of_seats);
+    assert_true(of_agents < 0.07 && of_seats < 0.07);
     count_claims((struct world){CHIPS, 3, {0, 0.8}, rng_seeded(9)}, 100, &of_agents, &of_seats);
     assert_true(of_agents > 0.9);
 }
