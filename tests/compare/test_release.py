@@ -1,6 +1,7 @@
 """Today's build against a release: the same results, and each goes on with the other's files."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -82,11 +83,14 @@ CORRECTED = {"puzzles": ("static_concepts/",), "rule_file": ("static_concepts/",
 
 
 def assert_holds(path, released, corrected=()):
-    """A later build may add groups and columns, and changes none but those that were wrong."""
+    """A later build may add groups, columns and parameters, and changes only what was wrong."""
     actual, expected = contents(path), contents(released)
     assert "matches/trials" in expected
     for name, value in expected.items():
-        if not name.startswith(corrected):
+        if name.endswith("/full_spec"):
+            for ours, theirs in zip(actual[name], value, strict=True):
+                assert set(re.split(b"[:,]", theirs)) <= set(re.split(b"[:,]", ours))
+        elif not name.startswith(corrected):
             np.testing.assert_array_equal(actual[name], value, err_msg=name)
 
 

@@ -175,6 +175,8 @@ def test_swings_in_chess_come_from_the_engines_or_from_a_referee():
     asked = len(requests())
     assert "cannot repeat" in marathon("replay", "e.h5", "--match", 0, "--trial", 0).stderr
     assert len(requests()) == asked
+    engines = [scripted("scores=" + ",".join(["cp 300"] * 6), f"is={name}", name=name) for name in "AB"]
+    assert swings("") == [0, 0]
 
 
 def test_a_built_in_referee_gives_a_replay_the_runs_swings():

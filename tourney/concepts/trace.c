@@ -236,8 +236,15 @@ static void judge(struct trace *trace, struct traced_trial trial, struct lead *l
     else
         referee_values(&trace->referee, now, budget, position->values);
     if (trace->length > 0 &&
-        referee_turn_is_over(trace->variant, position[-1].player, position->player))
-        position->swing = referee_judge_lead(&trace->referee, now, position->values, lead);
+        referee_turn_is_over(trace->variant, position[-1].player, position->player)) {
+        /* Two players that disagree would hand each other the lead at every move. */
+        bool is_by_players = trial.notes && !*trace->referee.agent && !last;
+        double values[MAX_SEATS];
+        for (int seat = 0; seat < MAX_SEATS; seat++)
+            values[seat] = is_by_players ? (position[-1].values[seat] + position->values[seat]) / 2
+                                         : position->values[seat];
+        position->swing = referee_judge_lead(&trace->referee, now, values, lead);
+    }
     position->leader = lead->leader;
     if (trace->referee.clarity && !last)
         value_moves(trace, position, now.seed, budget);
