@@ -26,6 +26,7 @@ enum param_flag {
     PARAM_INTERNAL = 2, /* set by a `prepare` hook, never by a user, and shown nowhere */
     PARAM_NUMERAL = 4,  /* a text that counts as a number where it reads as one */
     PARAM_UNLISTED = 8, /* shown in the spec where it is given, but has no column in results */
+    PARAM_ADDED = 16,   /* a number that came after a release: unlisted while at its default */
 };
 
 struct param {

@@ -15,7 +15,8 @@ struct pig_options {
 static const struct param pig_params[] = {
     PARAM_INT(struct pig_options, target, 100, 1, 1000, "the points that win"),
     KIT_KOMI(struct pig_options),
-    PARAM_INT(struct pig_options, players, 2, 2, MAX_SEATS, "seats at the table"),
+    PARAM_INT(struct pig_options, players, 2, 2, MAX_SEATS, "seats at the table",
+              .flags = PARAM_ADDED),
 };
 
 struct pig {

@@ -54,10 +54,12 @@ void listings_label(struct listing *listings, int count, struct pool *pool)
     struct labeller labeller = {0};
     for (int row = 0; row < count; row++)
         note_values(&labeller, listings, row);
-    /* An agent without a clock has no value for it. */
+    /* An agent without a clock has no value for it, nor has `pig` for its usual two players. */
+    static const char *const optional[] = {"clock", "players"};
     for (int row = 0; row < count; row++)
-        if (!recipe_value(listings[row].recipe, "clock"))
-            *first_with(&labeller, &listings[row], "clock") = VARIES;
+        for (int i = 0; i < COUNT_OF(optional); i++)
+            if (!recipe_value(listings[row].recipe, optional[i]))
+                *first_with(&labeller, &listings[row], optional[i]) = VARIES;
     for (int row = 0; row < count; row++)
         listings[row].label = make_label(&labeller, &listings[row], pool);
     map_free(&labeller.firsts);

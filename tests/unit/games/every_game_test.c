@@ -36,7 +36,7 @@ static void check_ends(struct registry *registry, const struct about *game,
                        const struct param *param, variant_check *check)
 {
     char digits[NUMBER_TEXT_SIZE];
-    if (param->flags)
+    if (param->flags & ~PARAM_ADDED)
         return;
     if (param->type == PARAM_TYPE_BOOL) {
         check_setting(registry, game, param, param->number != 0 ? "false" : "true", check);
