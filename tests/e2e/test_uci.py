@@ -176,6 +176,7 @@ def test_swings_in_chess_come_from_the_engines_or_from_a_referee():
     assert "cannot repeat" in marathon("replay", "e.h5", "--match", 0, "--trial", 0).stderr
     assert len(requests()) == asked
     engines = [scripted("scores=" + ",".join(["cp 300"] * 6), f"is={name}", name=name) for name in "AB"]
+    Path("e.h5").unlink()
     assert swings("") == [0, 0]
 
 
