@@ -259,6 +259,10 @@ class BoardView {
     const shape = BoardView.#shape;
     const site = this.#sites[index];
     const group = shape("g", { class: `piece ${owner < 0 ? "nobody" : `owner${owner % 2}`}` });
+    if (owner > 1) {
+      group.classList.replace("owner1", "owner0");
+      group.style.setProperty("--paint", `var(--agent${owner}, hsl(${owner * 137} 55% 36%))`);
+    }
     const bare = owner < 0 && (site.shape === "pit" || glyph === "×");
     if (this.#board.game === "chess" && glyph) {
       const figure = `${BoardView.#SOLID[glyph] ?? glyph}\uFE0E`; // as text, never as an emoji
