@@ -53,14 +53,14 @@ const struct input *inputs_find(const struct inputs *inputs, const char *sha256)
     return NULL;
 }
 
-const struct input *inputs_add(struct inputs *inputs, const char *name, const void *content,
-                               size_t size)
+static struct input *find_or_add(struct inputs *inputs, const char *name, const void *content,
+                                 size_t size)
 {
     struct input fresh = {.size = size};
     sha256_of_bytes(content, size, fresh.sha256);
     const struct input *known = inputs_find(inputs, fresh.sha256);
     if (known)
-        return known;
+        return (struct input *)known;
     fresh.name = pool_text(&inputs->pool, name);
     fresh.content = pool_span(&inputs->pool, size ? content : "", size);
     struct input *input = pool_alloc(&inputs->pool, 1, sizeof *input);
@@ -70,14 +70,25 @@ const struct input *inputs_add(struct inputs *inputs, const char *name, const vo
     return input;
 }
 
+const struct input *inputs_add(struct inputs *inputs, const char *name, const void *content,
+                               size_t size)
+{
+    return find_or_add(inputs, name, content, size);
+}
+
 const struct input *inputs_load(struct inputs *inputs, const char *folder, const char *name,
                                 struct error *error)
 {
     char *path = path_join(folder, name);
     struct bytes content = {0};
-    const struct input *input = NULL;
+    struct input *input = NULL;
     if (file_read(path, &content, error))
-        input = inputs_add(inputs, name, content.data, content.size);
+        input = find_or_add(inputs, name, content.data, content.size);
+    if (input && !input->path) {
+        char *absolute = path_absolute(path);
+        input->path = pool_text(&inputs->pool, absolute);
+        free(absolute);
+    }
     bytes_free(&content);
     free(path);
     return input;

@@ -47,8 +47,10 @@ struct command {
     const char *example; /* whole command lines */
     const struct flag *flags;
     int flag_count;
-    bool takes_rest;   /* the words after "--" are passed on, and are no operands */
-    bool passes_all;   /* nothing is parsed: every word is in `rest` */
+    bool takes_rest; /* the words after "--" are passed on, and are no operands */
+    bool passes_all; /* nothing is parsed: every word is in `rest` */
+    bool plays_here; /* its agents play in this very process, so it starts again under Python if one
+                        needs that */
     bool uses_engines; /* it names games or algorithms, so it also takes --plugin */
 
     /* Returns the exit code. */

@@ -39,7 +39,9 @@ UNBUILDABLE := $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),,%
 sources_in = $(filter-out $(UNBUILDABLE),$(sort $(shell find $(1) -name '*.c' 2>/dev/null)))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
+# The same objects go into the programs and into the libraries that Python loads.
+SHAREABLE := -fPIC -fno-semantic-interposition
+COMPILE = $(CC) $(LANGUAGE) $(SHAREABLE) $(WARNINGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) $(SANITIZERS)
 LINK = $(CC) $(CFLAGS) $(SANITIZERS) -Wl,--as-needed $(LDFLAGS)
 
 CORE := $(BUILD)/libmarathon.a

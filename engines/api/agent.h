@@ -77,6 +77,14 @@ struct choice {
     double seconds;             /* Marathon's business: what it took, where moves are timed */
 };
 
+/* How a trial ended, as one of its agents hears it. */
+struct trial_report {
+    int player; /* the agent's seat */
+    enum trial_end end;
+    const double *payoffs; /* by seat */
+    const void *state;     /* the last; NULL in a game that hides anything */
+};
+
 /* An algorithm with its parameters set, ready for one variant. */
 struct agent {
     /* Given to `open`. */
@@ -146,6 +154,10 @@ struct algorithm {
     /* Before each `choose`, while no clock runs: whatever it must do to get ready. It may forfeit,
      * through `choice`. */
     void (*get_ready)(struct agent *agent, const struct turn *turn, struct choice *choice);
+
+    /* The trial is over, in whatever way. Not called for one that is stopped, or whose game fails.
+     */
+    void (*finish)(struct agent *agent, const struct trial_report *report);
 };
 
 #endif

@@ -192,6 +192,18 @@ struct more_steps {
     /* Whether `seat` learns of a legal move as it is made. Without it, a person is told only their
      * own moves. */
     bool (*sees)(const void *rules, const void *state, move_t move, int seat);
+
+    /* For networks. Without these, Marathon derives both from the board. */
+
+    /* Both or neither: the planes, rows and columns of a tensor, and the tensor of what `seat` has
+     * observed. `out` comes zeroed. */
+    void (*tensor_shape)(const void *rules, int shape[3]);
+    void (*tensor)(const void *rules, const void *seen, int seat, float *out);
+
+    /* Both or neither: how many numbers there are, and that of a seat's legal move, which no other
+     * legal move of the state has. */
+    int (*move_numbers)(const void *rules);
+    int (*move_number)(const void *rules, const void *state, move_t move);
 };
 
 #define MORE_STEPS .size = sizeof(struct more_steps)

@@ -45,6 +45,7 @@ void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t n
     trial->moves.position[0] = '\0';
     trial->end = END_RULES;
     trial->reason = NULL;
+    trial->is_reported = false;
     trial->trap.failed = false;
     trial->pause_at = 0;
     trial->unseen_work++;
@@ -212,6 +213,19 @@ static bool take_payoffs(struct trial *trial, struct error *error)
     return true;
 }
 
+static void report_to_agents(struct trial *trial)
+{
+    for (int seat = 0; seat < trial->seating.seats && !trial->is_reported; seat++) {
+        struct agent *agent = trial_agent(trial, seat);
+        if (!agent || !agent->algorithm->finish)
+            continue;
+        const void *state = variant_hides(trial->variant) ? NULL : trial->state;
+        agent->algorithm->finish(agent,
+                                 &(struct trial_report){seat, trial->end, trial->payoffs, state});
+    }
+    trial->is_reported = true;
+}
+
 /* Of a trial in which nobody is left to move. */
 static enum trial_status conclude(struct trial *trial, struct error *error)
 {
@@ -224,8 +238,10 @@ static enum trial_status conclude(struct trial *trial, struct error *error)
                    trial->reason ? trial->reason : "it gave no reason");
         return TRIAL_FAILED;
     }
-    return trial->player != PLAYER_NONE || take_payoffs(trial, error) ? TRIAL_FINISHED
-                                                                      : TRIAL_FAILED;
+    if (trial->player == PLAYER_NONE && !take_payoffs(trial, error))
+        return TRIAL_FAILED;
+    report_to_agents(trial);
+    return TRIAL_FINISHED;
 }
 
 static void try_to_adjudicate(struct trial *trial)

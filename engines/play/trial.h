@@ -58,7 +58,8 @@ struct trial {
     const char
         *reason; /* for a forfeit or adjudication, or NULL; valid until the agent's next call */
     double payoffs[MAX_SEATS];
-    char remark[80]; /* room for a reason of its own */
+    bool is_reported; /* to its agents */
+    char remark[80];  /* room for a reason of its own */
 
     struct failure_trap trap; /* over searches, the agents' and the caller's */
     double now;               /* clock_now, as last read */
