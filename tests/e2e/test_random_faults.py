@@ -108,7 +108,7 @@ class Ordeal:
         assert matches.trials.sum() + (waiting.trials.sum() if len(waiting) else 0) >= self.stored
         write("a.cfg", CONFIG % (self.slow.plugin, matches.trials.max() // 2 * 2 + 100))
         run_to_end("run", "a.cfg")
-        marathon("run", "a.cfg", "-o", "unbroken.h5", "--workers", 0)
+        marathon("run", "a.cfg", "-o", "unbroken.h5", timeout=180 + 5 * self.struck.total())
         assert_same_results("a.h5", "unbroken.h5")
         assert files() == ["a.h5", "unbroken.h5"]
 
