@@ -97,8 +97,8 @@ bool log_append(struct log *log, const char *kind, const char *player, json_t *d
     char now[32];
     struct tm parts;
     strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
-    json_t *record = json_pack("{s:i, s:s, s:s, s:s}", "version", LOG_VERSION, "kind", kind, "time",
-                               now, "player", player);
+    json_t *record = json_pack("{s:i, s:s, s:s, s:s}", "version", LOG_FIRST_VERSION, "kind", kind,
+                               "time", now, "player", player);
     json_object_update_new(record, details);
     struct bytes line = {0};
     json_lines_put(&line, record);

@@ -6,7 +6,8 @@
 
 #include "apps/tspin/json_lines.h"
 
-enum { LOG_VERSION = 1 };
+/* A record has the lowest version whose readers get it right. 2 is for a rating that "replaces". */
+enum { LOG_FIRST_VERSION = 1, LOG_REPLACING_VERSION = 2, LOG_VERSION = 2 };
 
 struct log {
     const char *path;

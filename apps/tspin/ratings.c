@@ -23,9 +23,8 @@ static struct rated_problem *find_or_add(struct problem_ratings *ratings, struct
     return rated;
 }
 
-bool ratings_add(struct problem_ratings *ratings, const json_t *record, struct error *error)
+static bool read_values(const json_t *record, double values[TARGET_COUNT], struct error *error)
 {
-    double values[TARGET_COUNT];
     for (int target = 0; target < TARGET_COUNT; target++) {
         const json_t *value = json_object_get(record, target_name(target));
         values[target] = json_number_value(value);
@@ -34,6 +33,16 @@ bool ratings_add(struct problem_ratings *ratings, const json_t *record, struct e
             return error_set(error, "\"%s\" must be a number from %d to %d, without quotes",
                              target_name(target), RATING_LOWEST, RATING_HIGHEST);
     }
+    return true;
+}
+
+bool ratings_add(struct problem_ratings *ratings, const json_t *record, struct error *error)
+{
+    double values[TARGET_COUNT] = {0};
+    double replaced[TARGET_COUNT] = {0};
+    if (!read_values(record, values, error) ||
+        !read_values(json_object_get(record, "replaces"), replaced, error))
+        return false;
     if (values[TARGET_INTEREST] == 0 && values[TARGET_DIFFICULTY] == 0)
         return true;
     const json_t *inner = json_object_get(record, "problem");
@@ -44,6 +53,10 @@ bool ratings_add(struct problem_ratings *ratings, const json_t *record, struct e
     if (rated->features.values[FEATURE_SOLUTIONS] == 0)
         return error_set(error, "this rated problem has no solution; check its queue and goal");
     for (int target = 0; target < TARGET_COUNT; target++) {
+        if (replaced[target] > 0 && rated->counts[target] > 0) {
+            rated->sums[target] -= replaced[target];
+            rated->counts[target]--;
+        }
         rated->sums[target] += values[target];
         rated->counts[target] += values[target] > 0;
     }

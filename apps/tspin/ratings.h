@@ -22,7 +22,8 @@ struct problem_ratings {
 
 const char *target_name(enum rating_target target);
 
-/* Adds the ratings of a record, if it has any. Its problem is the member "problem", or itself. */
+/* Adds the ratings of a record, if it has any. Its problem is the member "problem", or itself.
+ * Those of its member "replaces" are taken away. */
 bool ratings_add(struct problem_ratings *ratings, const json_t *record, struct error *error);
 
 /* Adds those of a file: all, or those of `player` unless that is NULL. */

@@ -1,6 +1,7 @@
 """Plays the trainer through in Chromium. SCREENSHOTS=FOLDER keeps a picture of each screen."""
 
 import os
+import signal
 
 import pytest
 from browser import chromium
@@ -60,6 +61,24 @@ class Page:
         drag.release().perform()
         self.one("#confirm").click()
 
+    def answered(self, name):
+        """How many such calls the server has answered."""
+        script = "return performance.getEntriesByName(location.href + arguments[0]).length"
+        return self.driver.execute_script(script, f"api/{name}")
+
+    def fill(self, selector, text):
+        self.one(selector).send_keys("\ue009a\ue000", text, "\t")  # Ctrl-A first
+
+    def resize(self, width, height):
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+
+    def is_in_view(self, selector):
+        script = """const box = arguments[0].getBoundingClientRect();
+            return box.width > 0 && box.left >= 0 && box.top >= 0
+                && box.right <= innerWidth && box.bottom <= innerHeight"""
+        return self.driver.execute_script(script, self.one(selector))
+
     def shoot(self, name):
         if folder := os.environ.get("SCREENSHOTS"):
             self.driver.save_screenshot(f"{folder}/{name}.png")
@@ -92,8 +111,9 @@ def test_rating_by_keys_and_by_dragging_then_progress(page):
         page.shoot("solved")
         page.press(ENTER)
         page.expect("#summary", "1 of 1")
-    assert [(r["player"], r["interest"], r["difficulty"]) for r in logged("rating")] == [
-        ("Zoë <b>", 4, 2)
+    assert [(r["player"], r.get("interest"), r.get("difficulty")) for r in logged("rating")] == [
+        ("Zoë <b>", 4, None),
+        ("Zoë <b>", None, 2),
     ]
     assert len(logged("answer")) == 1
 
@@ -143,7 +163,8 @@ def test_what_a_full_disk_refused_can_be_done_again(page):
         assert not page.one("#alert").is_displayed()
         with server.full_disk():
             page.press("42" + ENTER)
-            page.expect("#alert", "Cannot write")
+            page.expect("#alert", "Your last rating is not saved: cannot write")
+            wait_until(lambda: page.answered("act") == 7, "all three are refused")
         page.press(ENTER)
         page.one("#summary")
     page.driver.get_log("browser")  # the refused calls
@@ -209,3 +230,121 @@ def test_a_match_is_best_of_three(page):
     first, second = logged("game")
     assert first["pieces"] >= 12 and not first["resigned"] and first["level"] == "hard"
     assert second["resigned"] and second["match_result"] == "lost"
+
+
+def test_a_reload_keeps_the_name_and_ratings_are_saved_when_chosen(page):
+    with trainer("--player", "Ann") as server:
+        page.driver.get(server.url)
+        page.one("#start-rating")
+        page.fill("#player", "Bo")
+        page.driver.refresh()
+        page.one("#start-rating").click()
+        page.steer("a42")
+        wait_until(lambda: len(logged("rating")) == 2, "the ratings are saved")
+        page.driver.refresh()
+        page.one("#difficulty-2[aria-pressed=true]")
+        page.press(ENTER)
+        page.steer("a53")
+        wait_until(lambda: len(logged("rating")) == 4, "the ratings are saved")
+    page.press("1")
+    page.expect("#alert", "Your last rating is not saved: the trainer has stopped.")
+    page.driver.get_log("browser")  # the refused connection
+    assert {rating["player"] for rating in logged("rating")} == {"Bo"}
+    with trainer("--player", "Cy", "--port", server.url.split(":")[2].strip("/")):
+        page.driver.refresh()
+        page.expect("#alert", "no longer open")
+        assert page.all("#menu") and page.one("#player").get_attribute("value") == "Cy"
+    page.driver.get_log("browser")  # the refused ticket
+
+
+def test_a_test_and_a_match_go_on_after_a_reload(page):
+    with trainer("--count", 3, "--seconds", 999) as server:
+        page.driver.get(server.url)
+        page.one("#start-test").click()
+        page.steer(" ")
+        page.one("#queue .used")
+        before = float(page.text("#clock").split()[0])
+        page.driver.refresh()
+        page.one("#queue .used")
+        assert float(page.text("#clock").split()[0]) <= before and not logged("attempt")
+        page.steer(" ")
+        page.one("#verdict")
+        assert not page.all("#retry")
+        page.one("#progress").click()
+        page.expect("#sets", "1 of 3 tried")
+        assert "%" not in page.text("#sets") and not page.all("#total-test")
+        page.shoot("unfinished")
+
+        page.one("#home").click()
+        page.one("#play-easy").click()
+        page.steer(" ")
+        page.expect("#round", "Game 1, round 2")
+        page.driver.refresh()
+        page.steer(" ")
+        page.expect("#round", "Game 1, round 3")
+        assert not logged("game")
+        page.one("#resign").click()
+        page.expect("#verdict", "You lost the game")
+        page.driver.refresh()
+        page.one("#next").click()
+        page.expect("#round", "Game 2, round 1")
+
+
+def test_keys_wait_for_the_server_and_a_second_try_does_not_count(page):
+    with trainer("--problems", write_lines("one.jsonl", [EXAMPLE]), "--seconds", 999) as server:
+        page.driver.get(server.url)
+        page.one("#start-training").click()
+        page.one("#well.live")
+        server.process.send_signal(signal.SIGSTOP)
+        page.press("  r" + "xx" + LEFT + LEFT + " " + LEFT + LEFT + " ")
+        server.process.send_signal(signal.SIGCONT)
+        page.expect("#verdict", "Solved in")
+        page.press(ENTER)
+        page.expect("#summary", "0 of 1")
+    assert [logged(kind)[0]["result"] for kind in ("attempt", "retry")] == ["failed", "solved"]
+
+
+def test_a_held_key_repeats_at_the_set_rate_whatever_else_is_tapped(page):
+    """The page's timers are run by hand."""
+    script = """const [keys, until] = arguments, timers = new Map(), real = [setTimeout, clearTimeout];
+        let now = 0, made = 0;
+        window.setTimeout = (run, wait) => (timers.set(++made, {run, at: now + wait}), made);
+        window.clearTimeout = (id) => timers.delete(id);
+        const send = (type, key) => dispatchEvent(new KeyboardEvent(type, {key}));
+        send("keydown", "ArrowLeft");
+        for (const key of keys) send("keydown", key), send("keyup", key);
+        for (; now <= until; now++)
+            for (const [id, {run, at}] of timers) if (at <= now) timers.delete(id), run();
+        send("keyup", "ArrowLeft");
+        [window.setTimeout, window.clearTimeout] = real;"""
+    cases = [(100, ["ArrowDown"], 299, 3), (100, ["ArrowDown"], 400, 1)]
+    cases += [(100, ["ArrowRight"], 400, 2), (0, [], 300, 1)]
+    with trainer("--problems", write_lines("one.jsonl", [EXAMPLE])) as server:
+        page.driver.get(server.url)
+        for number, (interval, keys, until, column) in enumerate(cases):
+            page.fill("#repeat-delay", "300")
+            page.fill("#repeat-sideways", str(interval))
+            page.one("#start-rating").click()
+            page.one("#well.live")
+            page.driver.execute_script(script, keys, until)
+            page.press(" a")
+            page.one("#verdict")
+            assert logged("attempt")[number]["placements"][0]["x"] == column
+            page.one("#home").click()
+        page.driver.delete_all_cookies()
+
+
+def test_the_field_and_its_controls_fit_a_small_window(page):
+    with trainer("--seconds", 999, "--count", 3) as server:
+        page.driver.get(server.url)
+        page.one("#steps-4").click()
+        for start, parts in [("#start-training", ["#clock", "#queue"]), ("#play-easy", ["#hold"])]:
+            page.one(start).click()
+            page.one("#well.live")
+            for size in [(390, 720), (720, 390), (1280, 560)]:
+                page.resize(*size)
+                page.shoot(f"{start[1:]}-{size[0]}")
+                hidden = [p for p in parts + ["#well", "#confirm"] if not page.is_in_view(p)]
+                assert not hidden, size
+            page.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+            page.one("#home").click()

@@ -115,6 +115,7 @@ def test_a_test_keeps_its_answers_and_its_clock():
         late = act("place", placement=problem["choices"][0])
         assert late == {"result": "timeout", "seconds": 0.5}
         act("answer", status=400)
+        act("retry", status=400)
 
 
 def test_players_get_the_same_problems_in_orders_of_their_own():
@@ -127,9 +128,24 @@ def test_players_get_the_same_problems_in_orders_of_their_own():
         act("answer")
         act("rate", interest=6, status=400)
         act("rate", interest=2, difficulty=5)
-        act("rate", interest=2, status=400)
         again = [p["field"] for p in skip_all(server.open("A", mode="rating"))]
     assert rated in one and rated not in again and len(again) == 9
+
+
+def test_a_changed_rating_counts_once_and_as_it_was_left():
+    reports = []
+    for log, drafts in (("plain.jsonl", []), ("changed.jsonl", [{"interest": 1}, {"difficulty": 5}])):
+        with trainer("--count", 10, "--log", log) as server:
+            act = server.open(mode="rating")
+            while not (problem := act("next")).get("done"):
+                act("give_up")
+                for ratings in drafts + [{"interest": 1 + problem["number"] % 5, "difficulty": 2}]:
+                    act("rate", **ratings)
+        report = json.loads(marathon("tspin", "fit", log, "--format", "json").stdout)
+        reports.append([report["interest"], report["difficulty"]])
+    assert reports[0] == reports[1] and reports[0][0]["ratings"] == 10
+    records = map(json.loads, Path("changed.jsonl").read_text().splitlines())
+    assert {(r["version"], "replaces" in r) for r in records} == {(1, False), (2, True)}
 
 
 def test_training_picks_what_each_player_is_predicted_to_enjoy():

@@ -19,7 +19,8 @@ struct duel {
     struct agent *agent;
     struct trial trial;
     struct rng choices;
-    json_t *round; /* the one that is being played, or NULL */
+    json_t *round;   /* the one that is being played, or NULL */
+    json_t *summary; /* of the last game that ended, or NULL */
     int games, wins[2];
     bool is_running;
     double started;
@@ -66,6 +67,7 @@ void duel_close(struct duel *duel)
     agent_close(duel->agent);
     trial_close(&duel->trial);
     variant_close(duel->variant);
+    json_decref(duel->summary);
     free(duel);
 }
 
@@ -139,6 +141,16 @@ json_t *duel_next(struct duel *duel, const json_t *request, struct error *error)
     return duel_to_json(duel);
 }
 
+json_t *duel_resume(struct duel *duel, const json_t *request, struct error *error)
+{
+    if (duel->games == 0)
+        return duel_next(duel, request, error);
+    json_t *reply = duel_to_json(duel);
+    if (!duel->is_running)
+        json_object_set(reply, "summary", duel->summary);
+    return reply;
+}
+
 static const char *result_name(int lead)
 {
     return lead > 0 ? "won" : lead < 0 ? "lost" : "drawn";
@@ -160,6 +172,8 @@ static json_t *end_game(struct duel *duel, int outcome, bool resigned, struct er
                                 "garbage", side->attack, "tspins_per_minute", rate);
     json_t *reply = duel_to_json(duel);
     json_object_set(reply, "summary", summary);
+    json_decref(duel->summary);
+    duel->summary = json_incref(summary);
     if (log_append(&duel->desk->log, "game", duel->visit.player, summary, error))
         return reply;
     json_decref(reply);

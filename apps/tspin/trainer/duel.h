@@ -17,6 +17,9 @@ void duel_close(struct duel *duel);
 /* Starts the next game and its clock. */
 json_t *duel_next(struct duel *duel, const json_t *request, struct error *error);
 
+/* The match as it stands, for a page that was reloaded. */
+json_t *duel_resume(struct duel *duel, const json_t *request, struct error *error);
+
 /* Plays a round, with the request's "placement" and "held" as the player's move. */
 json_t *duel_place(struct duel *duel, const json_t *request, struct error *error);
 

@@ -3,6 +3,7 @@
 #include "apps/tspin/trainer/deck.h"
 #include "tourney/statistics/score.h"
 
+#include <limits.h>
 #include <math.h>
 
 static const double z95 = 1.959964;
@@ -79,6 +80,31 @@ static json_t *summarise_attempts(const json_t *attempts)
                      mean_to_json(sum, squares, solved));
 }
 
+/* How many problems of the set were not attempted; 0 if its size is not on record. */
+static int count_left(const json_t *attempts)
+{
+    double size = member_number(json_array_get(attempts, 0), "count");
+    return (int)fmin(fmax(size - (double)json_array_size(attempts), 0), INT_MAX);
+}
+
+/* A test mixes easy and hard problems, so a part of one has no score. */
+static bool is_scored(const json_t *attempts)
+{
+    return !member_is(json_array_get(attempts, 0), "mode", mode_name(MODE_TEST)) ||
+           count_left(attempts) == 0;
+}
+
+static json_t *summarise_set(const json_t *attempts)
+{
+    json_t *summary = summarise_attempts(attempts);
+    json_object_set_new(summary, "left", json_integer(count_left(attempts)));
+    if (!is_scored(attempts)) {
+        json_object_set_new(summary, "share", share_to_json(0, 0));
+        json_object_set_new(summary, "seconds", mean_to_json(0, 0, 0));
+    }
+    return summary;
+}
+
 static json_t *summarise_games(const json_t *games)
 {
     int count = (int)json_array_size(games);
@@ -107,8 +133,8 @@ struct grouping {
     json_t *(*summarise)(const json_t *records);
 };
 
-/* A summary for each value of a member, in the order of their first records. */
-static json_t *summarise_groups(const json_t *records, const char *player, struct grouping grouping)
+/* The records for each value of a member, in the order of their first. */
+static json_t *group(const json_t *records, const char *player, struct grouping grouping)
 {
     json_t *groups = json_object();
     for (size_t i = 0; i < json_array_size(records); i++) {
@@ -120,6 +146,12 @@ static json_t *summarise_groups(const json_t *records, const char *player, struc
             json_object_set_new(groups, name, json_array());
         json_array_append(json_object_get(groups, name), record);
     }
+    return groups;
+}
+
+static json_t *summarise_groups(const json_t *records, const char *player, struct grouping grouping)
+{
+    json_t *groups = group(records, player, grouping);
     json_t *summaries = json_array();
     for (void *at = json_object_iter(groups); at; at = json_object_iter_next(groups, at))
         json_array_append_new(summaries, grouping.summarise(json_object_iter_value(at)));
@@ -144,10 +176,18 @@ static int count_rated(const json_t *records, const char *player)
 json_t *progress_to_json(const json_t *records, const char *player)
 {
     struct grouping modes = {"attempt", "mode", summarise_attempts};
-    struct grouping sets = {"attempt", "set", summarise_attempts};
+    struct grouping sets = {"attempt", "set", summarise_set};
     struct grouping levels = {"game", "level", summarise_games};
-    return json_pack("{s:o, s:o, s:o, s:i, s:i}", "modes", summarise_groups(records, player, modes),
-                     "sets", summarise_groups(records, player, sets), "levels",
+    json_t *by_set = group(records, player, sets);
+    json_t *scored = json_array();
+    for (void *at = json_object_iter(by_set); at; at = json_object_iter_next(by_set, at))
+        if (is_scored(json_object_iter_value(at)))
+            json_array_extend(scored, json_object_iter_value(at));
+    json_t *totals = summarise_groups(scored, player, modes);
+    json_decref(scored);
+    json_decref(by_set);
+    return json_pack("{s:o, s:o, s:o, s:i, s:i}", "modes", totals, "sets",
+                     summarise_groups(records, player, sets), "levels",
                      summarise_groups(records, player, levels), "rated",
                      count_rated(records, player), "ratings_needed", RATINGS_FOR_TASTE);
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The page's clock starts a little after ours, and its request takes time to arrive. */
 static const double grace_seconds = 0.25;
@@ -15,7 +16,14 @@ struct attempt {
     struct placement placements[PROBLEM_MAX_STEPS];
     int placed;
     double started;
-    bool is_open, answer_shown, is_rated;
+    bool is_open, is_retry, answer_shown;
+    int ratings[TARGET_COUNT]; /* 0 for none */
+
+    /* Once it has ended. */
+    const char *result;
+    double seconds;
+    bool is_solved;
+    struct placement finish;
 };
 
 struct sitting {
@@ -24,6 +32,8 @@ struct sitting {
     struct deck deck;
     double limit; /* 0 for none */
     struct attempt attempt;
+    int solved;
+    double solving_seconds;
 };
 
 static int mode_count(const struct trainer_settings *settings, enum mode mode)
@@ -101,6 +111,50 @@ static json_t *refuse(struct error *error, const char *message)
     return NULL;
 }
 
+static json_t *answer_to_json(const struct problem *problem)
+{
+    json_t *answer = placements_to_json(problem->solution.steps, problem->steps);
+    json_array_append_new(answer, placement_to_json(problem->solution.finish));
+    return answer;
+}
+
+static json_t *verdict_to_json(const struct attempt *ended)
+{
+    return json_pack("{s:s, s:f, s:o*, s:o*}", "result", ended->result, "seconds", ended->seconds,
+                     "answer", ended->answer_shown ? answer_to_json(&ended->card.problem) : NULL,
+                     "finish", ended->is_solved ? placement_to_json(ended->finish) : NULL);
+}
+
+/* The ratings that differ from `others`. */
+static json_t *ratings_to_json(const int ratings[TARGET_COUNT], const int others[TARGET_COUNT])
+{
+    json_t *object = json_object();
+    for (int target = 0; target < TARGET_COUNT; target++)
+        if (ratings[target] && ratings[target] != others[target])
+            json_object_set_new(object, target_name(target), json_integer(ratings[target]));
+    return object;
+}
+
+static json_t *sitting_to_json(const struct sitting *sitting)
+{
+    const struct attempt *attempt = &sitting->attempt;
+    const struct problem *problem = &attempt->card.problem;
+    json_t *reply = json_pack(
+        "{s:i, s:i, s:o, s:s, s:o, s:o, s:s?, s:b, s:o, s:o, s:f}", "number", sitting->deck.dealt,
+        "count", sitting->deck.count, "limit", limit_to_json(sitting->limit), "goal",
+        goal_name(problem->goal), "field", field_to_json(&problem->field), "queue",
+        queue_to_json(problem->queue, problem->steps), "picked_by", attempt->card.picked_by,
+        "is_retry", attempt->is_retry, "ratings",
+        ratings_to_json(attempt->ratings, (int[TARGET_COUNT]){0}), "placements",
+        placements_to_json(attempt->placements, attempt->placed), "seconds",
+        seconds_since(attempt->started));
+    if (attempt->is_open)
+        json_object_set_new(reply, "choices", choices_to_json(attempt));
+    else
+        json_object_set_new(reply, "verdict", verdict_to_json(attempt));
+    return reply;
+}
+
 json_t *sitting_next(struct sitting *sitting, const json_t *request, struct error *error)
 {
     (void)request;
@@ -109,16 +163,35 @@ json_t *sitting_next(struct sitting *sitting, const json_t *request, struct erro
     if (sitting->attempt.is_open)
         return refuse(error, "finish this problem first");
     if (deck->dealt == deck->count)
-        return json_pack("{s:b}", "done", true);
+        return json_pack("{s:b, s:i, s:f}", "done", true, "solved", sitting->solved, "seconds",
+                         sitting->solving_seconds);
     if (!deck_deal(deck, &card, error))
         return NULL;
     sitting->attempt = (struct attempt){
         .card = card, .field = card.problem.field, .started = clock_now(), .is_open = true};
-    return json_pack("{s:i, s:i, s:o, s:s, s:o, s:o, s:o, s:s?}", "number", deck->dealt, "count",
-                     deck->count, "limit", limit_to_json(sitting->limit), "goal",
-                     goal_name(card.problem.goal), "field", field_to_json(&card.problem.field),
-                     "queue", queue_to_json(card.problem.queue, card.problem.steps), "choices",
-                     choices_to_json(&sitting->attempt), "picked_by", card.picked_by);
+    return sitting_to_json(sitting);
+}
+
+json_t *sitting_resume(struct sitting *sitting, const json_t *request, struct error *error)
+{
+    return sitting->deck.dealt ? sitting_to_json(sitting) : sitting_next(sitting, request, error);
+}
+
+json_t *sitting_retry(struct sitting *sitting, const json_t *request, struct error *error)
+{
+    (void)request;
+    struct attempt *attempt = &sitting->attempt;
+    if (sitting->deck.mode == MODE_TEST)
+        return refuse(error, "a test gives one try at each problem");
+    if (!sitting->deck.dealt || attempt->is_open)
+        return refuse(error, "a problem is tried again after the attempt");
+    attempt->field = attempt->card.problem.field;
+    attempt->placed = 0;
+    attempt->started = clock_now();
+    attempt->is_open = true;
+    attempt->is_retry = true;
+    attempt->is_solved = false;
+    return sitting_to_json(sitting);
 }
 
 /* Writes a record about the current problem. Takes the reference of `details`. */
@@ -131,33 +204,30 @@ static bool save(struct sitting *sitting, const char *kind, json_t *details, str
     return log_append(&sitting->desk->log, kind, sitting->visit.player, record, error);
 }
 
-static json_t *answer_to_json(const struct problem *problem)
-{
-    json_t *answer = placements_to_json(problem->solution.steps, problem->steps);
-    json_array_append_new(answer, placement_to_json(problem->solution.finish));
-    return answer;
-}
-
 /* `ended` becomes the sitting's attempt only once it is saved, so a failed call can be repeated. */
 static json_t *end_attempt(struct sitting *sitting, struct attempt ended, const char *result,
                            struct error *error)
 {
     const struct card *card = &ended.card;
-    double seconds =
+    ended.result = result;
+    ended.seconds =
         fmin(seconds_since(ended.started), sitting->limit > 0 ? sitting->limit : INFINITY);
     ended.is_open = false;
     ended.answer_shown |= sitting->deck.mode == MODE_TRAINING;
-    json_t *details =
-        json_pack("{s:s, s:f, s:o, s:b, s:s*, s:o*, s:o}", "result", result, "seconds", seconds,
-                  "limit", limit_to_json(sitting->limit), "answer_shown", ended.answer_shown,
-                  "picked_by", card->picked_by, "predicted_interest",
-                  card->picked_by ? json_real(round(100 * card->predicted_interest) / 100) : NULL,
-                  "placements", placements_to_json(ended.placements, ended.placed));
-    if (!save(sitting, "attempt", details, error))
+    json_t *details = json_pack(
+        "{s:i, s:s, s:f, s:o, s:b, s:s*, s:o*, s:o}", "count", sitting->deck.count, "result",
+        result, "seconds", ended.seconds, "limit", limit_to_json(sitting->limit), "answer_shown",
+        ended.answer_shown, "picked_by", card->picked_by, "predicted_interest",
+        card->picked_by ? json_real(round(100 * card->predicted_interest) / 100) : NULL,
+        "placements", placements_to_json(ended.placements, ended.placed));
+    if (!save(sitting, ended.is_retry ? "retry" : "attempt", details, error))
         return NULL;
     sitting->attempt = ended;
-    return json_pack("{s:s, s:f, s:o*}", "result", result, "seconds", seconds, "answer",
-                     ended.answer_shown ? answer_to_json(&card->problem) : NULL);
+    if (ended.is_solved && !ended.is_retry) {
+        sitting->solved++;
+        sitting->solving_seconds += ended.seconds;
+    }
+    return verdict_to_json(&ended);
 }
 
 static bool is_overdue(const struct sitting *sitting, double grace)
@@ -184,12 +254,8 @@ json_t *sitting_place(struct sitting *sitting, const json_t *request, struct err
         sitting->attempt = attempt;
         return json_pack("{s:o}", "choices", choices_to_json(&attempt));
     }
-    struct placement finish;
-    bool is_solved = solver_finish(&attempt.field, problem->goal, &finish);
-    json_t *reply = end_attempt(sitting, attempt, is_solved ? "solved" : "failed", error);
-    if (reply && is_solved)
-        json_object_set_new(reply, "finish", placement_to_json(finish));
-    return reply;
+    attempt.is_solved = solver_finish(&attempt.field, problem->goal, &attempt.finish);
+    return end_attempt(sitting, attempt, attempt.is_solved ? "solved" : "failed", error);
 }
 
 json_t *sitting_give_up(struct sitting *sitting, const json_t *request, struct error *error)
@@ -218,28 +284,42 @@ json_t *sitting_answer(struct sitting *sitting, const json_t *request, struct er
     return json_pack("{s:o}", "answer", answer_to_json(&attempt.card.problem));
 }
 
+static bool read_ratings(const json_t *request, struct attempt *attempt)
+{
+    bool is_any = false;
+    for (int target = 0; target < TARGET_COUNT; target++) {
+        const json_t *value = json_object_get(request, target_name(target));
+        json_int_t rating = json_integer_value(value);
+        if (!value)
+            continue;
+        if (rating < RATING_LOWEST || rating > RATING_HIGHEST)
+            return false;
+        attempt->ratings[target] = (int)rating;
+        is_any = true;
+    }
+    return is_any;
+}
+
 json_t *sitting_rate(struct sitting *sitting, const json_t *request, struct error *error)
 {
-    struct attempt *attempt = &sitting->attempt;
-    if (!sitting->deck.dealt || attempt->is_open || attempt->is_rated)
-        return refuse(error, "a problem is rated once, after the attempt");
-    json_t *details = json_object();
-    bool is_valid = true;
-    for (int target = 0; target < TARGET_COUNT; target++) {
-        json_t *value = json_object_get(request, target_name(target));
-        json_int_t rating = json_integer_value(value);
-        is_valid &= !value || (rating >= RATING_LOWEST && rating <= RATING_HIGHEST);
-        if (value)
-            json_object_set(details, target_name(target), value);
-    }
-    if (!is_valid || json_object_size(details) == 0) {
-        json_decref(details);
+    struct attempt rated = sitting->attempt;
+    if (!sitting->deck.dealt || rated.is_open)
+        return refuse(error, "a problem is rated after the attempt");
+    if (!read_ratings(request, &rated))
         return refuse(error, "give the interest, the difficulty or both, from 1 to 5");
+    if (memcmp(rated.ratings, sitting->attempt.ratings, sizeof rated.ratings) == 0)
+        return json_object();
+    json_t *details = ratings_to_json(rated.ratings, sitting->attempt.ratings);
+    json_t *earlier = ratings_to_json(sitting->attempt.ratings, rated.ratings);
+    if (json_object_size(earlier) > 0) {
+        json_object_set(details, "replaces", earlier);
+        json_object_set_new(details, "version", json_integer(LOG_REPLACING_VERSION));
     }
-    json_object_set_new(details, "answer_shown", json_boolean(attempt->answer_shown));
+    json_decref(earlier);
+    json_object_set_new(details, "answer_shown", json_boolean(rated.answer_shown));
     if (!save(sitting, "rating", details, error))
         return NULL;
-    attempt->is_rated = true;
+    sitting->attempt = rated;
     const json_t *records = sitting->desk->log.records;
     const json_t *saved = json_array_get(records, json_array_size(records) - 1);
     return deck_note_rating(&sitting->deck, saved, error) ? json_object() : NULL;

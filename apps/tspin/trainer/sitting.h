@@ -20,6 +20,12 @@ void sitting_close(struct sitting *sitting);
 /* Shows the next problem and starts its clock, or says that the set is done. */
 json_t *sitting_next(struct sitting *sitting, const json_t *request, struct error *error);
 
+/* The current problem as it stands, for a page that was reloaded. Its clock has run on. */
+json_t *sitting_resume(struct sitting *sitting, const json_t *request, struct error *error);
+
+/* Sets an ended problem again, except in a test. Only its first attempt counts. */
+json_t *sitting_retry(struct sitting *sitting, const json_t *request, struct error *error);
+
 /* Fixes the current piece at the request's "placement". The last piece ends the attempt. */
 json_t *sitting_place(struct sitting *sitting, const json_t *request, struct error *error);
 
@@ -29,7 +35,7 @@ json_t *sitting_give_up(struct sitting *sitting, const json_t *request, struct e
 /* Shows the answer, except in a test. That ends an attempt that is still open. */
 json_t *sitting_answer(struct sitting *sitting, const json_t *request, struct error *error);
 
-/* Saves "interest", "difficulty" or both, once for each ended attempt. */
+/* Saves "interest", "difficulty" or both, of an ended attempt, in place of earlier ones. */
 json_t *sitting_rate(struct sitting *sitting, const json_t *request, struct error *error);
 
 #endif

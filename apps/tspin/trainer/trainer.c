@@ -12,6 +12,7 @@ EMBED_TEXT(tspin_style_css, "apps/tspin/trainer/page/style.css");
 EMBED_TEXT(tspin_main_js, "apps/tspin/trainer/page/main.js");
 EMBED_TEXT(tspin_common_js, "apps/tspin/trainer/page/common.js");
 EMBED_TEXT(tspin_well_js, "apps/tspin/trainer/page/well.js");
+EMBED_TEXT(tspin_keys_js, "apps/tspin/trainer/page/keys.js");
 EMBED_TEXT(tspin_hand_js, "apps/tspin/trainer/page/hand.js");
 EMBED_TEXT(tspin_problems_js, "apps/tspin/trainer/page/problems.js");
 EMBED_TEXT(tspin_match_js, "apps/tspin/trainer/page/match.js");
@@ -76,9 +77,10 @@ static json_t *handle_hello(void *context, const json_t *request, struct error *
         json_object_set_new(players, last, json_true());
     }
     const char *offered = desk->settings->player ? desk->settings->player : last;
-    return json_pack("{s:o, s:o, s:o, s:o?, s:o?, s:b}", "pieces", pieces, "modes", modes,
-                     "players", players, "player", json_string(offered), "log",
-                     json_string(desk->log.path), "from_file", desk->problem_count > 0);
+    return json_pack("{s:o, s:o, s:o, s:o?, s:s?, s:o?, s:b}", "pieces", pieces, "modes", modes,
+                     "players", players, "player", json_string(offered), "named",
+                     desk->settings->player, "log", json_string(desk->log.path), "from_file",
+                     desk->problem_count > 0);
 }
 
 static json_t *handle_progress(void *context, const json_t *request, struct error *error)
@@ -118,6 +120,8 @@ static const struct action {
     json_t *(*in_match)(struct duel *duel, const json_t *request, struct error *error);
 } actions[] = {
     {"next", sitting_next, duel_next},
+    {"resume", sitting_resume, duel_resume},
+    {"retry", sitting_retry, NULL},
     {"place", sitting_place, duel_place},
     {"give_up", sitting_give_up, duel_resign},
     {"answer", sitting_answer, NULL},
@@ -150,15 +154,11 @@ bool trainer_run(const struct trainer_settings *settings, struct registry *regis
                  struct error *error)
 {
     static const struct web_asset assets[] = {
-        {"/", tspin_index_html},
-        {"/style.css", tspin_style_css},
-        {"/main.js", tspin_main_js},
-        {"/common.js", tspin_common_js},
-        {"/well.js", tspin_well_js},
-        {"/hand.js", tspin_hand_js},
-        {"/problems.js", tspin_problems_js},
-        {"/match.js", tspin_match_js},
-        {"/progress.js", tspin_progress_js},
+        {"/", tspin_index_html},       {"/style.css", tspin_style_css},
+        {"/main.js", tspin_main_js},   {"/common.js", tspin_common_js},
+        {"/well.js", tspin_well_js},   {"/keys.js", tspin_keys_js},
+        {"/hand.js", tspin_hand_js},   {"/problems.js", tspin_problems_js},
+        {"/match.js", tspin_match_js}, {"/progress.js", tspin_progress_js},
     };
     static const struct web_route routes[] = {
         {"/api/hello", handle_hello},

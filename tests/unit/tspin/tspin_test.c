@@ -197,7 +197,7 @@ TEST(what_is_no_torn_log_is_left_alone)
         {"{\"kind\": \"rat\n{\"kind\": \"rating\"}\n", "1: each line must hold"},
         {"{kind: 'rating', interest: 3}", "1: each line must hold"},
         {"\n{\"field\": []}\n", "2: this is no record of the trainer"},
-        {"{\"version\": 2, \"kind\": \"rating\"}\n{\"ver", "1: this record is of version 2"},
+        {"{\"version\": 3, \"kind\": \"rating\"}\n{\"ver", "1: this record is of version 3"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         const char *path = testing_scratch_file("other.txt", cases[i][0]);

@@ -31,7 +31,8 @@ export async function call(name, request) {
     keepalive: true,
     body: JSON.stringify(request),
   }).catch(() => {
-    throw new Error("the trainer has stopped; all that you finished is saved");
+    const cause = "the trainer has stopped";
+    throw new Error(`${cause}; all that you finished is saved`, { cause });
   });
   const reply = await response.json();
   if (!response.ok) throw new Error(reply.error);
@@ -46,17 +47,43 @@ export function showAlert(message) {
 }
 
 /**
- * Opens a set or a match, and returns the function that acts in it.
- * @param {Screen} screen
- * @param {object} choices
- * @returns {Promise<(action: string, details?: object) => Promise<any>>}
+ * What this tab keeps through a reload.
+ * @param {string} name
+ * @returns {any} Null if there is nothing.
  */
-export async function openVisit(screen, choices) {
-  const { ticket } = await call("open", { player: screen.player, ...choices });
-  return (action, details) => {
+export function recall(name) {
+  return JSON.parse(sessionStorage.getItem(name) ?? "null");
+}
+
+/**
+ * @param {string} name
+ * @param {object | null} value
+ */
+export function remember(name, value) {
+  sessionStorage.setItem(name, JSON.stringify(value));
+}
+
+/** @typedef {(action: string, details?: object) => Promise<any>} Act */
+/** @typedef {{ticket?: string, mode?: string, level?: string}} Visit */
+
+/**
+ * Opens a set or a match, or goes on with the one that has a ticket.
+ * @param {Screen} screen
+ * @param {Visit} visit
+ * @returns {Promise<{act: Act, state: any}>} Acts reach the server in their order.
+ */
+export async function openVisit(screen, visit) {
+  const { ticket } = visit.ticket ? visit : await call("open", { player: screen.player, ...visit });
+  let last = Promise.resolve();
+  /** @type {Act} */
+  const act = (action, details) => {
+    const send = () => call("act", { ticket, action, ...details });
     showAlert("");
-    return call("act", { ticket, action, ...details });
+    return (last = last.then(send, send));
   };
+  const state = await act(visit.ticket ? "resume" : "next");
+  if (!screen.signal.aborted) remember("visit", { ...visit, ticket });
+  return { act, state };
 }
 
 /**
@@ -107,32 +134,6 @@ export function chooser(id, labels, chosen, choose) {
     row.append(option);
   }
   return row;
-}
-
-/**
- * Hears the keys that the browser or a focused control has no use for.
- * @param {AbortSignal} signal
- * @param {(key: string, event: KeyboardEvent) => boolean} handle Whether it took the key.
- */
-export function onKey(signal, handle) {
-  /** @param {KeyboardEvent} event */
-  const listener = (event) => {
-    const presses = event.target instanceof HTMLButtonElement && [" ", "Enter"].includes(event.key);
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (presses || isShortcut || event.defaultPrevented) return;
-    if (handle(event.key.toLowerCase(), event)) event.preventDefault();
-  };
-  addEventListener("keydown", listener, { signal });
-}
-
-/**
- * For saving what is unfinished, whether the player goes to another screen or closes the page.
- * @param {AbortSignal} signal
- * @param {() => void} action
- */
-export function onLeave(signal, action) {
-  signal.addEventListener("abort", action);
-  addEventListener("pagehide", action, { signal });
 }
 
 /** @param {string} text */

@@ -1,7 +1,8 @@
 // The piece that the player moves. Keys move it as the game does, with kicks. A pointer carries it
 // anywhere. It falls from there, and settles in the nearest place that the keys can reach.
 
-import { button, make, onKey } from "./common.js";
+import { button, make } from "./common.js";
+import { Repeater, onKey, repeatRate } from "./keys.js";
 
 /** @typedef {import("./common.js").Cell} Cell */
 /** @typedef {import("./common.js").Placement} Placement */
@@ -10,10 +11,6 @@ import { button, make, onKey } from "./common.js";
 const FACINGS = "0R2L";
 const SPAWN_X = 4;
 const SPAWN_Y = 19;
-
-/** Held keys repeat at a player's pace, not a typist's. In milliseconds. */
-const REPEAT_DELAY = 150;
-const REPEAT_INTERVAL = 30;
 
 /** @type {Record<string, Cell>} */
 const STEPS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowdown: [0, -1] };
@@ -72,7 +69,6 @@ export class Hand {
     /** @type {Cell | null} Where a pointer put it, unless keys have moved it since. */
     this.target = null;
     this.isDragged = false;
-    this.repeat = { key: "", timer: 0 };
     this.listenToKeys(screen.signal);
     this.listenToPointer();
   }
@@ -201,16 +197,20 @@ export class Hand {
     ];
   }
 
-  /** @param {string} key Repeats from now on; "" for none. */
-  hold(key) {
-    clearTimeout(this.repeat.timer);
-    /** @param {number} wait */
-    const step = (wait) => {
-      this.move(this.pose.facing, [STEPS[key]]);
-      this.repeat.timer = setTimeout(step, wait, REPEAT_INTERVAL);
-    };
-    this.repeat.key = key;
-    if (key) step(REPEAT_DELAY);
+  /**
+   * @param {string} key
+   * @param {boolean} isToTheEnd
+   */
+  shift(key, isToTheEnd) {
+    if (!this.piece) return;
+    const [dx, dy] = STEPS[key];
+    /** @param {number} steps */
+    const fits = (steps) =>
+      this.well.fits(this.cellsAt(this.pose).map(([x, y]) => [x + steps * dx, y + steps * dy]));
+    if (!fits(1)) return;
+    let steps = 1;
+    while (isToTheEnd && fits(steps + 1)) steps++;
+    this.move(this.pose.facing, [[steps * dx, steps * dy]]);
   }
 
   /** @param {AbortSignal} signal */
@@ -224,17 +224,22 @@ export class Hand {
       " ": () => this.confirm(),
       enter: () => this.confirm(),
     };
-    for (const key of Object.keys(STEPS)) actions[key] = () => this.hold(key);
-    onKey(signal, (key, event) => {
-      if (!this.piece || !actions[key]) return key === " ";
-      if (!event.repeat) actions[key]();
-      return true;
-    });
-    /** @param {KeyboardEvent} event */
-    const letGo = (event) => event.key.toLowerCase() === this.repeat.key && this.hold("");
-    addEventListener("keyup", letGo, { signal });
-    addEventListener("blur", () => this.hold(""), { signal });
-    signal.addEventListener("abort", () => this.hold(""));
+    const shift = this.shift.bind(this);
+    const sideways = new Repeater(shift, repeatRate("delay"), repeatRate("sideways"));
+    const down = new Repeater(shift, repeatRate("down"), repeatRate("down"));
+    /** @type {Record<string, Repeater>} */
+    const repeaters = { arrowleft: sideways, arrowright: sideways, arrowdown: down };
+    for (const key of Object.keys(STEPS)) actions[key] = () => repeaters[key].press(key);
+    onKey(
+      signal,
+      (key, event) => {
+        if (!this.piece || !actions[key]) return key === " ";
+        if (!event.repeat) actions[key]();
+        return true;
+      },
+      (key) => repeaters[key]?.release(key),
+    );
+    signal.addEventListener("abort", () => [sideways, down].forEach((keys) => keys.stop()));
   }
 
   listenToPointer() {

@@ -1,6 +1,17 @@
 // The frame of the page, and its first screen.
 
-import { GOALS, button, call, capitalised, chooser, make, showAlert } from "./common.js";
+import {
+  GOALS,
+  button,
+  call,
+  capitalised,
+  chooser,
+  make,
+  recall,
+  remember,
+  showAlert,
+} from "./common.js";
+import { repeatSettings } from "./keys.js";
 import { showMatch } from "./match.js";
 import { showProblems } from "./problems.js";
 import { showProgress } from "./progress.js";
@@ -20,7 +31,8 @@ const PURPOSES = {
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 const nameInput = /** @type {HTMLInputElement} */ (byId("player"));
-const choices = { goal: "double", steps: 2 };
+/** @type {{goal: string, steps: number}} */
+const choices = recall("choices") ?? { goal: "double", steps: 2 };
 let leaving = new AbortController();
 
 addEventListener("unhandledrejection", (event) => {
@@ -34,6 +46,7 @@ addEventListener("unhandledrejection", (event) => {
  * @property {Mode[]} modes
  * @property {object} players By name.
  * @property {string | null} player
+ * @property {string | null} named By --player.
  * @property {string | null} log
  * @property {boolean} from_file
  */
@@ -49,6 +62,7 @@ let hello;
 function go(show, tab = "") {
   leaving.abort();
   leaving = new AbortController();
+  remember("visit", null);
   showAlert("");
   for (const id of ["home", "progress"]) byId(id).setAttribute("aria-current", `${id === tab}`);
   nameInput.value = nameInput.value.trim() || "Player";
@@ -132,7 +146,7 @@ function problemChoices() {
 
 function matchCard() {
   const levels = ["easy", "medium", "hard"].map((level) =>
-    button(`#play-${level}`, capitalised(level), () => go((screen) => showMatch(screen, level))),
+    button(`#play-${level}`, capitalised(level), () => go((screen) => showMatch(screen, { level }))),
   );
   return make(
     "div.panel.row.apart",
@@ -167,6 +181,7 @@ async function showHome({ root, player, signal }) {
         ),
       ),
       matchCard(),
+      repeatSettings(),
       make("p.quiet.small", `Every attempt is saved at once in ${hello.log ?? "the log"}.`),
     ),
   );
@@ -181,12 +196,24 @@ async function changePlayer() {
 
 async function start() {
   hello = await call("hello", {});
-  nameInput.value = hello.player ?? "";
+  const kept = recall("player");
+  nameInput.value = kept?.named === hello.named ? kept.name : (hello.player ?? "");
+  addEventListener("pagehide", () => {
+    remember("player", { name: nameInput.value, named: hello.named });
+    remember("choices", choices);
+  });
   nameInput.addEventListener("change", changePlayer);
   byId("players").append(...Object.keys(hello.players).map((name) => new Option(name)));
   byId("home").addEventListener("click", () => go(showHome, "home"));
   byId("progress").addEventListener("click", () => go(showProgress, "progress"));
-  await go(showHome, "home");
+  const visit = recall("visit");
+  if (!visit) return go(showHome, "home");
+  await go((screen) => (visit.level ? showMatch : showProblems)(screen, visit)).catch(
+    async (error) => {
+      await go(showHome, "home");
+      throw error;
+    },
+  );
 }
 
 start();

@@ -1,8 +1,9 @@
 // A best-of-three match against the computer. It goes in rounds: the computer places a piece
 // whenever the player does.
 
-import { button, capitalised, figure, make, onKey, onLeave, openVisit } from "./common.js";
+import { button, capitalised, figure, make, openVisit } from "./common.js";
 import { Hand, keyGuide } from "./hand.js";
+import { keepingKeys, onKey } from "./keys.js";
 import { Well, piecePicture } from "./well.js";
 
 /** @typedef {import("./common.js").Placement} Placement */
@@ -119,7 +120,7 @@ class Match {
   /**
    * @param {Screen} screen
    * @param {string} level
-   * @param {Awaited<ReturnType<typeof openVisit>>} act
+   * @param {import("./common.js").Act} act
    * @param {State} state
    */
   constructor(screen, level, act, state) {
@@ -129,8 +130,8 @@ class Match {
     this.state = state;
     this.isHeld = false;
     this.halves = [new Half(screen.pieces, screen.player), new Half(screen.pieces, "the computer")];
-    this.hand = new Hand(screen, this.halves[0].well, async (placement) =>
-      this.update(await act("place", { placement, held: this.isHeld })),
+    this.hand = new Hand(screen, this.halves[0].well, (placement) =>
+      this.ask("place", { placement, held: this.isHeld }),
     );
     this.score = make("h2#score");
     this.round = make("span#round.quiet");
@@ -159,7 +160,7 @@ class Match {
           make("div.match", ...this.halves.map((half) => half.element)),
           this.verdict,
         ),
-        make("div.row.apart.quiet.small", ...guide),
+        make("div.row.apart.quiet.small.guide", ...guide),
       ),
     );
     onKey(signal, (key, event) => {
@@ -168,9 +169,15 @@ class Match {
       if (key === "enter") document.getElementById("next")?.click();
       return false;
     });
-    onLeave(signal, () => this.state.sides[0].pieces > 0 && this.resign());
+    signal.addEventListener("abort", () => this.state.sides[0].pieces > 0 && this.resign());
+    this.halves.forEach((half, seat) => half.well.load(this.state.sides[seat].field));
     this.update(this.state);
     scrollTo(0, 0);
+  }
+
+  /** @type {import("./common.js").Act} */
+  ask(action, details) {
+    return keepingKeys(async () => this.update(await this.act(action, details)));
   }
 
   /** @param {State} state */
@@ -206,7 +213,7 @@ class Match {
   async resign() {
     if (!this.hand.piece) return;
     this.hand.release();
-    this.update(await this.act("give_up"));
+    await this.ask("give_up");
   }
 
   /** @param {Summary} summary */
@@ -216,7 +223,7 @@ class Match {
     const outcome = final ?? result;
     const next = button("#next.primary", "Next game", async () => {
       next.disabled = true;
-      this.update(await this.act("next"));
+      await this.ask("next");
     });
     return [
       make(
@@ -240,10 +247,9 @@ class Match {
 
 /**
  * @param {Screen} screen
- * @param {string} level
+ * @param {import("./common.js").Visit & {level: string}} visit
  */
-export async function showMatch(screen, level) {
-  const act = await openVisit(screen, { level });
-  const first = await act("next");
-  if (!screen.signal.aborted) new Match(screen, level, act, first).begin();
+export async function showMatch(screen, visit) {
+  const { act, state } = await openVisit(screen, visit);
+  if (!screen.signal.aborted) new Match(screen, visit.level, act, state).begin();
 }

@@ -1,17 +1,8 @@
 // A set of problems, in any of the three modes.
 
-import {
-  GOALS,
-  button,
-  capitalised,
-  chooser,
-  figure,
-  make,
-  onKey,
-  onLeave,
-  openVisit,
-} from "./common.js";
+import { GOALS, button, capitalised, chooser, figure, make, openVisit, remember } from "./common.js";
 import { Hand, keyGuide } from "./hand.js";
+import { keepingKeys, onKey } from "./keys.js";
 import { Well, piecePicture } from "./well.js";
 
 /** @typedef {import("./common.js").Placement} Placement */
@@ -28,6 +19,11 @@ import { Well, piecePicture } from "./well.js";
  * @property {string} queue
  * @property {Placement[]} choices
  * @property {string | null} picked_by
+ * @property {boolean} is_retry
+ * @property {Record<string, number>} ratings
+ * @property {Placement[]} placements Those made so far.
+ * @property {number} seconds Since it was set.
+ * @property {Verdict} [verdict]
  */
 
 const LEAST_ROWS = 13;
@@ -53,7 +49,7 @@ class Sitting {
   /**
    * @param {Screen} screen
    * @param {string} mode
-   * @param {Awaited<ReturnType<typeof openVisit>>} act
+   * @param {import("./common.js").Act} act
    * @param {Problem} problem The first.
    */
   constructor(screen, mode, act, problem) {
@@ -65,10 +61,9 @@ class Sitting {
     this.started = 0;
     /** @type {Verdict | null} */
     this.verdict = null;
-    /** @type {number[]} */
-    this.solvedTimes = [];
     /** @type {Record<string, number>} */
     this.ratings = {};
+    this.areRatingsSaved = true;
     this.isWaiting = false;
     this.well = new Well(LEAST_ROWS);
     this.hand = new Hand(screen, this.well, (placement) => this.once(() => this.place(placement)));
@@ -86,20 +81,19 @@ class Sitting {
       make(
         "div.problem",
         make(
-          "div.stack",
+          "div.stack.facts",
           make("div.panel.stack", this.heading, this.queue),
           make("div.panel", make("h3", this.problem.limit ? "Time left" : "Time"), this.clock),
         ),
-        make("div.stack.tight", this.well.canvas, this.meter),
-        make("div.panel", this.panel),
+        make("div.stack.tight.field", this.well.canvas, this.meter),
+        make("div.panel.task", this.panel),
       ),
     );
     const timer = setInterval(() => this.tick(), 50);
     onKey(signal, (key, event) => !event.repeat && this.press(key));
-    onLeave(signal, () => {
+    signal.addEventListener("abort", () => {
       clearInterval(timer);
-      if (this.verdict) this.saveRatings();
-      else if (this.placed > 0) this.act("give_up");
+      if (!this.verdict && this.placed > 0) this.act("give_up");
     });
     this.show(this.problem);
   }
@@ -111,13 +105,13 @@ class Sitting {
   async once(work) {
     if (this.isWaiting) return;
     this.isWaiting = true;
-    await work().finally(() => (this.isWaiting = false));
+    await keepingKeys(() => work().finally(() => (this.isWaiting = false)));
   }
 
   /** @param {string} key Each stands for a button, where that is shown. */
   press(key) {
     const question = QUESTIONS.find(({ name }) => !this.ratings[name]) ?? QUESTIONS[1];
-    const id = { enter: "next", a: "show-answer" }[key] ?? `${question.name}-${key}`;
+    const id = { enter: "next", a: "show-answer", r: "retry" }[key] ?? `${question.name}-${key}`;
     const target = document.getElementById(id);
     target?.click();
     return target !== null;
@@ -137,11 +131,12 @@ class Sitting {
 
   /** @param {Problem} problem */
   show(problem) {
-    Object.assign(this, { problem, placed: 0, verdict: null, ratings: {} });
-    this.started = performance.now();
+    Object.assign(this, { problem, placed: 0, verdict: null, ratings: problem.ratings });
+    this.started = performance.now() - 1000 * problem.seconds;
     this.well.load(problem.field);
+    for (const placement of problem.placements) this.add(placement);
     this.heading.replaceChildren(
-      make("h3", capitalised(this.mode)),
+      make("h3", problem.is_retry ? "Again" : capitalised(this.mode)),
       make("h2#number", `${problem.number} of ${problem.count}`),
       problem.picked_by ? make("p#picked.badge", PICKS[problem.picked_by]) : "",
     );
@@ -156,20 +151,26 @@ class Sitting {
         `Place the ${problem.queue.length > 1 ? "pieces" : "piece"} so that ${last}. It is played for you.`,
       ),
       make("div.row.even", ...this.hand.buttons()),
-      make("p.quiet.small", "Drag the piece, and right-click to turn it. Or use the keys:"),
+      make("p.quiet.small.guide", "Drag the piece, and right-click to turn it. Or use the keys:"),
       make("div.keys", ...keyGuide().flat()),
       this.mode === "rating"
         ? this.answerButton()
         : button("#skip", "Skip", () => this.giveUp("give_up")),
     );
-    this.offer(problem.choices);
+    this.fitWell();
+    if (problem.verdict) this.conclude(problem.verdict);
+    else this.offer(problem.choices);
     this.tick();
     scrollTo(0, 0);
   }
 
+  fitWell() {
+    this.well.shown = Math.min(Math.max(LEAST_ROWS, this.well.rows.length + 5), 23);
+  }
+
   /** @param {Placement[]} choices */
   offer(choices) {
-    this.well.shown = Math.min(Math.max(LEAST_ROWS, this.well.rows.length + 5), 23);
+    this.fitWell();
     this.hand.take(this.problem.queue[this.placed], choices);
     this.showQueue();
   }
@@ -185,13 +186,16 @@ class Sitting {
   }
 
   /** @param {Placement} placement */
+  add(placement) {
+    this.well.add(placement, `${++this.placed}`);
+    if (this.well.rows.some((row) => !row.includes("."))) this.well.labels = [];
+    this.well.clearFullRows();
+  }
+
+  /** @param {Placement} placement */
   async place(placement) {
     const reply = await this.act("place", { placement });
-    if (reply.result !== "timeout") {
-      this.well.add(placement, `${++this.placed}`);
-      if (this.well.rows.some((row) => !row.includes("."))) this.well.labels = [];
-      this.well.clearFullRows();
-    }
+    if (reply.result !== "timeout") this.add(placement);
     if (reply.result) this.conclude(reply);
     else this.offer(reply.choices);
   }
@@ -230,9 +234,11 @@ class Sitting {
    * @param {() => void} onChange
    */
   scale({ name, text, ends }, onChange) {
-    const row = chooser(name, { 1: "1", 2: "2", 3: "3", 4: "4", 5: "5" }, "", (value) => {
+    const labels = { 1: "1", 2: "2", 3: "3", 4: "4", 5: "5" };
+    const row = chooser(name, labels, `${this.ratings[name]}`, (value) => {
       this.ratings[name] = Number(value);
       onChange();
+      this.saveRatings();
     });
     row.classList.add("even");
     const captions = make("div.row.apart.quiet.small", ...ends.map((end) => make("span", end)));
@@ -242,16 +248,14 @@ class Sitting {
   /** @param {Verdict} verdict */
   conclude(verdict) {
     this.verdict = verdict;
-    if (verdict.finish) {
-      this.well.add(verdict.finish, verdict.finish.piece);
-      this.solvedTimes.push(verdict.seconds);
-    }
+    if (verdict.finish) this.well.add(verdict.finish, verdict.finish.piece);
     this.well.draw();
     this.showQueue();
     const isLast = this.problem.number === this.problem.count;
     const next = button("#next.primary", isLast ? "Finish" : "Next", () =>
-      this.once(() => this.next()),
+      this.once(() => this.goOn("next")),
     );
+    const retry = button("#retry", "Try again", () => this.once(() => this.goOn("retry")));
     const update = () =>
       (next.disabled = this.mode === "rating" && QUESTIONS.some(({ name }) => !this.ratings[name]));
     update();
@@ -263,12 +267,10 @@ class Sitting {
       title,
       verdict.answer ? this.answer(verdict.answer) : isTest ? "" : this.answerButton(),
       ...(isTest ? [] : QUESTIONS.map((question) => this.scale(question, update))),
-      next,
+      make("div.row.even", isTest ? "" : retry, next),
       make(
         "p.quiet.small",
-        ...(isTest
-          ? []
-          : [make("kbd", "1–5"), this.mode === "rating" ? "rate · " : "rate, if you like · "]),
+        ...(isTest ? [] : [make("kbd", "1–5"), "rate · ", make("kbd", "R"), "try again · "]),
         make("kbd", "Enter"),
         "go on",
       ),
@@ -276,33 +278,35 @@ class Sitting {
   }
 
   async saveRatings() {
-    const { ratings } = this;
-    this.ratings = {};
-    if (Object.keys(ratings).length === 0) return;
-    await this.act("rate", ratings).catch((error) => {
-      this.ratings = ratings;
-      throw error;
+    this.areRatingsSaved = false;
+    await this.act("rate", { ...this.ratings }).catch((error) => {
+      this.areRatingsSaved = false;
+      throw new Error(`your last rating is not saved: ${error.cause ?? error.message}`);
     });
+    this.areRatingsSaved = true;
   }
 
-  async next() {
-    await this.saveRatings();
-    const reply = await this.act("next");
-    if (reply.done) this.summarise();
+  /** @param {"next" | "retry"} action */
+  async goOn(action) {
+    if (!this.areRatingsSaved) await this.saveRatings();
+    const reply = await this.act(action);
+    if (this.screen.signal.aborted) return;
+    if (reply.done) this.summarise(reply);
     else this.show(reply);
   }
 
-  summarise() {
-    const { solvedTimes: times, screen } = this;
-    const mean = times.reduce((sum, time) => sum + time, 0) / times.length;
+  /** @param {{solved: number, seconds: number}} totals Of the solved problems. */
+  summarise({ solved, seconds }) {
+    const { screen } = this;
+    remember("visit", null);
     screen.root.replaceChildren(
       make(
         "div#summary.panel.stack.summary",
         make("h2", `${capitalised(this.mode)} finished`),
         make(
           "div.row.wide",
-          figure("Solved", `${times.length} of ${this.problem.count}`),
-          times.length ? figure("Mean time to solve", `${mean.toFixed(1)} s`) : "",
+          figure("Solved", `${solved} of ${this.problem.count}`),
+          solved ? figure("Mean time to solve", `${(seconds / solved).toFixed(1)} s`) : "",
         ),
         make(
           "div.row",
@@ -316,10 +320,9 @@ class Sitting {
 
 /**
  * @param {Screen} screen
- * @param {{mode: string, goal: string, steps: number}} choices
+ * @param {import("./common.js").Visit & {mode: string}} visit
  */
-export async function showProblems(screen, choices) {
-  const act = await openVisit(screen, choices);
-  const first = await act("next");
-  if (!screen.signal.aborted) new Sitting(screen, choices.mode, act, first).begin();
+export async function showProblems(screen, visit) {
+  const { act, state } = await openVisit(screen, visit);
+  if (!screen.signal.aborted) new Sitting(screen, visit.mode, act, state).begin();
 }

@@ -11,6 +11,7 @@ import { GOALS, button, call, capitalised, figure, make } from "./common.js";
  * @property {string} goal
  * @property {number} steps
  * @property {number} attempts
+ * @property {number} [left] Of a set: the problems that were not attempted.
  * @property {number} solved
  * @property {Estimate} share
  * @property {Estimate} seconds
@@ -99,9 +100,9 @@ function chart(title, sets, { key, top, format }) {
       shape(
         "g",
         { class: `mode-${set.mode}`, fill: "currentColor" },
-        shape("title", {}, `Set ${number}, ${set.mode}: ${format(value)}`),
+        shape("title", {}, `Set ${number}, ${set.left ? "unfinished " : ""}${set.mode}: ${format(value)}`),
         shape("line", { ...ends, stroke: "currentColor", "stroke-width": 3, opacity: 0.5 }),
-        shape("circle", { cx: x, cy: height(value), r: 5 }),
+        shape("circle", { cx: x, cy: height(value), r: 5, class: set.left ? "unfinished" : "" }),
       ),
     );
   });
@@ -147,7 +148,9 @@ function setSections(sets) {
     new Date(set.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
     make(`span.mode-${set.mode}`, capitalised(set.mode)),
     `${GOALS[set.goal]}, ${set.steps}-step`,
-    `${set.solved} of ${set.attempts}`,
+    set.left
+      ? `Unfinished: ${set.solved} solved, ${set.attempts} of ${set.attempts + set.left} tried`
+      : `${set.solved} of ${set.attempts}`,
     valueWithRange(set.share, percent),
     valueWithRange(set.seconds, seconds),
   ]);

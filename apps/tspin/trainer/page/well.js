@@ -142,8 +142,10 @@ export class Well {
 
   /** @param {{piece?: Shape, ghost?: Shape}} moving */
   draw({ piece, ghost } = {}) {
-    if (this.canvas.height !== this.shown * SIZE)
+    if (this.canvas.height !== this.shown * SIZE) {
       Object.assign(this.canvas, { width: WIDTH * SIZE, height: this.shown * SIZE });
+      this.canvas.style.setProperty("--rows", `${this.shown}`);
+    }
     const pen = penOf(this.canvas);
     const top = this.shown - 1;
     this.drawGround(pen);
