@@ -93,10 +93,9 @@ def simulated():
     used, busy, _ = simulate(100000, 0.03, 30, 1200, cost)
     yield Row("simulated: 100,000 workers on 1,000 hosts, time used", f"{used:.1%}", "95%", used >= 0.95)
     yield Row("  the master is busy", f"{busy:.0%}", "under 50%", busy < 0.5)
-    for workers, seconds in [(3500, 100), (35000, 300)]:
-        used, busy, orders = simulate(workers, 0.001, 0.001, seconds, cost)
-        measured = f"{used:.1%} used; master {busy:.0%} busy, {orders:,.0f} orders/s"
-        yield Row(f"simulated: {workers:,} workers, trials of 1 ms", measured)
+    used, busy, orders = simulate(3500, 0.001, 0.001, 20, cost)
+    measured = f"{used:.1%} used; master {busy:.0%} busy, {orders:,.0f} orders/s"
+    yield Row("simulated: 3,500 workers, trials of 1 ms", measured)
 
 
 def rows():
