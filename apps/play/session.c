@@ -233,13 +233,30 @@ bool session_can_undo(const struct session *session)
     return last_own_move(session) >= 0;
 }
 
-bool session_undo(struct session *session, struct error *error)
+static bool undo_from(struct session *session, int index, struct error *error)
 {
-    if (!session_can_undo(session))
+    if (index < 0)
         return error_set(error, "you have no move to undo");
-    rewind_to(session, last_own_move(session));
+    rewind_to(session, index);
     look(session);
     return true;
+}
+
+bool session_undo(struct session *session, struct error *error)
+{
+    return undo_from(session, last_own_move(session), error);
+}
+
+bool session_undo_turn(struct session *session, struct error *error)
+{
+    int first = last_own_move(session);
+    for (int index = first; index >= 0 && session->opponents[0]; index--) {
+        if (session->moves[index].player == session->seat)
+            first = index;
+        else if (session->moves[index].player != PLAYER_CHANCE)
+            break;
+    }
+    return undo_from(session, first, error);
 }
 
 bool session_hint(struct session *session, struct choice *hint, struct error *error)

@@ -48,7 +48,7 @@ bool session_renew(struct session *session, int seat, struct error *error);
 
 enum session_turn session_turn(const struct session *session);
 
-/* For these four, an error of bad input has changed nothing. Any other is the game's failure. */
+/* For these five, an error of bad input has changed nothing. Any other is the game's failure. */
 
 /* Makes the person's move. */
 bool session_play(struct session *session, const char *text, struct error *error);
@@ -58,6 +58,9 @@ bool session_reply(struct session *session, struct error *error);
 
 /* Takes back the person's last move, and all that followed it. */
 bool session_undo(struct session *session, struct error *error);
+
+/* The same for all the moves that the person made in a row. In a puzzle, a turn is one move. */
+bool session_undo_turn(struct session *session, struct error *error);
 
 /* The adviser's choice for the person. */
 bool session_hint(struct session *session, struct choice *hint, struct error *error);

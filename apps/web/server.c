@@ -138,10 +138,14 @@ static int answer_call(struct mg_connection *connection, struct server *server,
         return send_error(connection, 415, "send the request as application/json");
     json_t *request = read_body(connection);
     struct job job = {.route = route, .request = request};
-    if (json_is_object(request))
-        hand_over(server, &job);
-    else
+    if (!json_is_object(request)) {
         error_set(&job.error, "the request must be a JSON object of at most 1 MB");
+    } else if (route->is_concurrent) {
+        job.reply = route->handle(server->site->context, request, &job.error);
+        job.done = true;
+    } else {
+        hand_over(server, &job);
+    }
     json_decref(request);
     if (job.reply)
         return send_json(connection, 200, job.reply);

@@ -23,6 +23,9 @@ struct web_route {
     /* Returns a new reference, or NULL with an error, which the page gets as {"error": MESSAGE}
      * with status 400 for bad input and 500 otherwise. */
     json_t *(*handle)(void *context, const json_t *request, struct error *error);
+
+    /* Answered even while another handler runs: on another thread, whose stack is small. */
+    bool is_concurrent;
 };
 
 struct web_site {
@@ -35,7 +38,8 @@ struct web_site {
 };
 
 /* Prints the URL as a line of standard output, and serves until SIGINT, SIGTERM or SIGHUP. Handlers
- * run on the calling thread, one at a time, and one that has begun is finished. */
+ * that are not concurrent run on the calling thread, one at a time. One that has begun is finished.
+ */
 bool web_serve(const struct web_site *site, struct error *error);
 
 #endif

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from browser import chromium
-from harness import BUILD, MARATHON, marathon, need, wait_until
+from harness import BUILD, MARATHON, marathon, need, wait_until, write
 from play_support import guess_plugin
 
 
@@ -181,3 +181,122 @@ def test_a_hand_of_hearts_is_played_with_only_the_persons_cards_sent(table):
         for _ in range(5):
             table.click("#choices button")
         assert table.each("#board pre")[0].count("holds") == 1
+
+
+def test_a_tab_of_an_earlier_server_reloads_and_makes_no_move(table):
+    with table.of("mnk", "--against", "random") as url:
+        pass
+    with serving("mnk:width=4,height=4", "--port", str(urlsplit(url).port)):
+        table.driver.find_element("css selector", '[data-site="a1"]').click()
+        wait_until(lambda: len(table.open_sites()) == 16, "the new board is shown")
+        assert table.history() == []
+
+
+def test_a_reload_during_a_search_shows_the_board(table):
+    with table.of("hex", "--against", "uct:playouts=1000000000") as url:
+        table.driver.find_element("css selector", '[data-site="a1"]').click()
+        wait_until(lambda: "thinking" in table.text("status"), "the search has begun")
+        table.driver.refresh()
+        wait_until(lambda: "thinking" in table.text("status"), "the page is back")
+        assert len(table.each(".piece")) == 1 and call(url, "hello")["state"]["turn"] == "opponent"
+        table.driver.get("about:blank")
+
+
+def test_the_second_part_of_a_turn_is_named_and_undo_takes_back_both(table):
+    with table.of("amazons", "--against", "random"):
+        table.touch("d1")
+        table.touch("d3")
+        assert table.text("notice") == "Now click where the arrow lands."
+        table.touch("d5")
+        assert len(table.history()) == 4
+        table.click("#undo")
+        assert table.history() == []
+    with table.of("mill", "--against", "random", "--hint", "alphabeta:depth=3"):
+        while "mill" not in table.text("notice"):
+            before = table.history()
+            table.click("#hint")
+            table.click(".target.advised")
+        assert table.text("notice") == "You closed a mill. Click a marked piece to take it."
+        table.click(".target.open")
+        assert table.text("notice").startswith("You took the piece on ")
+        table.click("#undo")
+        assert table.history() == before
+
+
+def test_a_lost_roll_and_a_forced_pass_are_told(table):
+    with table.of("pig", "--against", "random"):
+        while "1" not in table.each("#history i"):
+            table.click("#choices button")
+        assert table.text("notice").startswith("You rolled a 1 and lost the turn. random ")
+        table.click("#undo")
+        assert table.history() == []
+    with table.of("reversi:size=4", "--against", "random") as url:
+        state = call(url, "hello")["state"]
+        while [move["text"] for move in state["legal"]] != ["pass"]:
+            action = {"person": "move", "opponent": "reply", "over": "new"}[state["turn"]]
+            move = state["legal"][0]["text"] if state["legal"] else ""
+            state = call(url, "act", version=state["version"], action=action, move=move)
+        table.driver.refresh()
+        table.wait()
+        assert table.text("notice") == "You have no move, so you must pass."
+
+
+def play_out(table, url):
+    """Makes the first legal move until the game is over, and shows the end."""
+    state = call(url, "hello")["state"]
+    while state["turn"] != "over":
+        request = {"action": "move", "move": state["legal"][0]["text"]} if state["legal"] else {}
+        state = call(url, "act", **{"version": state["version"], "action": "reply", **request})
+    table.driver.refresh()
+    table.wait()
+    return state
+
+
+@pytest.mark.parametrize("game", ["connect4", "yavalath", "hex:size=5"])
+def test_what_decided_the_game_is_marked(table, game):
+    with table.of(game, "--against", "uct:playouts=300") as url:
+        assert not table.each(".stroke")
+        state = play_out(table, url)
+        names = [site["name"] for site in call(url, "hello")["board"]["sites"]]
+        owners = {names[site]: owner for site, _, owner, _ in state["position"]["pieces"]}
+        stroke = table.each(".stroke", "dataset.sites")[0].split()
+        last = state["history"][-1]
+        assert names[last["to"]] in stroke and {owners[name] for name in stroke} == {last["player"]}
+        if game.startswith("hex"):
+            assert (stroke[0][0], stroke[-1][0]) == ("a", "e")
+        else:
+            assert len(stroke) == (4 if game == "connect4" or last["player"] else 3)
+
+
+def test_the_words_of_myogo_are_marked_and_spelt(table):
+    write("words.txt", "ねこ\t5\nねこや\t5\n")
+    with table.of("myogo:size=4,blocks=0,min_len=2,words=words.txt", "--against", "random"):
+        for move in ["a1ね", "b1こ", "c1や"]:
+            table.driver.find_element("id", "typed").send_keys(move + "\n")
+            wait_until(lambda: move in table.history(), "the move is made")
+            table.wait()
+        assert table.each(".stroke", "dataset.sites") == ["a1 b1 c1"]
+        assert table.text("notice").startswith("Scored: ねこや.")
+
+
+@pytest.mark.parametrize("game", ["breakthrough", "amazons", "chess", "kalah"])
+def test_the_second_player_sits_at_the_bottom(table, game):
+    with table.of(game, "--against", "random", "--seat", "second"):
+        every, own = (table.each(s, "getBoundingClientRect().y") for s in (".target", ".target.open"))
+        assert min(own) > (min(every) + max(every)) / 2
+
+
+def test_a_piece_is_dragged_and_goes_back_from_where_it_may_not_go(table):
+    from selenium.webdriver import ActionChains
+
+    def drag(*sites):
+        ends = [table.driver.find_element("css selector", f'[data-site="{s}"]') for s in sites]
+        ActionChains(table.driver, duration=0).drag_and_drop(*ends).perform()
+        table.wait()
+
+    with table.of("breakthrough", "--against", "random", "--seat", "second"):
+        drag("d7", "d4")
+        assert len(table.history()) == 1 and len(table.open_sites()) == 8
+        assert not table.each(".piece[transform]")
+        drag("d7", "e6")
+        assert table.history()[1] == "d7e6"

@@ -130,6 +130,17 @@ struct myogo_totals {
 /* score.c */
 struct myogo_totals myogo_totals(const struct myogo *myogo, const struct myogo_board *board);
 
+struct myogo_word {
+    int length;
+    uint8_t sites[WORD_LONGEST]; /* in the order of reading */
+};
+
+enum { MYOGO_MAX_WORDS = MYOGO_MAX_SITES * MYOGO_MAX_DIRECTIONS * (WORD_LONGEST - 1) };
+
+/* Lists the words that the totals count, and returns their number. */
+int myogo_words(const struct myogo *myogo, const struct myogo_board *board,
+                struct myogo_word words[MYOGO_MAX_WORDS]);
+
 static inline int myogo_leader(struct myogo_totals totals)
 {
     return (totals.units[0] > totals.units[1]) - (totals.units[0] < totals.units[1]);

@@ -59,6 +59,37 @@ struct myogo_totals myogo_totals(const struct myogo *myogo, const struct myogo_b
         {(sum.both - sum.second) * first_halves, sum.second * second_halves}, sum.words};
 }
 
+static struct myogo_word word_along(const struct myogo *myogo, struct myogo_ray ray, int length)
+{
+    struct myogo_word word = {.length = length};
+    for (int i = 0; i < length; i++)
+        while (myogo->cells[word.sites[i]] != ray.first + i * ray.step)
+            word.sites[i]++;
+    return word;
+}
+
+int myogo_words(const struct myogo *myogo, const struct myogo_board *board,
+                struct myogo_word words[MYOGO_MAX_WORDS])
+{
+    const uint8_t *kana = board->kana;
+    int count = 0;
+    for (int i = 0; i < myogo->pair_count; i++) {
+        struct myogo_ray ray = myogo->pairs[i];
+        if (myogo->lexicon->pair_levels[kana[ray.first]][kana[ray.second]])
+            words[count++] = word_along(myogo, ray, 2);
+    }
+    for (int i = 0; i < myogo->triple_count; i++) {
+        struct myogo_ray ray = myogo->triples[i];
+        uint64_t key = LEXICON_EMPTY_KEY;
+        for (int cell = ray.first, length = 1; kana[cell]; cell += ray.step, length++) {
+            key = lexicon_key_with(key, kana[cell]);
+            if (length > 2 && lexicon_level(myogo->lexicon, key))
+                words[count++] = word_along(myogo, ray, length);
+        }
+    }
+    return count;
+}
+
 static struct myogo_totals totals_of(const void *rules, const void *state)
 {
     return myogo_totals(rules, &((const struct myogo_state *)state)->board);

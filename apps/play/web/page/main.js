@@ -3,11 +3,15 @@
 /// <reference path="../../../../results/html/board.js" />
 /* global BoardView */
 
+import { allowDragging } from "./drag.js";
 import { Picker } from "./picker.js";
 import { element, showCurve, showHistory } from "./record.js";
+import { recentMoves, whatHappened, whatIsDue } from "./story.js";
+import { decidingStrokes, showStrokes } from "./strokes.js";
 
 /**
  * @typedef {object} State
+ * @property {string} run differs from server to server
  * @property {number} version
  * @property {number} seat
  * @property {number} mover the seat to move
@@ -16,14 +20,16 @@ import { element, showCurve, showHistory } from "./record.js";
  * @property {string} result
  * @property {string} lead
  * @property {BoardPosition} position
- * @property {BoardMove[]} legal
+ * @property {(BoardMove & {kind?: string})[]} legal
+ * @property {number[][]} words the sites of each word that has scored
+ * @property {boolean} isDecided the rules have given a winner
  * @property {import("./record.js").PlayedMove[]} history
  * @property {number | null} startValue
  * @property {boolean} canUndo
  * @property {string} [notice] why the last call was refused
  * @property {{move: BoardMove, words: string}} [hint]
  *
- * @typedef {{variant: string, opponent: string, opponentName: string, board: Board, state: State}} Hello
+ * @typedef {{variant: string, opponent: string, opponentName: string, board: Board, start: BoardPosition, state: State}} Hello
  */
 
 /** Each move stays on the board this long before the opponent's next, so that it can be followed. */
@@ -54,11 +60,33 @@ function reportLoss(error) {
   notify(`The server did not answer (${error}). Is marathon play still running?`, true);
 }
 
+/**
+ * Whether a seat's pieces begin above the others'.
+ * @param {Hello} hello
+ * @param {number} seat
+ */
+function startsAtTop({ board, start }, seat) {
+  if (board.game === "kalah") return seat === 1;
+  const [own, others] = [true, false].map((isOwn) => {
+    const pieces = start.pieces.filter(([, , owner]) => owner >= 0 && (owner === seat) === isOwn);
+    return pieces.reduce((sum, [site]) => sum + board.sites[site].y, 0) / pieces.length;
+  });
+  return own < others - 0.5;
+}
+
+/** @param {BoardSite[]} sites @returns {BoardSite[]} half a turn round */
+function turned(sites) {
+  const [x, y] = [Math.max(...sites.map((site) => site.x)), Math.max(...sites.map((site) => site.y))];
+  return sites.map((site) => ({ ...site, x: x - site.x, y: y - site.y }));
+}
+
 class Game {
   #hello;
   #state;
   #picker;
   #view;
+  /** @type {BoardSite[]} as they are drawn */
+  #sites = [];
   #busy = false;
 
   /** @param {Hello} hello */
@@ -78,6 +106,11 @@ class Game {
     byId("seat").onchange = () => this.#state.canUndo || renew();
     byId("undo").onclick = () => this.act({ action: "undo" });
     byId("hint").onclick = () => this.act({ action: "hint" });
+    allowDragging(
+      byId("board"),
+      (site) => this.#lift(site),
+      (site) => this.#pick(this.#picker.drop(site)),
+    );
     byId("controls").onsubmit = (event) => {
       event.preventDefault();
       const move = byId("typed").value.trim();
@@ -85,12 +118,11 @@ class Game {
     };
   }
 
-  /** A chess board is turned for Black. @param {number} seat */
+  /** The person's side is at the bottom. @param {number} seat */
   #viewFrom(seat) {
-    const board = this.#hello.board;
-    const turned = board.game === "chess" && seat === 1;
-    const sites = board.sites.map((site) => (turned ? { ...site, x: 7 - site.x, y: 7 - site.y } : site));
-    return new BoardView(byId("board"), { ...board, sites }, (site) => this.#click(site));
+    const { board } = this.#hello;
+    this.#sites = startsAtTop(this.#hello, seat) ? turned(board.sites) : board.sites;
+    return new BoardView(byId("board"), { ...board, sites: this.#sites }, (site) => this.#click(site));
   }
 
   /**
@@ -106,7 +138,8 @@ class Game {
       while (this.#state.turn === "opponent") {
         const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
         const [state] = await Promise.all([this.#send({ action: "reply" }), pause]);
-        this.#take(state);
+        // A reply is refused if it was asked for before a reload, or in another tab.
+        this.#take({ ...state, notice: undefined });
       }
     } catch (error) {
       reportLoss(error);
@@ -115,8 +148,12 @@ class Game {
   }
 
   /** @param {object} request @returns {Promise<State>} */
-  #send(request) {
-    return call("act", { ...request, version: this.#state.version });
+  async #send(request) {
+    const { run, version } = this.#state;
+    const state = await call("act", { ...request, run, version });
+    if (state.run === run) return state;
+    location.reload();
+    return new Promise(() => {});
   }
 
   /** @param {boolean} busy */
@@ -136,7 +173,19 @@ class Game {
   /** @param {number} site */
   #click(site) {
     if (this.#busy || this.#state.turn !== "person") return;
-    const move = this.#picker.click(site);
+    this.#pick(this.#picker.click(site));
+  }
+
+  /** @param {number} site @returns {SVGGraphicsElement | undefined} */
+  #lift(site) {
+    if (this.#busy || !this.#picker.lift(site)) return undefined;
+    this.#showBoard();
+    const index = this.#state.position.pieces.findIndex((piece) => piece[0] === site);
+    return /** @type {SVGGraphicsElement} */ (byId("board").querySelectorAll(".piece")[index]);
+  }
+
+  /** @param {BoardMove | undefined} move */
+  #pick(move) {
     if (move) this.#play(move.text);
     else this.#showBoard();
   }
@@ -175,8 +224,8 @@ class Game {
   }
 
   #showBoard() {
-    const { position, history, hint, turn, lead } = this.#state;
-    const { open, selected, buttons, advice } = this.#picker;
+    const { position, history, hint } = this.#state;
+    const { open, selected, buttons, hasTravellers } = this.#picker;
     const last = history.filter((move) => move.player >= 0 && !move.hidden).at(-1);
     this.#view.show(position, { last, open, selected, swapped: history.some((move) => move.swap) });
     byId("board")
@@ -191,8 +240,30 @@ class Game {
       return button;
     });
     byId("choices").replaceChildren(...choices);
-    const score = this.#hello.opponent ? "" : lead;
-    notify(hint ? `Hint: ${hint.words}` : `${turn === "person" ? advice : ""} ${score}`);
+    byId("board").classList.toggle("drags", hasTravellers);
+    this.#tell();
+  }
+
+  /** Marks and says what has happened since the person's last move, and what is due. */
+  #tell() {
+    const { board, opponent, opponentName } = this.#hello;
+    const { history, seat, position, hint, turn, lead } = this.#state;
+    const recent = recentMoves(history, seat);
+    const words = this.#state.words.filter((word) => recent.some((move) => word.includes(move.to)));
+    showStrokes(byId("board"), this.#sites, [...words, ...decidingStrokes(board, this.#state)]);
+    const glyphs = new Map(position.pieces.map(([site, , , glyph]) => [site, glyph]));
+    const spelt = words.map((word) => word.map((site) => glyphs.get(site)).join(""));
+    /** @param {number} player */
+    const nameOf = (player) =>
+      player === seat ? "You" : board.players > 2 ? `The ${SEATS[player]} player` : opponentName;
+    const { selected, advice } = this.#picker;
+    const sentences = [
+      ...whatHappened(board, recent, nameOf),
+      spelt.length ? `Scored: ${spelt.join(", ")}.` : "",
+      turn !== "person" ? "" : selected >= 0 ? advice : whatIsDue(board, this.#state, advice),
+      opponent ? "" : lead,
+    ];
+    notify(hint ? `Hint: ${hint.words}` : sentences.filter(Boolean).join(" "));
   }
 }
 

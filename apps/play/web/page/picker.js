@@ -54,6 +54,33 @@ export class Picker {
     return this.#sited.length ? "Click a marked site." : "Choose a move under the board.";
   }
 
+  /** Whether any piece can be carried. */
+  get hasTravellers() {
+    return this.#sited.some((move) => move.from >= 0);
+  }
+
+  /**
+   * Picks up a piece, to be dropped by `drop`.
+   * @param {number} site
+   * @returns {boolean} whether it can move
+   */
+  lift(site) {
+    const moves = this.#sited.filter((move) => site >= 0 && move.from === site);
+    if (moves.length) [this.#begun, this.#tied, this.selected] = [moves, [], site];
+    return moves.length > 0;
+  }
+
+  /**
+   * A piece that is dropped where it cannot go goes back.
+   * @param {number} site
+   * @returns {BoardMove | undefined} as `click` does
+   */
+  drop(site) {
+    if (this.#begun.some((move) => move.to === site)) return this.click(site);
+    [this.#begun, this.selected] = [[], -1];
+    return undefined;
+  }
+
   /** In Connect Four, all of a column stands for the cell that a disc falls to. @param {number} site */
   #meant(site) {
     const { game, sites } = this.#board;

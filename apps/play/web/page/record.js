@@ -2,7 +2,7 @@
 
 /// <reference path="../../../../results/html/board.js" />
 
-/** @typedef {BoardMove & {player: number, hidden: boolean, value: number | null}} PlayedMove */
+/** @typedef {BoardMove & {kind: string, player: number, hidden: boolean, value: number | null}} PlayedMove */
 
 const [WIDTH, HEIGHT, MARGIN] = [300, 100, 5];
 
@@ -55,7 +55,7 @@ export function showHistory(list, history) {
  * @param {string} tag
  * @param {Record<string, string | number>} attributes
  */
-function shape(tag, attributes, text = "") {
+export function shape(tag, attributes, text = "") {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   Object.entries(attributes).forEach(([key, value]) => made.setAttribute(key, String(value)));
   made.append(text);
