@@ -2,6 +2,7 @@
 #include "tests/support/playing.h"
 #include "tests/support/scripted.h"
 #include "tourney/model/measures.h"
+#include "tourney/model/repeats.h"
 
 #include <math.h>
 #include <string.h>
@@ -54,6 +55,10 @@ TEST(no_result_depends_on_the_batches)
         for (int size = 1; batch.first < 120; batch.first += size++) {
             batch.count = size;
             const struct batch_result *part = playing_play(&playing, batch);
+            struct progress before = {.outcomes = joined.outcomes, .played = joined.played};
+            if (batch.seats == 2)
+                repeats_join(&before, part);
+            joined.played = before.played;
             outcomes_merge(&joined.outcomes, &part->outcomes, batch.first, batch.seats);
             tally_merge(&joined.played, &part->played);
             tally_merge(&joined.measured, &part->measured);
