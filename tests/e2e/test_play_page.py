@@ -228,6 +228,7 @@ def test_a_lost_roll_and_a_forced_pass_are_told(table):
         while "1" not in table.each("#history i"):
             table.click("#choices button")
         assert table.text("notice").startswith("You rolled a 1 and lost the turn. random ")
+        assert table.text("notice").endswith("Roll the die.")
         table.click("#undo")
         assert table.history() == []
     with table.of("reversi:size=4", "--against", "random") as url:

@@ -46,7 +46,7 @@ export function whatHappened(board, recent, nameOf) {
 export function whatIsDue({ game, players }, { legal, history, seat }, advice) {
   if (legal.length === 1 && legal[0].text === "pass") return "You have no move, so you must pass.";
   if (legal.every((move) => move.kind === "shoot")) return "Now click where the arrow lands.";
-  if (game === "pig") return "Roll or hold.";
+  if (game === "pig") return legal.length > 1 ? "Roll or hold." : "Roll the die.";
   if (game === "mill" && legal.every((move) => move.kind === "remove"))
     return "You closed a mill. Click a marked piece to take it.";
   return players > 1 && history.at(-1)?.player === seat ? `You move again. ${advice}` : advice;
