@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "engines/catalog/plugin_loader.h"
+#include "engines/python/interpreter.h"
 #include "mpi/launch/environment.h"
 
 #include <ctype.h>
@@ -11,14 +12,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct flag plugin_flag = {
-    "--plugin", "FILE", "a shared library with more games or algorithms; may be repeated", NULL};
+static const struct flag engine_flags[] = {
+    {"--plugin", "FILE", "a shared library with more games or algorithms; may be repeated"},
+    {"--python", "PATH", "the interpreter for Python files; python3 on the PATH by default"},
+    {"--trust", "FILE", "your copy of a Python file that results name, which may then run"},
+};
 
 const struct flag *command_flag(const struct command *command, int index)
 {
     if (index < command->flag_count)
         return &command->flags[index];
-    return index == command->flag_count && command->uses_engines ? &plugin_flag : NULL;
+    index -= command->flag_count;
+    return command->uses_engines && index < COUNT_OF(engine_flags) ? &engine_flags[index] : NULL;
 }
 
 static void print_indented(const char *lines, FILE *out)
@@ -147,10 +152,20 @@ static bool asks_for_help(const struct command *command, int count, char **words
 static bool load_plugins(struct call *call)
 {
     const char *path = NULL;
-    for (int i = 0; (path = call_nth_text(call, plugin_flag.name, i)); i++)
+    for (int i = 0; (path = call_nth_text(call, "--plugin", i)); i++)
         if (!plugin_load(call->registry, (struct plugin_file){.path = path}, &call->error))
             return false;
     return true;
+}
+
+static bool prepare_python(struct call *call)
+{
+    const char *path = NULL;
+    for (int i = 0; (path = call_nth_text(call, "--trust", i)); i++)
+        if (!inputs_load(&call->registry->inputs, NULL, path, &call->error))
+            return false;
+    path = call_text(call, "--python");
+    return !path || python_choose(path, &call->error);
 }
 
 int command_finish(int code)
@@ -176,7 +191,7 @@ int command_execute(const struct command *command, int count, char **words)
         .operands = pool_alloc(&registry.pool, (size_t)count + 1, sizeof *call.operands),
         .given = pool_alloc(&registry.pool, (size_t)count, sizeof *call.given),
     };
-    bool ready = parse(&call, count, words) && load_plugins(&call);
+    bool ready = parse(&call, count, words) && load_plugins(&call) && prepare_python(&call);
     int code = ready ? command->run(&call) : call_fail(&call);
     registry_close(&registry);
     return command_finish(code);

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "base/version.h"
 #include "cli/commands.h"
+#include "engines/python/interpreter.h"
 
 #include <string.h>
 
@@ -24,8 +25,11 @@ static int dispatch(const char *name, int count, char **words)
     struct suggestion suggestion = {.typed = name};
     const struct command *command = NULL;
     for (int i = 0; (command = commands_at(i)); i++) {
-        if (strcmp(command->name, name) == 0)
+        if (strcmp(command->name, name) == 0) {
+            if (command->plays_here)
+                python_allow_restart(name, words);
             return command_execute(command, count, words);
+        }
         if (command->summary)
             suggestion_offer(&suggestion, command->name);
     }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/signals.h"
 #include "base/text.h"
+#include "engines/python/interpreter.h"
 #include "mpi/launch/environment.h"
 #include "mpi/launch/scratch.h"
 #include "mpi/link/library.h"
@@ -181,7 +182,8 @@ static struct run_status launch(struct run *run, struct standing standing)
         run->is_broken = play.status.phase == PHASE_BROKEN;
     } else if (run->hosts.count > 0 || (workers > 0 && !environment_has_started())) {
         launch_run(&play, &run->hosts, workers > 0 ? workers : 1, &run->failed_starts);
-    } else if (workers > 0 || run->options.move_limit || run->lock.was_abandoned) {
+    } else if (workers > 0 || run->options.move_limit || run->lock.was_abandoned ||
+               python_is_used()) {
         /* After a run that was killed, a worker is used so that the next crash names its trial. */
         lone_rank_play(&play, (struct rank_options){run->registry, workers > 0 ? workers : 1,
                                                     .is_users = true});

@@ -51,7 +51,7 @@ print_control() {
 
 PREFIX=/usr DESTDIR=$root PYTHON_FOLDER=/usr/lib/python3/dist-packages \
     packaging/install.sh install >/dev/null
-strip --remove-section=.comment --remove-section=.note "$root"/usr/bin/*
+strip --remove-section=.comment --remove-section=.note "$root"/usr/bin/* "$root"/usr/lib/marathon/*.so
 gzip -9n "$root/usr/share/man/man1/marathon.1"
 rm "$docs/LICENSE"
 print_copyright >"$docs/copyright"

@@ -35,7 +35,8 @@ install_output() {
 }
 
 install_link() {
-    ln -sfn "$2" "$stage$1"
+    mkdir -p "$(dirname "$stage$1")"
+    ln -sfnT "$2" "$stage$1"
 }
 
 uninstall_file() { rm -f "$stage$1"; }
@@ -53,7 +54,16 @@ walk_files() {
     "${action}_output" "$share/man/man1/marathon.1" "$MARATHON_BUILD/marathon" manual
     "${action}_output" "$share/bash-completion/completions/marathon" \
         "$MARATHON_BUILD/marathon" manual --format bash
-    "${action}_file" "$python_folder/marathon.py" python/marathon.py
+    # Workers put the package's folder first on their path, so it has one to itself.
+    for path in libmarathon.so libmarathon-program.so; do
+        "${action}_output" "$prefix/lib/marathon/$path" cat "$MARATHON_BUILD/$path"
+    done
+    while IFS= read -rd '' path; do
+        "${action}_file" "$prefix/lib/marathon/$path" "$path"
+    done < <(list_sources python/marathon)
+    "${action}_link" "$python_folder/marathon" "$(realpath -m \
+        --relative-to "$stage$python_folder" "$stage$prefix/lib/marathon/python/marathon")"
+    rm -f "$stage$python_folder/marathon.py" # release 1.0's
     while IFS= read -rd '' path; do
         "${action}_file" "$share/marathon/$path" "$path"
     done < <(list_sources conf jobs)
@@ -69,7 +79,8 @@ walk_files() {
 remove_leftovers() {
     local folder
     rm -f "$stage$python_folder"/__pycache__/marathon.*.pyc
-    for folder in "$prefix"/{include,share,share/doc}/marathon; do
+    rm -rf "$stage$prefix/lib/marathon/python/marathon/__pycache__"
+    for folder in "$prefix"/{include,lib,share,share/doc}/marathon; do
         [ ! -d "$stage$folder" ] || find "$stage$folder" -type d -empty -delete
     done
 }

@@ -14,7 +14,7 @@ LAYERS = {
     "mpi": "launch master worker link",
     "results": "html records report map replay store analysis",
     "tourney": "tuning plan schedule count design play config concepts model statistics",
-    "engines": "check catalog agents external games rules play api",
+    "engines": "library check catalog agents python external games rules play api",
     "engines/rules": "compile interpret parse model",
 }
 

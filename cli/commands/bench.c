@@ -130,6 +130,7 @@ const struct command bench_command = {
     .example = "marathon bench connect4\n"
                "marathon bench hex:size=7 --agent uct:playouts=1000 --format json",
     COMMAND_FLAGS(bench_flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = bench_run,
 };

@@ -217,6 +217,7 @@ const struct command check_command = {
     .details = "Given a rule file or a plugin instead, it checks the games in that.",
     .example = "marathon check budgets.cfg -o budgets.h5\nmarathon check my-game.rules",
     COMMAND_FLAGS(flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = run,
 };

@@ -50,6 +50,7 @@ const struct command engine_command = {
     .example = "marathon engine connect4 uct:playouts=5000\n"
                "marathon engine reversi alphabeta:depth=6 --protocol gtp",
     COMMAND_FLAGS(engine_flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = engine_run,
 };

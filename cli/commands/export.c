@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "cli/command.h"
+#include "engines/python/interpreter.h"
+#include "engines/python/python_file.h"
 #include "results/report/keys.h"
 
 #include <errno.h>
@@ -103,6 +105,21 @@ static bool write_file(struct export_call *work, const char *path)
     return done;
 }
 
+/* Where a Python agent must play again, the command starts again before it has written anything. */
+static bool meet_python(const struct export_call *work)
+{
+    for (int i = 0; i < work->selection.count; i++) {
+        const struct match *match = selection_match(&work->selection, i);
+        const struct progress *progress = &match->progress;
+        if (progress->keep >= KEEP_MOVES && progress->kept_trials >= progress->outcomes.trials)
+            continue;
+        for (int entrant = 0; entrant < match->seats; entrant++)
+            if (python_file_is_in(match->played[entrant]->pinned))
+                return python_restart(&work->call->error);
+    }
+    return true;
+}
+
 static int export_run(struct call *call)
 {
     struct export_call work = {.call = call, .only_trial = -1};
@@ -115,7 +132,7 @@ static int export_run(struct call *call)
     done =
         done &&
         selection_filter(&work.selection, call_list(call, "--where"), &pool, &call->error) &&
-        choose_format(&work) &&
+        choose_format(&work) && meet_python(&work) &&
         (path && strcmp(path, "-") != 0 ? write_file(&work, path) : write_matches(&work, stdout));
     if (done && work.left_out)
         fprintf(stderr, "Left out: %d match%s of other games than %s.\n", work.left_out,
@@ -137,6 +154,7 @@ const struct command export_command = {
     .example = "marathon export night.h5 --format pgn -o night.pgn\n"
                "marathon export go.h5 --where size=9 --trial 4 -o game.sgf",
     COMMAND_FLAGS(export_flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = export_run,
 };

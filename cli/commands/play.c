@@ -127,6 +127,7 @@ const struct command play_command = {
     .example = "marathon play connect4\n"
                "marathon play hex:size=7 --against uct:playouts=20000 --seat second --web",
     COMMAND_FLAGS(play_flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = run,
 };

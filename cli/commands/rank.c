@@ -1,5 +1,6 @@
 /* What `marathon run` starts on each host. It is no part of the interface. */
 #include "cli/command.h"
+#include "engines/python/interpreter.h"
 #include "mpi/launch/supervise.h"
 #include "mpi/worker/worker.h"
 
@@ -7,6 +8,10 @@ static int run(struct call *call)
 {
     if (call_text(call, "--answer")) {
         hosts_print_answer(call->registry, stdout);
+        return EXIT_DONE;
+    }
+    if (call_text(call, "--describe")) {
+        python_serve_description();
         return EXIT_DONE;
     }
     if (call_text(call, "--worker")) {
@@ -46,6 +51,7 @@ static const struct flag flags[] = {
     {"--workers", "N", "that this rank offers; 0 for one on each CPU"},
     {"--total", "N", "workers to deal among the ranks; 0 for all that they offer"},
     {"--copies", "LIST", "SHA256:DESCRIPTOR of each plugin, in the process that holds the lock"},
+    {"--describe", NULL, "under Python: describe the file that comes on the standard input"},
     {"--worker", NULL, "play the orders that come on the standard input"},
 };
 

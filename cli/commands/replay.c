@@ -198,6 +198,7 @@ const struct command replay_command = {
         "to the failure, and the cause.",
     .example = "marathon replay marathon.h5 --match 3 --trial 17",
     COMMAND_FLAGS(replay_flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = replay_run,
 };

@@ -254,6 +254,7 @@ const struct command solve_command = {
     .example = "marathon solve connect4 --moves \"4 4 3 3\"\n"
                "marathon solve \"slide:tiles=8 6 7 2 5 4 3 0 1\" --format json",
     COMMAND_FLAGS(solve_flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = solve_run,
 };

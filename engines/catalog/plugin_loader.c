@@ -45,9 +45,20 @@ static void *open_library(struct plugin_file file)
     return library ? library : original;
 }
 
+/* Python loads Marathon privately, lest its HDF5 and MPI stand in for those of the user's packages.
+ * A plugin needs its names, though. In the program itself this does nothing. */
+static void share_own_names(void)
+{
+    static const char here = 0;
+    Dl_info self;
+    if (dladdr(&here, &self) && strstr(self.dli_fname, "/libmarathon"))
+        dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL);
+}
+
 /* A library that loads is never closed, since variants and agents point into it. */
 static bool add_library(struct registry *registry, struct plugin_file file, struct error *error)
 {
+    share_own_names();
     void *library = open_library(file);
     if (!library)
         return refuse_library(file.path, error);

@@ -49,6 +49,7 @@
     X(astar)                   \
     X(idastar)                 \
     X(beam)                    \
+    X(python)                  \
     X(external)
 
 #define DECLARE_GAME(name) extern const struct game name##_game;

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/version.h"
 #include "engines/catalog/plugin_loader.h"
+#include "engines/python/interpreter.h"
+#include "engines/python/python_file.h"
 #include "mpi/link/library.h"
 
 #include <inttypes.h>
@@ -12,7 +14,7 @@
 #include <unistd.h>
 
 /* Raised when a message changes. */
-enum { PROTOCOL = 2 };
+enum { PROTOCOL = 3 };
 
 #ifdef __clang__
 #define COMPILER __VERSION__
@@ -76,12 +78,25 @@ struct worker_share worker_share_take(struct reader *in)
     return share;
 }
 
+static bool needs_python(const struct experiment *experiment)
+{
+    bool is_needed = python_file_is_in(experiment->settings.referee.agent);
+    for (int row = 0; row < experiment->match_count && !is_needed; row++) {
+        const struct match *match = &experiment->matches[row];
+        for (int entrant = 0; match->active && entrant < match->seats; entrant++)
+            is_needed |= python_file_is_in(match->played[entrant]->pinned);
+    }
+    return is_needed;
+}
+
 bool setup_put(struct bytes *out, const struct store *store, struct limits limits,
                const struct plugin_file *copies, int copy_count, struct error *error)
 {
     bytes_put_real(out, limits.patience);
     bytes_put_real(out, limits.move_limit);
-    bool is_read = true;
+    const char *interpreter = needs_python(&store->experiment) ? python_choose(NULL, error) : "";
+    bool is_read = interpreter;
+    bytes_put_text(out, interpreter ? interpreter : "");
     bytes_put_integer(out, store->plugin_count);
     for (int i = 0; is_read && i < store->plugin_count; i++) {
         struct plugin_file plugin = store->plugins[i];
@@ -118,6 +133,11 @@ bool setup_open(struct setup *setup, struct reader in, struct error *error)
 {
     *setup = (struct setup){.limits.patience = reader_real(&in)};
     setup->limits.move_limit = reader_real(&in);
+    const char *interpreter = reader_text(&in);
+    if (*interpreter && !python_command(&setup->python, interpreter, error))
+        return false;
+    if (*interpreter)
+        words_split(&setup->python, "rank --worker");
     int64_t plugins = reader_integer(&in);
     bytes_put_integer(&setup->for_workers, plugins);
     for (; plugins > 0; plugins--) {
@@ -134,6 +154,7 @@ void setup_close(struct setup *setup)
     for (int i = 0; i < setup->file_count; i++)
         close(setup->files[i]);
     free(setup->files);
+    words_free(&setup->python);
     bytes_free(&setup->for_workers);
     *setup = (struct setup){0};
 }
@@ -148,6 +169,7 @@ bool setup_apply(struct reader *for_workers, struct settings *settings, struct r
         if (!plugin_load(registry, plugin, error))
             return false;
     }
+    python_trust();
     struct bytes rest = {0};
     char *path = path_of_descriptor((int)reader_integer(for_workers));
     bool is_read = file_read(path, &rest, error);

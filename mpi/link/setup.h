@@ -3,6 +3,7 @@
 #ifndef MARATHON_MPI_LINK_SETUP_H
 #define MARATHON_MPI_LINK_SETUP_H
 
+#include "base/process.h"
 #include "results/store/store.h"
 
 /* A rank's answer to the master's call. */
@@ -41,6 +42,7 @@ bool setup_put(struct bytes *out, const struct store *store, struct limits limit
 /* A rank's part. What its workers share is in files in memory, which they inherit. */
 struct setup {
     struct limits limits;
+    struct words python; /* a worker's command, if it must run under Python */
     struct bytes for_workers;
     int *files;
     int file_count;

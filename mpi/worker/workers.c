@@ -101,6 +101,8 @@ static bool start_program(struct workers *workers, struct child *child)
 {
     char *own = path_to_run_program();
     const char *const *usual = (const char *[]){own, "rank", "--worker", NULL};
+    if (workers->setup.python.count > 0)
+        usual = workers->setup.python.items;
     bool has_started =
         child_start_program(child, workers->program ? workers->program : usual, &workers->error);
     free(own);

@@ -2,6 +2,8 @@
 
 #include "engines/catalog/plugin_loader.h"
 #include "engines/catalog/received_code.h"
+#include "engines/python/interpreter.h"
+#include "engines/python/python_file.h"
 #include "results/replay/crash_replay.h"
 #include "tourney/concepts/referee_agent.h"
 
@@ -39,14 +41,20 @@ static bool is_built_in(const struct recipe *recipe)
 }
 
 /* Stored moves need only the game. */
+static bool needs_agents(struct replay_request request)
+{
+    const struct match *match = &request.store->experiment.matches[request.match];
+    const struct progress *progress = &match->progress;
+    return match->reproducible &&
+           !(progress->keep >= KEEP_MOVES && request.trial < progress->kept_trials);
+}
+
 static bool needs_plugin(struct replay_request request, const char *sha256)
 {
     const struct experiment *experiment = &request.store->experiment;
     const struct match *match = &experiment->matches[request.match];
-    const struct progress *progress = &match->progress;
-    bool has_moves = progress->keep >= KEEP_MOVES && request.trial < progress->kept_trials;
     bool needed = comes_from(experiment->variants[match->variant].recipe, sha256);
-    for (int entrant = 0; entrant < match->seats && match->reproducible && !has_moves; entrant++)
+    for (int entrant = 0; entrant < match->seats && needs_agents(request); entrant++)
         needed |= comes_from(match->played[entrant], sha256);
     return needed;
 }
@@ -59,6 +67,21 @@ static bool is_loaded(const struct registry *registry, const char *sha256)
     return false;
 }
 
+static bool allow_python(const char *pinned, struct registry *registry, FILE *notices,
+                         struct error *error)
+{
+    struct received_code code = {.kind = "Python file", .flag = "--trust"};
+    if (!python_file_is_named(pinned, &registry->pool, &code.sha256, &code.path))
+        return true;
+    const struct input *input = inputs_find(&registry->inputs, code.sha256);
+    if (!python_restart(error))
+        return false;
+    if (input && python_trusts(input))
+        return true;
+    return received_code_allow(code, notices, error) &&
+           inputs_load(&registry->inputs, NULL, code.path, error);
+}
+
 bool replay_load_plugins(struct replay_request request, struct registry *registry, FILE *notices,
                          struct error *error)
 {
@@ -69,6 +92,10 @@ bool replay_load_plugins(struct replay_request request, struct registry *registr
             !(received_code_allow(code, notices, error) && plugin_load(registry, plugin, error)))
             return false;
     }
+    const struct match *match = &request.store->experiment.matches[request.match];
+    for (int entrant = 0; entrant < match->seats && needs_agents(request); entrant++)
+        if (!allow_python(match->played[entrant]->pinned, registry, notices, error))
+            return false;
     return true;
 }
 

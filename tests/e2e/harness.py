@@ -1,8 +1,10 @@
 """What the end-to-end tests share. Each test runs in an empty folder of its own."""
 
+import importlib
 import os
 import re
 import subprocess
+import sys
 import time
 import zlib
 from pathlib import Path
@@ -14,6 +16,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 MARATHON = Path(os.environ.get("MARATHON", ROOT / "build/marathon"))
 BUILD = MARATHON.parent
+
+sys.path.insert(0, str(BUILD / "python"))
+package = importlib.import_module("marathon")
 
 
 def as_if_idle(said):

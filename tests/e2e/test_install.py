@@ -62,7 +62,11 @@ def use_installation(prefix, python_folder):
     assert list(table("chomp.h5", "matches").trials) == [4] * 6
     script = "import marathon as m; print(m.__file__, m.load('chomp.h5').matches.trials.sum())"
     done = run(sys.executable, "-B", "-c", script, env=env)
-    assert done.stdout == f"{python_folder}/marathon.py 24\n"
+    assert done.stdout == f"{python_folder}/marathon/__init__.py 24\n"
+    run("marathon", "init", "mcts", env=env)
+    Path("mcts.cfg").write_text(Path("mcts.cfg").read_text().replace("trials = 200", "trials = 2"))
+    script = "import marathon as m; print(m.run('mcts.cfg').matches.trials[0], m.game('hex').seats)"
+    assert run(sys.executable, "-B", "-c", script, env=env).stdout == "2 2\n"
 
     programs = [path.name for path in BUILD.glob("marathon*") if not path.suffix]
     assert files_in(prefix / "bin") == sorted(programs)

@@ -15,7 +15,7 @@ import pytest
 from harness import ROOT, marathon, need, table, write
 
 FOLDER = ROOT / "python"
-SPEC = importlib.util.spec_from_file_location("marathon_module", FOLDER / "marathon.py")
+SPEC = importlib.util.spec_from_file_location("marathon_module", FOLDER / "marathon/results.py")
 module = importlib.util.module_from_spec(SPEC)
 sys.dont_write_bytecode = True
 SPEC.loader.exec_module(module)

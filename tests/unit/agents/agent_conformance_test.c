@@ -95,7 +95,7 @@ static void check_all(const char *const *specs, int count, const char *settings,
         int checked = 0;
         for (int i = 0; i < sitting.registry.counts[ENGINE_ALGORITHM]; i++) {
             const struct about *about = sitting.registry.entries[ENGINE_ALGORITHM][i].about;
-            if (strcmp(about->name, "external") != 0)
+            if (strcmp(about->name, "external") != 0 && strcmp(about->name, "python") != 0)
                 checked += check_algorithm(&sitting, about, settings, check);
         }
         assert_true(checked >= (sitting.variant->more->payoffs ? 7 : 9));

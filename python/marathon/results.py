@@ -21,6 +21,7 @@ __all__ = ["Results", "load"]
 FORMAT_VERSION = 2  # the newest that is read
 
 ENDS = ["rules", "capped", "resigned", "illegal move", "timeout", "crash", "protocol error"]
+ENDS += ["unavailable", "adjudicated", "lost on time"]
 
 _RATING = dict(agent="int64", elo="float64", elo_low="float64", elo_high="float64")
 

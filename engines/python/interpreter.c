@@ -1,0 +1,193 @@
+#include "engines/python/interpreter.h"
+
+#include "base/child.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define INTERPRETER_VARIABLE "MARATHON_PYTHON"
+
+/* A process has one interpreter, or none. */
+static struct {
+    python_host host;
+    struct bytes reply;
+    const char *restart_command;
+    char *const *restart_words;
+    bool trusts_all, is_used;
+} python;
+
+void marathon_set_host(python_host host)
+{
+    python.host = host;
+}
+
+void marathon_reply(const char *text)
+{
+    python.reply.size = 0;
+    bytes_put(&python.reply, text, strlen(text));
+}
+
+const char *python_ask(int object, const char *method, const char *request, struct error *error)
+{
+    if (!python.host) {
+        error_fail(error, "this command cannot run Python code");
+        return NULL;
+    }
+    python.reply.size = 0;
+    if (python.host(object, method, request) == 0)
+        return bytes_text(&python.reply);
+    error_set(error, "%s", bytes_text(&python.reply));
+    return NULL;
+}
+
+bool python_is_used(void)
+{
+    return python.is_used;
+}
+
+void python_allow_restart(const char *command, char *const *words)
+{
+    python.restart_command = command;
+    python.restart_words = words;
+}
+
+void python_trust(void)
+{
+    python.trusts_all = true;
+}
+
+bool python_trusts(const struct input *input)
+{
+    return python.trusts_all || input->path;
+}
+
+/* Links are not followed, since a virtual environment's interpreter is one. */
+static bool adopt_interpreter(const char *folder, const char *name)
+{
+    struct stat status;
+    char *path = path_join(folder, name);
+    char *absolute = path_absolute(path);
+    bool is_found = stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    if (is_found)
+        setenv(INTERPRETER_VARIABLE, absolute, true);
+    free(absolute);
+    free(path);
+    return is_found;
+}
+
+const char *python_choose(const char *path, struct error *error)
+{
+    const char *chosen = getenv(INTERPRETER_VARIABLE);
+    const char *folders = getenv("PATH");
+    char *name = memory_text(path ? path : chosen && *chosen ? chosen : "python3");
+    char *searched = memory_text(folders ? folders : "/usr/bin:/bin");
+    char *rest = strchr(name, '/') ? NULL : searched;
+    bool is_found = !rest && adopt_interpreter(NULL, name);
+    for (const char *folder; !is_found && (folder = strsep(&rest, ":"));)
+        is_found = *folder && adopt_interpreter(folder, name);
+    if (!is_found)
+        error_set(error, "there is no program %s; name your interpreter with --python", name);
+    free(searched);
+    free(name);
+    return is_found ? getenv(INTERPRETER_VARIABLE) : NULL;
+}
+
+/* The worker is named by its path, so that it is this build's, whatever the interpreter has
+ * installed and whatever lies in the current folder. */
+bool python_command(struct words *words, const char *interpreter, struct error *error)
+{
+    char *program = path_of_program();
+    char *folder = path_folder(program);
+    const char *worker = pool_format(&words->pool, "%s/python/marathon/worker.py", folder);
+    if (!file_exists(worker))
+        worker = pool_format(&words->pool, "%s/../lib/marathon/python/marathon/worker.py", folder);
+    free(folder);
+    free(program);
+    words_add(words, "%s", interpreter);
+    words_add(words, "%s", worker);
+    if (access(interpreter, X_OK) != 0)
+        return error_set(error, "there is no program %s; give --python one that every host has",
+                         interpreter);
+    return file_exists(worker) ||
+           error_fail(error, "%s is missing; make install puts it there", worker);
+}
+
+bool python_restart(struct error *error)
+{
+    if (python.host || !python.restart_words)
+        return true;
+    struct words words = {0};
+    const char *interpreter = python_choose(NULL, error);
+    if (interpreter && python_command(&words, interpreter, error)) {
+        words_add(&words, "%s", python.restart_command);
+        for (char *const *word = python.restart_words; *word; word++)
+            words_add(&words, "%s", *word);
+        fflush(NULL);
+        execv(interpreter, (char *const *)words.items);
+        error_fail(error, "cannot start %s: %s", interpreter, strerror(errno));
+    }
+    words_free(&words);
+    return false;
+}
+
+static char *describe_in_child(struct words *words, const char *request, struct error *error)
+{
+    struct child child = {0};
+    struct reader answer;
+    words_split(words, "rank --describe");
+    if (!child_start_program(&child, words->items, error))
+        return NULL;
+    child_send(&child, request, strlen(request) + 1);
+    bool has_answered = child_receive(&child, INFINITY, &answer) == CHILD_MESSAGE;
+    char *reply = NULL;
+    if (has_answered && reader_integer(&answer))
+        reply = memory_text(reader_text(&answer));
+    else if (has_answered)
+        error_set(error, "%s", reader_text(&answer));
+    char *ending = process_describe_end(child_end(&child, 5));
+    if (!has_answered)
+        error_set(error, "%s %s while it loaded the file", words->items[0], ending);
+    free(ending);
+    return reply;
+}
+
+char *python_describe(const char *request, struct error *error)
+{
+    python.is_used = true;
+    if (python.host) {
+        const char *reply = python_ask(0, "describe", request, error);
+        return reply ? memory_text(reply) : NULL;
+    }
+    if (!python_restart(error))
+        return NULL;
+    struct words words = {0};
+    const char *interpreter = python_choose(NULL, error);
+    char *reply = interpreter && python_command(&words, interpreter, error)
+                      ? describe_in_child(&words, request, error)
+                      : NULL;
+    words_free(&words);
+    return reply;
+}
+
+void python_serve_description(void)
+{
+    struct child parent = child_open_parent();
+    struct reader request;
+    struct bytes answer = {0};
+    struct error error;
+    if (child_receive(&parent, INFINITY, &request) == CHILD_MESSAGE) {
+        const char *reply = python_ask(0, "describe", (const char *)request.at, &error);
+        bytes_put_integer(&answer, reply != NULL);
+        bytes_put_text(&answer, reply ? reply : error.message);
+        child_send(&parent, answer.data, answer.size);
+    }
+    bytes_free(&answer);
+    bytes_free(&parent.received);
+    bytes_free(&parent.unsent);
+}
