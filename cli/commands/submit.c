@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "cli/fresh_page.h"
 #include "cli/playing.h"
+#include "engines/python/interpreter.h"
 #include "mpi/launch/slurm.h"
 #include "results/store/combine.h"
 #include "tourney/config/config.h"
@@ -104,6 +105,9 @@ static struct slurm_job describe_job(const struct call *call, const char *output
         words_add(&job.arguments, "--html");
         add_path(&job.arguments, call_text(call, "--html"));
     }
+    const char *interpreter = python_is_used() ? python_choose(NULL, &(struct error){0}) : NULL;
+    if (interpreter)
+        words_add(&job.arguments, "--python=%s", interpreter);
     const char *plugin = NULL;
     for (int i = 0; (plugin = call_nth_text(call, "--plugin", i)); i++) {
         words_add(&job.arguments, "--plugin");

@@ -1,6 +1,7 @@
 """The three routes to an installed Marathon, and what comes with it."""
 
 import gzip
+import importlib.util
 import os
 import re
 import shutil
@@ -130,6 +131,19 @@ def test_the_package_declares_what_it_needs_and_runs(tmp_path):
     page = gzip.decompress((root / "usr/share/man/man1/marathon.1.gz").read_bytes())
     assert page.decode() == marathon("manual").stdout
     use_installation(root / "usr", root / "usr/lib/python3/dist-packages")
+
+
+def test_pip_installs_the_forward_model_without_mpi(tmp_path):
+    need(all(map(importlib.util.find_spec, ["ensurepip", "wheel"])), "python3-venv and python3-wheel")
+    run(sys.executable, "-m", "venv", "--system-site-packages", "venv")
+    pip = ["venv/bin/python", "-m", "pip", "--disable-pip-version-check"]
+    offline = ["--no-build-isolation", "--no-index", "--no-deps"]
+    run(*pip, "wheel", *offline, ROOT, env={"MPICC": "false", "CFLAGS": "-O0"})
+    (wheel,) = tmp_path.glob("marathon_games-*-py3-none-linux*.whl")
+    run(*pip, "install", *offline, wheel)
+    script = "import marathon as m; print(m.game('mnk').start().legal()[-1], m.load, m.__file__)"
+    said = run("venv/bin/python", "-c", script).stdout
+    assert said.startswith("8 <function load") and f"{tmp_path}/venv/" in said
 
 
 def test_python_finds_the_module_in_the_home_folder(tmp_path):

@@ -178,3 +178,26 @@ def test_run_raises_for_bad_input_and_goes_on_after_ctrl_c():
     assert "Stopped with" in said and "KeyboardInterrupt" in said
     write("hurry", "")
     assert package.run("x.cfg", workers=0).matches.trials[0] == 200
+
+
+def test_an_outside_engine_that_asks_hears_the_ending_too():
+    write(
+        "engine.py",
+        """import sys
+for line in sys.stdin:
+    word, *rest = line.split()
+    if word == "legal":
+        move = rest[0]
+    elif word == "result":
+        print(*rest, file=open("log", "a"))
+    answers = {"ugi": "wants legal result\\nugiok", "isready": "readyok"}
+    if word == "go" or word in answers:
+        print(answers.get(word) or f"bestmove {move}", flush=True)
+""",
+    )
+    engine = f"external:command={sys.executable},arguments=engine.py"
+    marathon("match", "mnk", engine, "alphabeta", "--trials", 4, "--workers", 0, "-o", "x.h5")
+    trials = table("x.h5", "trials")
+    heard = [line.split() for line in Path("log").read_text().splitlines()]
+    assert [int(words[1]) - 1 for words in heard] == list(trials["first"])
+    assert [int(words[4 + int(words[1])]) for words in heard] == list(trials.result)
