@@ -15,7 +15,7 @@ struct marathon_batch {
 
     /* A row for each state. */
     char *states;
-    move_t *moves;
+    move_t *moves; /* listed row after row, so `legal` scribbles only on rows still to come */
     struct batch_row {
         int player, plies, move_count;
     } * rows;
@@ -103,12 +103,12 @@ struct marathon_batch *marathon_batch_open(struct marathon_game *game, int count
                                      count,
                                      max_plies,
                                      variant_state_stride(variant),
-                                     (size_t)variant->max_moves + MOVE_SLACK,
+                                     (size_t)variant->max_moves,
                                      rng_seeded(rng_next(&game->rng))};
     bool are_own_numbers = library_encoding(game)->move_numbers == (int)variant->move_range &&
                            !variant->more->move_number;
     batch->states = aligned_alloc(STATE_ALIGNMENT, rows * batch->stride);
-    batch->moves = calloc(rows * batch->room, sizeof *batch->moves);
+    batch->moves = calloc(rows * batch->room + MOVE_SLACK, sizeof *batch->moves);
     batch->numbers =
         are_own_numbers ? (void *)batch->moves : calloc(rows * batch->room, sizeof *batch->numbers);
     batch->rows = calloc(rows, sizeof *batch->rows);
@@ -139,7 +139,8 @@ int marathon_batch_legal(struct marathon_batch *batch, bool *out)
         return -1;
     size_t width = (size_t)batch->game->encoding.move_numbers;
     const int32_t *numbers = batch->numbers;
-    for (int row = 0; row < batch->count; row++, out += width, numbers += batch->room)
+    size_t room = batch->room;
+    for (int row = 0; row < batch->count; row++, out += width, numbers += room)
         for (int i = 0, count = batch->rows[row].move_count; i < count; i++)
             if ((size_t)numbers[i] < width) /* a plugin gives its own */
                 out[numbers[i]] = true;
@@ -179,9 +180,10 @@ static bool find_moves(struct marathon_batch *batch, const int64_t *numbers)
         size_t first = (size_t)row * batch->room;
         const int32_t *legal = batch->numbers + first;
         int64_t wanted = numbers[row];
-        int found = -1;
-        /* To stop at the match would be a branch that the processor cannot predict. */
-        for (int i = 0, count = batch->rows[row].move_count; i < count; i++)
+        int count = batch->rows[row].move_count;
+        /* While no earlier move is missing, as in most of Connect Four, a number is its place. */
+        int found = wanted >= 0 && wanted < count && legal[wanted] == wanted ? (int)wanted : -1;
+        for (int i = found < 0 ? 0 : count; i < count; i++)
             found = legal[i] == wanted ? i : found;
         if (found < 0)
             return error_set(library_error(), "move number %" PRId64 " is not legal in state %d",

@@ -1,6 +1,7 @@
 """Agents that are written in Python."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -201,3 +202,26 @@ for line in sys.stdin:
     heard = [line.split() for line in Path("log").read_text().splitlines()]
     assert [int(words[1]) - 1 for words in heard] == list(trials["first"])
     assert [int(words[4 + int(words[1])]) for words in heard] == list(trials.result)
+
+
+def test_it_plays_a_plugins_game_and_can_ask_a_built_in_agent():
+    steps = marathon("init", "chomp").stdout
+    subprocess.run(re.search("^  (cc .*)", steps, re.M)[1], shell=True, check=True)
+    agent("def choose(self, state, rng): return self.game.agent('uct').choose(state)")
+    config(game='"chomp"', rest="trials = 10;")
+    run("--workers", 1, "--plugin", "chomp.so")
+    trials = table("x.h5", "trials")
+    assert set(trials.end) == {0} and trials.result.sum() >= 6
+
+
+def test_a_declared_parameter_is_tuned():
+    write(
+        "agent.py",
+        AGENT.replace("return max(", "return self.game.agent('uct:playouts=50').choose(state)\n#"),
+    )
+    config(
+        rest="tune = { parameters = { bias = { from = 0.0; to = 1.0; }; }; trials = 600; }; trials = 2;",
+        other='"uct:playouts=20"',
+    )
+    said = marathon("tune", "x.cfg", "--workers", 0, *PYTHON).stdout
+    assert float(re.search(r"bias ?= ?([\d.]+)", said)[1]) < 0.3
