@@ -33,6 +33,13 @@ static const char *read_all(int descriptor, struct bytes *out)
     return "it holds more than 1 GiB, which is the limit";
 }
 
+bool file_check_plain(const char *path, struct error *error)
+{
+    struct stat status;
+    return stat(path, &status) != 0 || S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) ||
+           error_set(error, "cannot read %s: it is a device or a pipe, not a file", path);
+}
+
 bool file_read(const char *path, struct bytes *out, struct error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);

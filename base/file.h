@@ -8,6 +8,9 @@
  * over 1 GiB and a device such as /dev/zero. A pipe or a terminal is read to its end. */
 bool file_read(const char *path, struct bytes *out, struct error *error);
 
+/* Fails for a device or a pipe, before opening it could block. */
+bool file_check_plain(const char *path, struct error *error);
+
 /* Writes all of `data` to a descriptor, through interruptions. Sets errno on failure. */
 bool file_write_all(int descriptor, const void *data, size_t size);
 

@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { SHA256_SIZE = 32 };
 
@@ -26,9 +25,8 @@ void sha256_of_bytes(const void *bytes, size_t size, char out[SHA256_TEXT_SIZE])
 
 bool sha256_of_file(const char *path, char out[SHA256_TEXT_SIZE], struct error *error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
-        return error_set(error, "cannot read %s: it is a device or a pipe, not a file", path);
+    if (!file_check_plain(path, error))
+        return false;
     FILE *file = fopen(path, "rbe");
     if (!file)
         return error_set(error, "cannot read %s: %s", path, strerror(errno));

@@ -95,7 +95,10 @@ _marathon_offer_arguments() {
         _marathon_offer '' "${_marathon_table[flags $command]-}"
     else
         read -ra operands <<<"${_marathon_table[operands $command]-}"
-        [[ ${operands[0]-} != *...* ]] || position=0
+        # An operand with dots may be repeated.
+        while ((position > 0)) && [[ ${operands[*]:0:position} == *...* ]]; do
+            position=$((position - 1))
+        done
         _marathon_offer_kinds "${operands[position]-}"
     fi
 }

@@ -86,7 +86,7 @@ bool plugin_read(struct plugin_file file, struct bytes *content, struct error *e
 {
     char sha256[SHA256_TEXT_SIZE];
     char *path = file.copy > 0 ? path_of_descriptor(file.copy) : memory_text(file.path);
-    bool is_read = file_read(path, content, error);
+    bool is_read = file_check_plain(path, error) && file_read(path, content, error);
     free(path);
     if (!is_read)
         return error_prefix(error, "plugin: ");

@@ -139,8 +139,8 @@ def test_workers_growth_shards_and_the_order_of_agents_change_nothing():
 
 def test_a_run_that_is_killed_inside_rotations_goes_on_to_the_same_file():
     config = """games = "pig:players=7,target=30"; agents = ( "mc:playouts=30", "random" );
-                trials = 700; measured = 0;"""
-    run(config, "whole.h5")
+                trials = %d; measured = 0;"""
+    write("a.cfg", config % 7_000_000)
     done = 0
     for number in signal.SIGKILL, signal.SIGINT:
         with Run("run", "a.cfg", "-o", "a.h5", "--workers", 2) as running:
@@ -148,7 +148,8 @@ def test_a_run_that_is_killed_inside_rotations_goes_on_to_the_same_file():
             running.process.send_signal(number)
             running.finish(None)
         done = trials_done("a.h5")
-    run(config)
+    run(config % (done + 70), "whole.h5")
+    run(config % (done + 70))
     assert_same_results("a.h5", "whole.h5")
 
 

@@ -100,7 +100,9 @@ def test_the_tallies_give_the_means(played):
 def test_the_same_answer_on_any_number_of_ranks_and_any_processor(played, workers, cpu):
     marathon("run", write("boards.cfg", CONFIG), "--workers", workers, env={"MARATHON_CPU": cpu})
     assert_same_results("boards.h5", played[0])
-    assert table("boards.h5", "run").ranks.tolist() == [workers + 1]
+    launches = table("boards.h5", "run")
+    assert launches.ranks.tolist() == [2 if workers else 1]
+    assert launches.hosts[0].split()[1] == str(workers or 1)
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

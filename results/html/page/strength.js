@@ -157,7 +157,9 @@ function drawRatings(width, [choice, limit]) {
   const groups = apart ? " Each number in brackets is a group that never met the others." : "";
   const guesses = rated.some((row) => row.prior) ? " Perfect scores make some gaps a guess." : "";
   const source = variant >= 0 ? `the matches on ${variantLabel(variant)}` : "all the matches";
-  const caption = `From one fit of ${source}, about a mean of 0, with 95% intervals.${groups}${guesses}`;
+  const anchor = rated.find((row) => String(row.note).includes("the anchor, fixed at 0"));
+  const origin = anchor ? `with ${agentLabel(anchor.agent)} at 0` : "about a mean of 0";
+  const caption = `From one fit of ${source}, ${origin}, with 95% intervals.${groups}${guesses}`;
   const axis = { title: "Elo", format: signed, guide: rows.length < rated.length ? undefined : 0 };
   return { svg: forest(width, { rows, axis }), caption };
 }
