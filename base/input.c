@@ -1,6 +1,7 @@
 #include "base/input.h"
 
 #include "base/file.h"
+#include "base/input_path.h"
 
 #include <errno.h>
 #include <openssl/evp.h>
@@ -9,6 +10,16 @@
 #include <string.h>
 
 enum { SHA256_SIZE = 32 };
+
+struct held_input {
+    struct input input;
+    const char *path;
+};
+
+const char *input_path(const struct input *input)
+{
+    return ((const struct held_input *)input)->path;
+}
 
 static void write_digest(const unsigned char digest[SHA256_SIZE], char out[SHA256_TEXT_SIZE])
 {
@@ -51,27 +62,27 @@ const struct input *inputs_find(const struct inputs *inputs, const char *sha256)
     return NULL;
 }
 
-static struct input *find_or_add(struct inputs *inputs, const char *name, const void *content,
-                                 size_t size)
+static struct held_input *find_or_add(struct inputs *inputs, const char *name, const void *content,
+                                      size_t size)
 {
     struct input fresh = {.size = size};
     sha256_of_bytes(content, size, fresh.sha256);
     const struct input *known = inputs_find(inputs, fresh.sha256);
     if (known)
-        return (struct input *)known;
+        return (struct held_input *)known;
     fresh.name = pool_text(&inputs->pool, name);
     fresh.content = pool_span(&inputs->pool, size ? content : "", size);
-    struct input *input = pool_alloc(&inputs->pool, 1, sizeof *input);
-    *input = fresh;
+    struct held_input *held = pool_alloc(&inputs->pool, 1, sizeof *held);
+    held->input = fresh;
     inputs->items = memory_extend(inputs->items, inputs->count, sizeof *inputs->items);
-    inputs->items[inputs->count++] = input;
-    return input;
+    inputs->items[inputs->count++] = &held->input;
+    return held;
 }
 
 const struct input *inputs_add(struct inputs *inputs, const char *name, const void *content,
                                size_t size)
 {
-    return find_or_add(inputs, name, content, size);
+    return &find_or_add(inputs, name, content, size)->input;
 }
 
 const struct input *inputs_load(struct inputs *inputs, const char *folder, const char *name,
@@ -79,17 +90,17 @@ const struct input *inputs_load(struct inputs *inputs, const char *folder, const
 {
     char *path = path_join(folder, name);
     struct bytes content = {0};
-    struct input *input = NULL;
+    struct held_input *held = NULL;
     if (file_read(path, &content, error))
-        input = find_or_add(inputs, name, content.data, content.size);
-    if (input && !input->path) {
+        held = find_or_add(inputs, name, content.data, content.size);
+    if (held && !held->path) {
         char *absolute = path_absolute(path);
-        input->path = pool_text(&inputs->pool, absolute);
+        held->path = pool_text(&inputs->pool, absolute);
         free(absolute);
     }
     bytes_free(&content);
     free(path);
-    return input;
+    return held ? &held->input : NULL;
 }
 
 void inputs_free(struct inputs *inputs)

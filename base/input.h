@@ -12,7 +12,6 @@ struct input {
     char sha256[SHA256_TEXT_SIZE];
     const char *content; /* followed by a terminator */
     size_t size;
-    const char *path; /* absolute, if this process read it there; NULL if it was only handed over */
 };
 
 /* A zeroed one is empty. An input stays in place until inputs_free. */

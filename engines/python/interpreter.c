@@ -2,6 +2,7 @@
 
 #include "base/child.h"
 #include "base/file.h"
+#include "base/input_path.h"
 
 #include <errno.h>
 #include <math.h>
@@ -64,7 +65,7 @@ void python_trust(void)
 
 bool python_trusts(const struct input *input)
 {
-    return python.trusts_all || input->path;
+    return python.trusts_all || input_path(input);
 }
 
 /* Links are not followed, since a virtual environment's interpreter is one. */

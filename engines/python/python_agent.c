@@ -111,6 +111,8 @@ static void python_choose_move(struct agent *agent, const struct turn *turn, str
     exchange->nodes = exchange->playouts = 0;
     exchange->end = END_RULES;
     call(python, "choose");
+    if (exchange->end == END_UNAVAILABLE) /* the exception was the game's, so it is no forfeit */
+        python->fault = END_UNAVAILABLE;
     choice->end = python->fault != END_RULES ? python->fault : (enum trial_end)exchange->end;
     choice->move = choice->end == END_RULES ? exchange->move : turn->moves[0];
     choice->reason = python->fault != END_RULES ? python->error.message : NULL;

@@ -1,5 +1,6 @@
 #include "engines/python/python_file.h"
 
+#include "base/input_path.h"
 #include "engines/python/interpreter.h"
 
 #include <jansson.h>
@@ -20,10 +21,10 @@ static char *write_request(const struct python_file *file, const char *role, jso
                            void *data, struct error *error)
 {
     const struct input *input = file->input;
-    json_t *request =
-        json_pack("{ss ss ss ss% so sI}", "role", role, "name", input->name, "path",
-                  input->path ? input->path : path_in(file->source), "text", input->content,
-                  input->size, "settings", settings, "data", (json_int_t)(intptr_t)data);
+    json_t *request = json_pack("{ss ss ss ss% so sI}", "role", role, "name", input->name, "path",
+                                input_path(input) ? input_path(input) : path_in(file->source),
+                                "text", input->content, input->size, "settings", settings, "data",
+                                (json_int_t)(intptr_t)data);
     char *text = json_dumps(request, 0);
     json_decref(request);
     if (!text)
@@ -105,8 +106,9 @@ bool python_file_prepare(struct spec *spec, const char *key, const struct inputs
 {
     const char *pin = spec_get(spec, key);
     const struct input *input = pin && *pin ? inputs_find(inputs, strchr(pin, ':') + 1) : NULL;
-    return !input || spec_set(spec, PYTHON_SOURCE_KEY,
-                              pool_format(spec->pool, "%s:%s", input->sha256, input->path), error);
+    return !input ||
+           spec_set(spec, PYTHON_SOURCE_KEY,
+                    pool_format(spec->pool, "%s:%s", input->sha256, input_path(input)), error);
 }
 
 bool python_file_is_in(const char *pinned)

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ._library import handle_of, load
+from ._library import GameError, handle_of, load
 from ._params import Parametrized, build
 from .model import State, Variant
 
@@ -18,7 +18,7 @@ _library = load()
 
 # By the numbers of enum trial_end.
 _ENDS = "rules,capped,resigned,illegal move,timeout,crash,protocol error,,adjudicated,lost on time"
-_RESIGNED, _ILLEGAL_MOVE = 2, 3
+_RESIGNED, _ILLEGAL_MOVE, _UNAVAILABLE = 2, 3, 7
 
 
 class Ending(NamedTuple):
@@ -109,7 +109,11 @@ class Adapter:
             self.is_seeded = True
         if exchange.time_left == exchange.time_left:
             agent.time_left = exchange.time_left
-        answer = agent.choose(self.game._load(exchange.state), self.rng)
+        try:
+            answer = agent.choose(self.game._load(exchange.state), self.rng)
+        except GameError:
+            exchange.end = _UNAVAILABLE
+            raise
         if agent._report:
             exchange.value, exchange.playouts, exchange.nodes = agent._report
             agent._report = None

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, assert_same_results, marathon, package, table, wait_until, write
+from play_support import guess_plugin
 
 AGENT = """import marathon
 
@@ -214,14 +215,20 @@ def test_it_plays_a_plugins_game_and_can_ask_a_built_in_agent():
     assert set(trials.end) == {0} and trials.result.sum() >= 6
 
 
+def test_a_game_that_fails_in_its_search_fails_the_match():
+    agent("def choose(self, state, rng): state.playouts(100)")
+    config(game='"guess:length=20,fails_at=3"')
+    assert "too many b's" in run("--workers", 0, guess_plugin(), code=1).stderr
+
+
 def test_a_declared_parameter_is_tuned():
-    write(
-        "agent.py",
-        AGENT.replace("return max(", "return self.game.agent('uct:playouts=50').choose(state)\n#"),
+    agent(
+        "blunders = marathon.param(0.9, min=0, max=1)",
+        "def choose(self, state, rng):",
+        "    kind = 'random' if rng.random() < self.blunders else 'uct:playouts=50'",
+        "    return self.game.agent(kind).choose(state)",
     )
-    config(
-        rest="tune = { parameters = { bias = { from = 0.0; to = 1.0; }; }; trials = 600; }; trials = 2;",
-        other='"uct:playouts=20"',
-    )
+    goal = "tune = { parameters = { blunders = { from = 0.0; to = 1.0; }; }; trials = 600; };"
+    config(rest=f"{goal} trials = 100;", other='"uct:playouts=20"')
     said = marathon("tune", "x.cfg", "--workers", 0, *PYTHON).stdout
-    assert float(re.search(r"bias ?= ?([\d.]+)", said)[1]) < 0.3
+    assert float(re.search(r"blunders +0.9 +(\S+)", said)[1]) < 0.3
