@@ -4,18 +4,21 @@
 #include "cli/command.h"
 #include "engines/python/interpreter.h"
 #include "engines/python/python_file.h"
+#include "results/records/training.h"
 #include "results/report/keys.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static const struct flag export_flags[] = {
-    {"--format", "pgn|sgf", "by default that of the output's ending, or of the game"},
+    {"--format", "pgn|sgf|npz", "by default that of the output's ending, or of the game"},
     {"--where", "KEY=VALUE", "only these matches, as for marathon report; may be repeated"},
     {"--trial", "T", "only the trial of this number, from 0, of each match"},
+    {"--rows", "N", "for npz: write NAME-0.npz, NAME-1.npz and so on, of N positions each"},
     {"--output", "FILE", "where to write (default: standard output)", "-o"},
     {"--fresh", NULL, "replace the output, whatever it holds"},
 };
@@ -27,7 +30,8 @@ struct export_call {
     const struct record_format *format;
     int64_t only_trial; /* or -1 */
     int64_t written;
-    int left_out; /* matches of other games */
+    int left_out;              /* matches of other games */
+    struct training *training; /* in place of `format` */
 };
 
 static const char *game_of(const struct export_call *work, int index)
@@ -36,13 +40,22 @@ static const char *game_of(const struct export_call *work, int index)
     return work->store.experiment.variants[variant].recipe->name;
 }
 
+/* The one that was asked for, or "". */
+static const char *format_name(struct call *call)
+{
+    const char *name = call_text(call, "--format"), *path = call_text(call, "--output");
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    if (name)
+        return name;
+    return dot ? dot + 1 : "";
+}
+
 static bool choose_format(struct export_call *work)
 {
     struct call *call = work->call;
-    const char *name = call_text(call, "--format"), *path = call_text(call, "--output");
-    if (!name && path && strrchr(path, '.'))
-        name = strrchr(path, '.') + 1;
-    work->format = name ? record_format_named(name) : NULL;
+    if (call_text(call, "--rows"))
+        return error_set(&call->error, "--rows is only for --format npz");
+    work->format = record_format_named(format_name(call));
     for (int i = 0; i < work->selection.count; i++) {
         const struct record_format *own = record_format_of_game(game_of(work, i));
         if (own && (!work->format || work->format == own)) {
@@ -59,11 +72,12 @@ static bool write_matches(struct export_call *work, FILE *out)
 {
     struct call *call = work->call;
     store_share_inputs(&work->store, call->registry);
-    for (int i = 0; i < work->selection.count && !ferror(out); i++) {
+    for (int i = 0; i < work->selection.count && !(out && ferror(out)); i++) {
         int64_t limit = selection_match(&work->selection, i)->progress.outcomes.trials;
         int64_t first = work->only_trial < 0 ? 0 : work->only_trial;
         limit = work->only_trial >= 0 && first < limit ? first + 1 : limit;
-        bool is_other_game = record_format_of_game(game_of(work, i)) != work->format;
+        bool is_other_game =
+            work->format && record_format_of_game(game_of(work, i)) != work->format;
         work->left_out += is_other_game;
         if (is_other_game || first >= limit)
             continue;
@@ -73,11 +87,12 @@ static bool write_matches(struct export_call *work, FILE *out)
         if (!replay_load_plugins(request, call->registry, stderr, &call->error))
             return false;
         request.trial = first;
-        if (!records_export(request, limit, work->format, out, &call->error))
+        if (work->training ? !training_add(work->training, request, limit, &call->error)
+                           : !records_export(request, limit, work->format, out, &call->error))
             return false;
         work->written += limit - first;
     }
-    return work->written > 0 || ferror(out) ||
+    return work->written > 0 || (out && ferror(out)) ||
            error_set(&call->error, "%s holds no such finished trial", call->operands[0]);
 }
 
@@ -120,20 +135,46 @@ static bool meet_python(const struct export_call *work)
     return true;
 }
 
+static bool write_records(struct export_call *work, const char *path)
+{
+    return choose_format(work) && (path ? write_file(work, path) : write_matches(work, stdout));
+}
+
+static bool write_training(struct export_call *work, const char *path)
+{
+    struct call *call = work->call;
+    struct training training = {.path = path, .is_fresh = call_text(call, "--fresh")};
+    if (!call_integer(call, "--rows", 1, INT32_MAX, &training.piece_rows))
+        return false;
+    if (!path)
+        return error_set(&call->error, "npz needs a file; add -o NAME.npz");
+    if (file_is_same(path, call->operands[0]))
+        return error_set(&call->error, "-o would overwrite the results in %s", path);
+    work->training = &training;
+    bool done = write_matches(work, NULL) && training_finish(&training, &call->error);
+    work->training = NULL;
+    if (done)
+        fprintf(stderr, "Wrote %" PRId64 " positions to %d file%s.\n", training.total_rows,
+                training.pieces, training.pieces == 1 ? "" : "s");
+    training_close(&training);
+    return done;
+}
+
 static int export_run(struct call *call)
 {
     struct export_call work = {.call = call, .only_trial = -1};
     struct pool pool = {0};
     const char *path = call_text(call, "--output");
+    path = path && strcmp(path, "-") != 0 ? path : NULL;
     bool done = call_integer(call, "--trial", 0, MAX_TRIALS, &work.only_trial) &&
                 store_load(&work.store, call->operands[0], stderr, &call->error);
     if (done)
         work.selection = selection_of_active(&work.store.experiment, &pool);
-    done =
-        done &&
-        selection_filter(&work.selection, call_list(call, "--where"), &pool, &call->error) &&
-        choose_format(&work) && meet_python(&work) &&
-        (path && strcmp(path, "-") != 0 ? write_file(&work, path) : write_matches(&work, stdout));
+    done = done &&
+           selection_filter(&work.selection, call_list(call, "--where"), &pool, &call->error) &&
+           meet_python(&work) &&
+           (strcasecmp(format_name(call), "npz") == 0 ? write_training(&work, path)
+                                                      : write_records(&work, path));
     if (done && work.left_out)
         fprintf(stderr, "Left out: %d match%s of other games than %s.\n", work.left_out,
                 work.left_out == 1 ? "" : "es", work.format->game);
@@ -147,12 +188,13 @@ const struct command export_command = {
     .operands = "FILE",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "write the games of a results file as PGN or SGF",
+    .summary = "write the games of a results file as PGN, SGF or training data",
     .details =
         "Each move has its score, depth, time and nodes, where those were kept. A trial whose\n"
         "moves were not kept is played again, with the same result.",
     .example = "marathon export night.h5 --format pgn -o night.pgn\n"
-               "marathon export go.h5 --where size=9 --trial 4 -o game.sgf",
+               "marathon export go.h5 --where size=9 --trial 4 -o game.sgf\n"
+               "marathon export selfplay.h5 --format npz --rows 100000 -o data.npz",
     COMMAND_FLAGS(export_flags),
     .plays_here = true,
     .uses_engines = true,

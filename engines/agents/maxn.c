@@ -34,6 +34,7 @@ struct maxn {
     size_t bucket_count;
     void *state;
     move_t *moves;
+    struct move_visits *visits;
     struct rng *rng;
     int64_t nodes;
     struct step path[MAX_DEPTH];
@@ -161,8 +162,11 @@ void maxn_choose(struct maxn *maxn, const struct turn *turn, struct choice *choi
     while (root->visits < limit && root->visits < INT32_MAX && budget_spend(turn->budget, 1));
     /* The most visits decide, and then the mean. */
     struct best best = {0};
+    choice->visit_count = 0;
     for (uint32_t i = 0; i < root->count && root->edges[i].visits; i++) {
         const struct edge *edge = &root->edges[i];
+        maxn->visits[choice->visit_count++] =
+            (struct move_visits){edge->move, (int32_t)edge->visits};
         best_offer(&best, edge->visits + edge->shares / edge->visits / 2, (int)i, turn->rng);
     }
     const struct edge *chosen = &root->edges[best.index];
@@ -170,6 +174,7 @@ void maxn_choose(struct maxn *maxn, const struct turn *turn, struct choice *choi
     choice->value = 2 * chosen->shares / chosen->visits - 1;
     choice->playouts = root->visits;
     choice->nodes = maxn->nodes;
+    choice->visits = maxn->visits;
 }
 
 struct maxn *maxn_open(struct agent *agent, struct maxn_terms terms, struct error *error)
@@ -185,6 +190,7 @@ struct maxn *maxn_open(struct agent *agent, struct maxn_terms terms, struct erro
     maxn->terms = terms;
     maxn->state = variant_new_state(variant, &agent->pool);
     maxn->moves = variant_new_moves(variant, &agent->pool);
+    maxn->visits = pool_alloc(&agent->pool, (size_t)variant->max_moves, sizeof *maxn->visits);
     size_t wanted = terms.ms > 0 ? BUCKETS_ON_THE_CLOCK : (size_t)terms.playouts;
     maxn->bucket_count = 1;
     while (maxn->bucket_count < wanted && maxn->bucket_count < size / BYTES_FOR_A_BUCKET)

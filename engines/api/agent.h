@@ -63,6 +63,11 @@ struct turn {
     const struct seat_clock *clocks; /* by seat; NULL unless this seat has one */
 };
 
+struct move_visits {
+    move_t move;
+    int32_t count;
+};
+
 /* Comes with `value` NaN and all else zero. */
 struct choice {
     move_t move;
@@ -75,6 +80,10 @@ struct choice {
     int depth;                  /* that it searched, where that has a meaning */
     struct engine_score score;  /* where it has one in place of `value` */
     double seconds;             /* Marathon's business: what it took, where moves are timed */
+
+    /* Optional: how often its search tried each move. Valid until the agent's next call. */
+    const struct move_visits *visits;
+    int visit_count;
 };
 
 /* How a trial ended, as one of its agents hears it. */

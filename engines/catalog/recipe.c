@@ -146,7 +146,8 @@ static void list_values(struct recipe *recipe, struct pool *pool, const struct p
             continue;
         struct param_value *value = &values[recipe->value_count++];
         param_read(param, spec_get(spec, param->name), spec->pool, value, &unused);
-        if (param->flags & PARAM_ADDED && value->number == param->number) {
+        if (param->flags & PARAM_ADDED && (param->text ? strcmp(value->text, param->text) == 0
+                                                       : value->number == param->number)) {
             recipe->value_count--;
             continue;
         }

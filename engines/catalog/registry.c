@@ -43,6 +43,7 @@
     X(alphabeta)               \
     X(uct)                     \
     X(ismcts)                  \
+    X(puct)                    \
     X(cfr)                     \
     X(bfs)                     \
     X(dfs)                     \

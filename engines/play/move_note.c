@@ -45,8 +45,35 @@ static void print_search(const struct move_note *note, struct bytes *out)
     bytes_printf(out, "/%d/%" PRId64, note->depth, note->nodes);
 }
 
-void move_notes_print(const struct move_note *notes, int count, struct bytes *searches,
-                      struct bytes *times)
+int64_t move_visits_print(const struct choice *choice, const move_t *moves, int count,
+                          struct bytes *text)
+{
+    int64_t begin = (int64_t)text->size + 1;
+    for (int i = 0; i < count; i++) {
+        int at = i < choice->visit_count && choice->visits[i].move == moves[i] ? i : 0;
+        while (at < choice->visit_count && choice->visits[at].move != moves[i])
+            at++;
+        int32_t visits = at < choice->visit_count ? choice->visits[at].count : 0;
+        bytes_printf(text, "%c%" PRId32, i ? ',' : ' ', visits > 0 ? visits : 0);
+    }
+    return begin;
+}
+
+bool move_visits_parse(const char *text, int count, int32_t *visits)
+{
+    for (int i = 0; i < count; i++) {
+        if ((i > 0 && *text++ != ',') || *text < '0' || *text > '9')
+            return false;
+        char *end = NULL;
+        long long number = strtoll(text, &end, 10);
+        visits[i] = number < INT32_MAX ? (int32_t)number : INT32_MAX;
+        text = end;
+    }
+    return *text != ',';
+}
+
+void move_notes_print(const struct move_note *notes, int count, const char *visits,
+                      struct bytes *searches, struct bytes *times)
 {
     for (const struct move_note *note = notes; note < notes + count; note++) {
         if (note > notes) {
@@ -55,6 +82,9 @@ void move_notes_print(const struct move_note *notes, int count, struct bytes *se
         }
         if (note->is_chosen) {
             print_search(note, searches);
+            if (note->visits_at)
+                bytes_printf(searches, "/%.*s", (int)strcspn(visits + note->visits_at, "/ "),
+                             visits + note->visits_at);
             bytes_printf(times, "%" PRId64 ".%03d", note->microseconds / 1000,
                          (int)(note->microseconds % 1000));
         } else {
@@ -107,6 +137,9 @@ void move_notes_parse(struct move_note *notes, int count, struct note_texts text
     const char *time = texts.times ? texts.times : "";
     for (int i = 0; i < count; i++, search = next_word(search), time = next_word(time)) {
         notes[i] = read_search(search);
+        const char *visits = next_field(next_field(next_field(search)));
+        if (*visits && *visits != ' ')
+            notes[i].visits_at = visits - texts.searches;
         notes[i].microseconds = read_field(time, 1000, 1e18);
     }
 }

@@ -28,6 +28,7 @@ void trial_close(struct trial *trial)
 {
     move_list_free(&trial->moves);
     free(trial->notes);
+    bytes_free(&trial->visits);
     pool_free(&trial->pool);
     *trial = (struct trial){0};
 }
@@ -43,6 +44,7 @@ void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t n
     trial->player = variant->steps.player(variant->rules, trial->state);
     trial->plies = trial->moves.count = 0;
     trial->moves.position[0] = '\0';
+    trial->visits.size = 0;
     trial->end = END_RULES;
     trial->reason = NULL;
     trial->is_reported = false;
@@ -164,10 +166,14 @@ static void make_choice(struct trial *trial, const struct choice *choice)
     if (agent && time_control_is_set(&agent->clock))
         effort->clock_left = time_control_after(&agent->clock, effort->clock_left - choice->seconds,
                                                 effort->choices);
+    int64_t visits_at = 0;
+    if (trial->terms.keeps_notes && choice->visit_count > 0)
+        visits_at = move_visits_print(choice, trial->legal, trial_legal(trial), &trial->visits);
     trial_apply(trial, choice->move);
     if (trial->terms.keeps_notes && trial->moves.count > number) {
         trial->notes[number] = move_note_of(choice);
         trial->notes[number].seat = (int8_t)seat;
+        trial->notes[number].visits_at = visits_at;
     }
 }
 

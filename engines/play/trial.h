@@ -49,7 +49,8 @@ struct trial {
     struct move_list moves;
     struct move_note *notes; /* one for each of the moves, if the terms keep them */
     int note_capacity;
-    move_t *legal; /* filled by trial_legal */
+    struct bytes visits; /* the text to which the notes' `visits_at` point */
+    move_t *legal;       /* filled by trial_legal */
     struct rng chance, rngs[MAX_SEATS];
     struct effort efforts[MAX_SEATS]; /* by seat */
 

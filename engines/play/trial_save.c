@@ -25,6 +25,7 @@ void trial_save(const struct trial *trial, struct bytes *out)
     bytes_put_integer(out, trial->moves.count);
     for (int i = 0; i < trial->moves.count; i++)
         bytes_put_integer(out, trial->moves.items[i]);
+    bytes_put(out, trial->visits.data, trial->visits.size);
 }
 
 bool trial_restore(struct trial *trial, struct reader saved)
@@ -45,6 +46,7 @@ bool trial_restore(struct trial *trial, struct reader saved)
         trial_apply(trial, (move_t)reader_integer(&saved));
     if (notes_size)
         memcpy(trial->notes, notes.at, notes_size);
+    bytes_put(&trial->visits, saved.at, saved.left);
     memcpy(trial->efforts, efforts.at, efforts.left);
     memcpy(&trial->chance, chance, sizeof trial->chance);
     memcpy(trial->rngs, rngs, seats * sizeof *trial->rngs);

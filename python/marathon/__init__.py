@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ._params import param
     from .agent import Agent, Ending
     from .batch import Batch
+    from .evaluator import Evaluator
     from .model import CHANCE, BuiltInAgent, State, Variant, game
     from .results import ENDS, FORMAT_VERSION, Results, load
     from .running import run
@@ -26,6 +27,7 @@ __all__ = [
     "CHANCE",
     "ENDS",
     "Ending",
+    "Evaluator",
     "FORMAT_VERSION",
     "GameError",
     "Results",
@@ -44,6 +46,7 @@ _HOMES = {
     "_params": "param",
     "agent": "Agent Ending",
     "batch": "Batch",
+    "evaluator": "Evaluator",
     "model": "CHANCE BuiltInAgent State Variant game",
     "results": "ENDS FORMAT_VERSION Results load",
     "running": "run",

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -129,6 +129,17 @@ class Results:
         limits = kept.cumsum()
         spans = [slice(limits[row] - kept[row], limits[row]) for row in rows]
         return self._label_trials(self._read("trials", spans or [slice(0)]))
+
+    def training_data(self, where: str | Sequence[str] = ()) -> dict[str, Any]:
+        """The arrays of `marathon export --format npz`. `where` is as in "size=9"."""
+        [whole] = self.training_pieces(2**31 - 1, where)
+        return whole
+
+    def training_pieces(self, rows: int, where: str | Sequence[str] = ()) -> Iterator[dict[str, Any]]:
+        """The same, so many positions at a time. The others wait in a temporary folder."""
+        from .training import pieces
+
+        return pieces(self.path, rows, where)
 
     @cached_property
     def seats(self) -> pd.DataFrame:

@@ -11,7 +11,7 @@ static const char *const reserved_names[][5] = {
 };
 
 static bool read_override(struct override *override, struct pool *pool, const struct node *node,
-                          const struct about *about, struct error *error)
+                          const struct entry *entry, struct error *error)
 {
     static const char *const reserved[] = {"game", NULL};
     const char *name = NULL;
@@ -20,7 +20,8 @@ static bool read_override(struct override *override, struct pool *pool, const st
         return node_refuse(node, error,
                            "each item of per_game names its game: { game = \"hex\"; c = 0.3; }");
     if (!node_text(override->game, &name, error) ||
-        !sweep_read(&override->values, pool, node, (struct sweep_request){about, reserved}, error))
+        !sweep_read(&override->values, pool, node,
+                    (struct sweep_request){entry->about, reserved, entry->source.folder}, error))
         return false;
     return override->values.size == 1 ||
            node_refuse(node, error, "per_game cannot sweep; give each parameter one value");
@@ -33,7 +34,7 @@ static bool read_overrides(struct entry *entry, struct pool *pool, const struct 
     entry->overrides = pool_alloc(pool, (size_t)entry->override_count, sizeof *entry->overrides);
     for (int i = 0; i < entry->override_count; i++) {
         struct override *override = &entry->overrides[i];
-        if (!read_override(override, pool, node_item(node, i), entry->about, error))
+        if (!read_override(override, pool, node_item(node, i), entry, error))
             return false;
         for (const struct override *earlier = entry->overrides; earlier < override; earlier++)
             if (strcmp(earlier->game->text, override->game->text) == 0)
@@ -48,7 +49,8 @@ static bool read_group(struct entry *entry, struct pool *pool, const struct spec
 {
     const struct node *node = entry->node;
     const struct node *name = node_member(node, "name");
-    struct sweep_request request = {entry->about, reserved_names[entry->source.kind]};
+    struct sweep_request request = {entry->about, reserved_names[entry->source.kind],
+                                    entry->source.folder};
     entry->is_named = name != NULL;
     if (!node_text(name, &entry->name, error) ||
         !sweep_read(&entry->sweep, pool, node, request, error))

@@ -28,16 +28,20 @@ static bool check_listed(const struct node *list, struct error *error)
 bool pairing_read(struct pairing *pairing, const struct node *node, struct error *error)
 {
     static const char *const kinds[] = {"round_robin", "gauntlet", "self_play", "field", NULL};
-    static const char *const names[] = {"random", NULL};
+    static const char *const names[] = {"random", "previous", NULL};
     pairing->node = node;
     if (node->kind == NODE_LIST) {
         pairing->kind = PAIRING_LISTED;
         return check_listed(node, error);
     }
     if (node->kind == NODE_GROUP) {
-        pairing->kind = PAIRING_RANDOM;
+        const struct node *previous = node_member(node, "previous");
+        pairing->kind = previous ? PAIRING_PREVIOUS : PAIRING_RANDOM;
         return node_check_group(node, names, error) &&
-               (node->count > 0 || node_refuse(node, error, "write pairing = { random = 20; }")) &&
+               (node->count == 1 ||
+                node_refuse(node, error,
+                            "write pairing = { random = 20; } or { previous = 3; }")) &&
+               node_int(previous, 1, MAX_MATCHES, &pairing->opponents, error) &&
                node_int(node_member(node, "random"), 2, MAX_MATCHES, &pairing->opponents, error);
     }
     int kind = 0;
@@ -94,6 +98,10 @@ double pairing_estimate(const struct pairing *pairing, const struct entry_list *
         return estimate_listed(pairing->node, agents, seats);
     case PAIRING_RANDOM:
         return fmin(ceil(all * pairing->opponents / seats), round_robin_size(all, seats));
+    case PAIRING_PREVIOUS: {
+        double back = fmin(pairing->opponents, all - 1);
+        return all * back - back * (back + 1) / 2;
+    }
     case PAIRING_FIELD:
         return all * (all - 1) / (seats == 2 ? 2 : 1);
     default:
@@ -288,6 +296,10 @@ static bool expand(struct expansion *expansion, const struct pairing *pairing, i
     } else if (pairing->kind == PAIRING_GAUNTLET) {
         for (int a = 0; a < challengers; a++)
             for (int b = challengers; b < count; b++)
+                add_pair(expansion, a, b);
+    } else if (pairing->kind == PAIRING_PREVIOUS) {
+        for (int a = 1; a < count; a++)
+            for (int b = a - 1; b >= 0 && a - b <= pairing->opponents; b--)
                 add_pair(expansion, a, b);
     } else if (pairing->kind == PAIRING_RANDOM && is_sparse(pairing, count, seats)) {
         *expansion->out = seats == 2

@@ -14,13 +14,14 @@ enum pairing_kind {
     PAIRING_FIELD,
     PAIRING_LISTED,
     PAIRING_RANDOM,
+    PAIRING_PREVIOUS,
 };
 
 /* A zeroed one is the default. */
 struct pairing {
     enum pairing_kind kind;
     const struct node *node; /* NULL unless it was given */
-    int opponents;           /* PAIRING_RANDOM */
+    int opponents;           /* PAIRING_RANDOM and PAIRING_PREVIOUS */
     const struct node *same; /* or NULL */
 };
 

@@ -1,5 +1,7 @@
 #include "tourney/config/sweep.h"
 
+#include "tourney/config/file_glob.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
@@ -125,6 +127,12 @@ static bool read_axis(const struct sweep_reader *reader, struct sweep_axis *axis
     const struct param *param = find_param(reader->request.about, node->name);
     if (!param && !reader->request.about->declare && !agent_clock_is_key(node->name))
         return refuse_unknown(reader, node);
+    if (node->kind == NODE_GROUP && node_member(node, "glob")) {
+        axis->node = node =
+            file_glob_expand(node, reader->request.folder, reader->pool, reader->error);
+        if (!node)
+            return false;
+    }
     if (param && param->type == PARAM_TYPE_LIST && node->kind != NODE_TEXT)
         return read_list(reader, axis);
     if (node->kind == NODE_LIST)

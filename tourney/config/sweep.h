@@ -24,6 +24,7 @@ struct sweep {
 struct sweep_request {
     const struct about *about;
     const char *const *reserved; /* the settings that are no parameters, followed by NULL */
+    const char *folder;          /* to which a `glob` is relative, or NULL */
 };
 
 /* Checks names and values as far as they are declared without a file. Reads `together` too. */

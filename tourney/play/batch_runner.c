@@ -112,10 +112,11 @@ static const char *moves_text(struct batch_runner *runner, struct trial *trial)
     return bytes_text(&runner->text);
 }
 
-static struct note_texts notes_text(struct batch_runner *runner, const struct trial *trial)
+static struct note_texts notes_text(struct batch_runner *runner, struct trial *trial)
 {
     runner->searches.size = runner->times.size = 0;
-    move_notes_print(trial->notes, trial->moves.count, &runner->searches, &runner->times);
+    move_notes_print(trial->notes, trial->moves.count, bytes_text(&trial->visits),
+                     &runner->searches, &runner->times);
     return (struct note_texts){bytes_text(&runner->searches), bytes_text(&runner->times)};
 }
 

@@ -59,6 +59,7 @@ bool trial_follow(struct trial *trial, int64_t number, const struct trial_row *r
     if (trial->terms.keeps_notes) {
         trial_reserve_notes(trial, trial->moves.count);
         move_notes_parse(trial->notes, trial->moves.count, row->notes);
+        bytes_printf(&trial->visits, "%s", row->notes.searches);
     }
     trial->plies = row->length;
     for (int seat = 0; seat < trial->seating.seats; seat++) {

@@ -99,6 +99,8 @@ static uint32_t gather_sprouts(struct uct *uct, uint32_t newest, int count)
         child.quad->visits[child.lane] = 1;
         child.quad->points[child.lane] = sprout->points;
         child.quad->mean[child.lane] = (float)sprout->points * share;
+        if (uct->tree.has_squares)
+            family_squares(family)[i] = child.quad->mean[child.lane] * child.quad->mean[child.lane];
         newest = sprout->older;
     }
     return link;
@@ -133,6 +135,8 @@ SIMULATE_INLINE struct place descend(struct uct *uct, struct place place, bool p
             index = draw_chance(uct, family);
         else if (!plain && uct->tree.has_amaf)
             index = uct_rave_select(uct, family, place.player, place.visits, exploration);
+        else if (!plain && uct->tree.has_squares)
+            index = uct_rule_select(uct, family, exploration);
         else
             index = family_select(family, exploration);
         struct uct_node node = family_child(family, index);
@@ -243,8 +247,12 @@ SIMULATE_INLINE int64_t simulate(struct uct *uct, int64_t limit, bool plain)
         uct->depth = 0;
         uct->lenders[0] = uct->lenders[1] = NULL;
         struct result result = explore(uct, plain);
-        for (const struct uct_step *step = uct->path; step < uct->path + uct->depth; step++)
-            node_visit(step->node, points_of(uct, step->player, result.points, plain), share);
+        for (const struct uct_step *step = uct->path; step < uct->path + uct->depth; step++) {
+            uint32_t points = points_of(uct, step->player, result.points, plain);
+            node_visit(step->node, points, share);
+            if (!plain && uct->tree.has_squares)
+                uct_note_square(step, (float)points * share);
+        }
         uct->root_visits++;
         if (!plain && uct->options->certain_ends)
             stop_exploring_an_end(uct);

@@ -1,8 +1,9 @@
 #include "engines/agents/uct/tree.h"
 
-size_t tree_family_size(int count, bool has_amaf)
+size_t tree_family_size(const struct tree *tree, int count)
 {
-    size_t each = sizeof(struct quad) + (has_amaf ? sizeof(struct amaf) : 0);
+    size_t each = sizeof(struct quad) + (tree->has_amaf ? sizeof(struct amaf) : 0) +
+                  (tree->has_squares ? sizeof(float4) : 0);
     return sizeof(struct family) + (size_t)(count + 3) / 4 * each;
 }
 
@@ -16,7 +17,7 @@ uint32_t tree_add_family(struct tree *tree, int count)
     static const int4 lanes = {0, 1, 2, 3};
 
     size_t offset = tree->arena.used + -tree->arena.used % _Alignof(struct family);
-    tree->arena.used = offset + tree_family_size(count, tree->has_amaf);
+    tree->arena.used = offset + tree_family_size(tree, count);
     uint32_t link = (uint32_t)(offset / 4) + 1;
     struct family *family = tree_at(tree, link);
     *family = (struct family){.count = count};
@@ -25,6 +26,8 @@ uint32_t tree_add_family(struct tree *tree, int count)
         family->quads[i] = untried;
     for (int i = 0; tree->has_amaf && i < quads; i++)
         family_amaf(family)[i] = even;
+    if (tree->has_squares)
+        memset(family_squares(family), 0, (size_t)quads * sizeof(float4));
     /* The lanes past the last child look like moves that were tried, and lose. */
     struct quad *last = &family->quads[quads - 1];
     last->visits = -(lanes > (count - 1) % 4);

@@ -69,11 +69,11 @@ struct uct_node {
 
 struct tree {
     struct arena arena;
-    size_t full_at; /* beyond this, the largest family might not fit */
-    bool has_amaf;
+    size_t full_at;             /* beyond this, the largest family might not fit */
+    bool has_amaf, has_squares; /* never both */
 };
 
-size_t tree_family_size(int count, bool has_amaf);
+size_t tree_family_size(const struct tree *tree, int count);
 
 /* Its children are untried, and their moves unset. The tree must not be full. */
 uint32_t tree_add_family(struct tree *tree, int count);
@@ -120,6 +120,12 @@ static inline int family_quad_count(const struct family *family)
 static inline struct amaf *family_amaf(struct family *family)
 {
     return (struct amaf *)(family->quads + family_quad_count(family));
+}
+
+/* The mean square of each child's rewards, in a tree that has those. */
+static inline float *family_squares(struct family *family)
+{
+    return (float *)(family->quads + family_quad_count(family));
 }
 
 static inline struct uct_node family_child(struct family *family, size_t index)

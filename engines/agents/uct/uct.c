@@ -26,6 +26,8 @@ static const struct param uct_params[] = {
               "with grave, a node with no more visits asks an ancestor"),
     PARAM_REAL(struct uct_options, mast_epsilon, 0.4, 0, 1,
                "with mast, the share of playout moves that stay uniform"),
+    PARAM_CHOICE(struct uct_options, select, "ucb1", "ucb1 ucb1_tuned ucb_v kl_ucb thompson",
+                 "the rule by which it goes down the tree", .flags = PARAM_ADDED),
 };
 
 /* Points are 32 bits, and each playout gives up to 2. */
@@ -95,8 +97,14 @@ static void pick(struct uct *uct, struct choice *choice)
 {
     struct family *root = tree_at(&uct->tree, uct->root);
     struct best best = {0};
-    for (int i = 0; i < root->count; i++)
-        best_offer(&best, rank_of(uct, family_child(root, (size_t)i)), i, &uct->rng);
+    for (int i = 0; i < root->count; i++) {
+        struct uct_node child = family_child(root, (size_t)i);
+        best_offer(&best, rank_of(uct, child), i, &uct->rng);
+        uct->visits[i] =
+            (struct move_visits){child.quad->move[child.lane], child.quad->visits[child.lane]};
+    }
+    choice->visits = uct->visits;
+    choice->visit_count = root->count;
     struct uct_node node = family_child(root, (size_t)best.index);
     choice->move = node.quad->move[node.lane];
     choice->value = 2 * mean_of(uct, node) - 1;
@@ -169,6 +177,8 @@ static bool check_options(const struct uct_options *options, const struct varian
 {
     if (options->prune && !variant->steps.promising)
         return error_set(error, "this game names no promising moves; leave out prune=true");
+    if (options->select != SELECT_UCB1 && (options->rave || options->grave))
+        return error_set(error, "rave and grave select in their own way; leave out select");
     if (options->reuse && variant_hides(variant))
         return error_set(error, "this game hides moves, so no subtree can be kept; leave out "
                                 "reuse=true");
@@ -202,7 +212,8 @@ static bool uct_open(struct agent *agent, struct error *error)
     const struct uct_options *options = agent->options;
     bool has_amaf = options->rave || options->grave;
     size_t size = (size_t)options->memory << 20;
-    size_t margin = tree_family_size(variant->max_moves, has_amaf) + TREE_FIRST_OFFSET;
+    struct tree tree = {.has_amaf = has_amaf, .has_squares = options->select != SELECT_UCB1};
+    size_t margin = tree_family_size(&tree, variant->max_moves) + TREE_FIRST_OFFSET;
     if (!check_options(options, variant, error))
         return false;
     if (2 * margin > size)
@@ -210,13 +221,16 @@ static bool uct_open(struct agent *agent, struct error *error)
     struct uct *uct = pool_alloc(&agent->pool, 1, sizeof *uct);
     uct->variant = variant;
     uct->options = options;
-    uct->tree = (struct tree){.full_at = size - margin, .has_amaf = has_amaf};
-    uct->plain = !has_amaf && !options->solver && !options->mast && !options->decisive &&
-                 !options->prune && !options->certain_ends && options->leaf_playouts == 1;
+    uct->tree = tree;
+    uct->tree.full_at = size - margin;
+    uct->plain = !has_amaf && !tree.has_squares && !options->solver && !options->mast &&
+                 !options->decisive && !options->prune && !options->certain_ends &&
+                 options->leaf_playouts == 1;
     uct->state = variant_new_state(variant, &agent->pool);
     uct->scratch = variant_new_state(variant, &agent->pool);
     uct->root_state = variant_new_state(variant, &agent->pool);
     uct->moves = variant_new_moves(variant, &agent->pool);
+    uct->visits = pool_alloc(&agent->pool, (size_t)variant->max_moves, sizeof *uct->visits);
     uct->key_count = search_key_count(variant);
     agent->data = uct;
     agent->stateless = !options->reuse && !options->mast;

@@ -12,7 +12,10 @@ struct uct_options {
     bool solver, reuse, rave, grave, mast, decisive, prune, certain_ends;
     int leaf_playouts, grave_visits;
     double rave_bias, mast_epsilon;
+    int select;
 };
+
+enum uct_select { SELECT_UCB1, SELECT_UCB1_TUNED, SELECT_UCB_V, SELECT_KL_UCB, SELECT_THOMPSON };
 
 enum { UCT_MAX_DEPTH = 512, UCT_LOG_COUNT = 1024, UCT_MAX_LEAF_PLAYOUTS = 1024 };
 
@@ -40,6 +43,7 @@ struct uct {
     bool plain; /* no option changes a simulation */
     void *state, *scratch;
     move_t *moves;
+    struct move_visits *visits;
     /* By visits: their logarithm, and c times its root. Filled by the first search. */
     float logs[UCT_LOG_COUNT], explorations[UCT_LOG_COUNT];
 
@@ -93,6 +97,22 @@ size_t uct_rave_select(struct uct *uct, struct family *family, int player, int32
                        float exploration);
 
 void uct_rave_learn(struct uct *uct, const struct played_move *played, int count, int outcome);
+
+/* select.c */
+
+/* A child, as a rule of selection sees it. Rewards run from 0 to 1. */
+struct uct_arm {
+    double mean, mean_square, visits;
+    double log_total; /* ln N of the parent's visits, times c * c / 2 */
+};
+
+double uct_bound(enum uct_select rule, struct uct_arm arm, struct rng *rng);
+
+/* As family_select, by the agent's rule. The tree has squares. */
+size_t uct_rule_select(struct uct *uct, struct family *family, float exploration);
+
+/* Follows node_visit. */
+void uct_note_square(const struct uct_step *step, float reward);
 
 /* solver.c */
 

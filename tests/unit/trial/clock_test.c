@@ -73,7 +73,7 @@ TEST(notes_read_back_and_any_text_is_safe_to_read)
                                               rng_below(&rng, 1 << 30)};
         }
         searches.size = times.size = 0;
-        move_notes_print(notes, 5, &searches, &times);
+        move_notes_print(notes, 5, "", &searches, &times);
         move_notes_parse(again, 5, (struct note_texts){bytes_text(&searches), bytes_text(&times)});
         for (int i = 0; i < 5; i++)
             assert_true(
@@ -86,7 +86,11 @@ TEST(notes_read_back_and_any_text_is_safe_to_read)
                          (struct note_texts){bytes_text(&searches), bytes_text(&searches)});
         assert_false(fabs(engine_score_value(again[0].score)) > 1);
     }
-    move_notes_parse(again, 2, (struct note_texts){"1cp/2/3/a1:4,b1:5 M2/1/9"});
+    move_notes_parse(again, 2, (struct note_texts){"1cp/2/3/4,5/x M2/1/9"});
+    assert_true(again[0].visits_at == 8 && again[1].visits_at == 0);
+    int32_t visits[3];
+    assert_true(move_visits_parse("4,5/x", 2, visits) && visits[0] == 4 && visits[1] == 5);
+    assert_false(move_visits_parse("4,5 6", 3, visits) || move_visits_parse("4,5", 1, visits));
     assert_true(again[0].nodes == 3 && again[1].nodes == 9);
     assert_near(engine_score_value((struct engine_score){ENGINE_SCORE_CENTIPAWNS, 400}), 9.0 / 11,
                 1e-12);
