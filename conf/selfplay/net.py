@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Weights = dict[str, Array]
-HIDDEN = 192
+HIDDEN = 96
 
 
 def first_weights(inputs: int, moves: int) -> Weights:

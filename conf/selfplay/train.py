@@ -18,7 +18,7 @@ import numpy as np
 from net import Array, Weights, first_weights, forward, gradients
 
 GAME = "connect4:width=6,height=5"  # that of selfplay.cfg
-WINDOW, STEPS, BATCH, RATE = 4, 800, 256, 0.003
+WINDOW, STEPS, BATCH, RATE = 4, 600, 128, 0.004
 LADDER = f"""games = "{GAME}";
 agents = ( "random", {{ name = "Net"; algorithm = "puct"; evaluator = "net.py"; playouts = 32;
                        weights = {{ glob = "ckpt/*.npz"; }}; }} );
@@ -84,4 +84,4 @@ def main(rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10)
+    main(int(sys.argv[1]) if sys.argv[1:] else 8)

@@ -1,5 +1,6 @@
 """puct with an evaluator that answers at once, against uct."""
 
+import json
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -25,5 +26,8 @@ def rows() -> Iterator[Row]:
         results = f"{folder}/a.h5"
         words = ["--workers", 1, "--quiet", "--python", sys.executable, "-o", results]
         output(MARATHON, "run", f"{folder}/a.cfg", *words)
-        print(output(MARATHON, "report", results, "--table", "cost", "--format", "json"))
-    yield Row("", "")
+        costs = json.loads(output(MARATHON, "report", results, "--table", "cost", "--format", "json"))
+    rates = {row["agent"]: 1000 * row["playouts_per_move"] / row["ms_per_move"] for row in costs}
+    share = rates["puct"] / rates["uct"]
+    measured = f"{rates['puct'] / 1e6:.2f}M/s, {share:.2f} of uct"
+    yield Row("puct simulations, in batches of 32", measured, "0.1 of uct", share >= 0.1)
