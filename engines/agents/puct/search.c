@@ -61,6 +61,7 @@ static struct puct_node *add_node(struct puct_search *search, int player)
     *node = (struct puct_node){.player = player, .count = count};
     for (int i = 0; i < count; i++)
         node->edges[i] = (struct puct_edge){.move = search->moves[i]};
+    search->nodes++;
     return node;
 }
 
@@ -184,9 +185,10 @@ static bool take_priors(struct puct_node *leaf, const float *priors, struct erro
                 error, "the evaluator gave a prior of %g; give probabilities, not logits", prior);
         total += prior;
     }
-    double scale = 1 / (total > 0 ? total : leaf->count);
+    bool are_even = !priors || total == 0;
+    double scale = 1 / (are_even ? leaf->count : total);
     for (int i = 0; i < leaf->count; i++)
-        leaf->edges[i].prior = (float)(total > 0 ? priors[leaf->edges[i].number] * scale : scale);
+        leaf->edges[i].prior = (float)(are_even ? scale : priors[leaf->edges[i].number] * scale);
     return true;
 }
 
@@ -264,7 +266,7 @@ static enum trial_end grow(struct puct_search *search, const struct turn *turn)
     int64_t limit = search_start(turn, search->terms.playouts, search->terms.ms);
     limit = limit < INT32_MAX ? limit : INT32_MAX;
     arena_rewind(&search->arena);
-    search->batch.count = 0;
+    search->nodes = search->batch.count = 0;
     memcpy(search->state, turn->state, search->variant->state_size);
     struct puct_node *root = search->root = add_node(search, turn->player);
     enqueue(search, root);
@@ -300,6 +302,7 @@ void puct_search(struct puct_search *search, const struct turn *turn, double tem
     choice->move = chosen->move;
     choice->value = chosen->visits ? fmax(-1, fmin(1, chosen->sum / chosen->visits)) : NAN;
     choice->playouts = root->visits;
+    choice->nodes = search->nodes;
     choice->visits = search->visits;
     choice->visit_count = root->count;
 }

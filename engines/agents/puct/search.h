@@ -42,6 +42,7 @@ struct puct_search {
     move_t *moves;
     int32_t *numbers;
     struct rng *rng;
+    int64_t nodes;
     struct move_visits *visits;
     struct error error;
 };
