@@ -107,6 +107,8 @@ static bool has_same_rows(struct carrying *work, const char *group)
 {
     static const char *const keys[] = {"id",    "match", "trial", "variant", "agent",
                                        "label", "name",  "seat",  "measure", "bin"};
+    if (strcmp(group, "/run/trials") == 0)
+        group = "/trials";
     bool has_key = false;
     for (int i = 0; i < COUNT_OF(keys); i++) {
         if (!hdf_is_own(work->old, pool_format(&work->pool, "%s/%s", group, keys[i])))

@@ -6,14 +6,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The first trial from `first` on whose row is as `readable` says, or else `limit`. */
-static int64_t find_row(struct store *store, int match, struct trial_range trials, bool readable)
+/* The first trial from `first` on whose row is as `readable` says, or else `limit`. Counts
+ * the rows before it whose searches have lost their times. */
+static int64_t find_row(struct store *store, int match, struct trial_range trials, bool readable,
+                        int64_t *untimed)
 {
     struct row_walk walk = row_walk_open(store->sources, match, trials);
     struct trial_row row;
     int64_t trial = trials.first;
-    for (; trial < trials.limit && row_walk_next(&walk, &row) != readable; trial++)
+    for (; trial < trials.limit && row_walk_next(&walk, &row) != readable; trial++) {
         walk.trial = trial + 1;
+        *untimed += !readable && row.notes.searches && !row.notes.times;
+    }
     row_walk_close(&walk);
     return trial;
 }
@@ -60,17 +64,18 @@ static void name_loss(const struct store *store, int match, struct trial_range l
 bool store_mend_rows(struct store *store, const char *path, FILE *notices)
 {
     int forgotten = 0;
+    int64_t untimed = 0;
     bool has_lost = false;
     for (int row = 0; row < store->experiment.match_count; row++) {
         struct match *match = &store->experiment.matches[row];
         struct trial_range rest = {0, match->progress.kept_trials};
-        while ((rest.first = find_row(store, row, rest, false)) < rest.limit) {
+        while ((rest.first = find_row(store, row, rest, false, &untimed)) < rest.limit) {
             if (match->reproducible) {
                 forget_rows(&match->progress, rest.first);
                 forgotten++;
                 break;
             }
-            struct trial_range lost = {rest.first, find_row(store, row, rest, true)};
+            struct trial_range lost = {rest.first, find_row(store, row, rest, true, &untimed)};
             mark_lost(store, row, lost);
             if (notices)
                 name_loss(store, row, lost, path, notices);
@@ -83,5 +88,10 @@ bool store_mend_rows(struct store *store, const char *path, FILE *notices)
                 "%s: rows of %d match%s are damaged. The tallies are kept, and a run plays those "
                 "trials again.\n",
                 path, forgotten, forgotten == 1 ? "" : "es");
-    return forgotten || has_lost;
+    if (untimed && notices)
+        fprintf(notices,
+                "%s: /run/trials/times is damaged or missing for %" PRId64 " trial%s. Only the "
+                "times of the moves are lost.\n",
+                path, untimed, untimed == 1 ? "" : "s");
+    return forgotten || has_lost || untimed;
 }

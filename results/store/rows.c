@@ -260,10 +260,10 @@ static bool read_stored(const struct segment *segment, int64_t trial, struct tri
     row->points[side_of[1]] = values[FIELD_POINTS_B].real[at];
     if (text_fields > 1 && *block->texts.values[1].text[at])
         row->reason = block->texts.values[1].text[at];
-    if (text_fields > 2 && *block->texts.values[2].text[at] &&
-        hdf_block_holds(&block->times, index))
-        row->notes =
-            (struct note_texts){block->texts.values[2].text[at], block->times.values[0].text[at]};
+    if (text_fields > 2 && *block->texts.values[2].text[at])
+        row->notes = (struct note_texts){
+            block->texts.values[2].text[at],
+            hdf_block_holds(&block->times, index) ? block->times.values[0].text[at] : NULL};
     row->seats = segment->payoff_seats;
     segment->source->hdf.failed = false;
     return !row->seats || trial_payoffs_read(&segment->source->hdf, &segment->source->payoffs,

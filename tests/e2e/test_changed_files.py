@@ -62,6 +62,38 @@ def test_a_match_that_cannot_be_repeated_is_named_and_keeps_its_tallies():
     assert list(table("a.h5", "trials").end) == [7, 7, 7, 7, 0, 0]
 
 
+SEARCHED = """games = ("kuhn", "nim"); agents = ("random", "mc:playouts=2"); trials = %d;
+    measured = 2; keep = "search";"""
+
+
+@pytest.mark.parametrize(
+    "column, said",
+    [
+        ("payoffs/payoff", "plays those trials again"),
+        ("trials/searches", "plays those trials again"),
+        ("run/trials/times", "times is damaged or missing for 8 trials"),
+    ],
+)
+def test_damage_to_payoffs_searches_or_times_is_named_and_costs_nothing_else(column, said):
+    run(SEARCHED % 6, "-o", "whole.h5")
+    run(SEARCHED % 4)
+    with h5py.File("a.h5", "r+") as file:
+        file[column][1] = 7 if column == "payoffs/payoff" else "7"
+    assert said in run(SEARCHED % 6).stderr
+    assert_same_results("a.h5", "whole.h5")
+    assert "damaged" not in run(SEARCHED % 8).stderr
+
+
+def test_a_column_beside_the_times_goes_with_the_rows_of_the_trials():
+    run(SEARCHED % 4)
+    with h5py.File("a.h5", "r+") as file:
+        file["run/trials/mine"] = np.arange(8)
+    marathon("merge", "a.h5", "-o", "merged.h5")
+    assert list(table("merged.h5", "run/trials").mine) == list(range(8))
+    assert "/run/trials/mine, which was added" in run(SEARCHED % 6).stderr
+    assert len(table("a.h5", "run/trials")) == 12
+
+
 def test_no_flipped_bit_in_what_resuming_reads_goes_unseen():
     run(CONFIG % 20)
     whole, rng = Path("a.h5").read_bytes(), random.Random(1)

@@ -230,6 +230,15 @@ static const char *judge_tuning(const struct table *history, struct pool *pool)
         style_interval(STYLE_PLAIN, gain, pool));
 }
 
+/* Scores and their ratings say nothing of the games that go by payoffs. */
+static const char *describe_scope(const struct selection *selection)
+{
+    for (int i = 0; i < selection->count; i++)
+        if (match_goes_by_payoffs(selection_match(selection, i)))
+            return " That leaves out the games with stakes or more than two seats.";
+    return "";
+}
+
 const char *find_winner(struct report *report)
 {
     const struct selection *selection = &report->selection;
@@ -249,7 +258,10 @@ const char *find_winner(struct report *report)
         return pool_format(&report->pool,
                            "No one winner: the agents form %d groups that never met each other.",
                            ratings->group_count);
-    return ratings->count == 2 ? judge_two(report, ratings->duels.items) : judge_many(report);
+    return pool_format(&report->pool, "%s%s",
+                       ratings->count == 2 ? judge_two(report, ratings->duels.items)
+                                           : judge_many(report),
+                       describe_scope(selection));
 }
 
 const char *find_solver(struct report *report)

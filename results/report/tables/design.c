@@ -19,6 +19,18 @@ static void note_bands(struct sheet *sheet, const struct design *design, bool wa
                text);
 }
 
+static void note_stakes(struct sheet *sheet, const struct selection *selection)
+{
+    for (int i = 0; i < selection->count; i++) {
+        if (!selection_match(selection, i)->has_stakes)
+            continue;
+        sheet_note(sheet,
+                   "A game with stakes has no score_first, so no number of trials decides it. See "
+                   "--table seat_payoffs, or set a band, as in design = { seat_gap = [0, 0.1]; }.");
+        return;
+    }
+}
+
 static size_t count_texts(const struct table *table, const char *column, const char *text)
 {
     size_t count = 0;
@@ -127,6 +139,8 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     sheet_label_listings(sheet, experiment);
     show_ranking(sheet, &design, report->most_rows);
     note_bands(sheet, &design, experiment->settings.stop.kind == STOP_DESIGN);
+    if (experiment->settings.stop.kind != STOP_DESIGN)
+        note_stakes(sheet, &report->selection);
     explain_ranking(sheet, report);
     if (!report->most_rows && !report->pivot.rows && !report->pivot.columns)
         follow(follow(sheet, report, &design_effects_builder), report, &design_budgets_builder);
