@@ -94,6 +94,22 @@ def test_a_column_beside_the_times_goes_with_the_rows_of_the_trials():
     assert len(table("a.h5", "run/trials")) == 12
 
 
+def test_a_file_is_of_format_2_for_as_long_as_any_match_holds_searches():
+    def format_of(path):
+        with h5py.File(path) as file:
+            return file.attrs["format_version"], "trials/searches" in file
+
+    other = (CONFIG % 4).replace("nim", "mnk")
+    run(CONFIG % 4 + 'keep = "search";')
+    run(other, "-o", "other.h5")
+    marathon("merge", "other.h5", "a.h5", "-o", "merged.h5")
+    assert format_of("merged.h5") == (2, True)
+    run(other)
+    assert format_of("a.h5") == (2, True)
+    run(CONFIG % 4)
+    assert format_of("a.h5") == (1, False)
+
+
 def test_no_flipped_bit_in_what_resuming_reads_goes_unseen():
     run(CONFIG % 20)
     whole, rng = Path("a.h5").read_bytes(), random.Random(1)

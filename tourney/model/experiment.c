@@ -176,8 +176,11 @@ int experiment_format(const struct experiment *experiment)
     bool is_new = experiment_has_payoffs(experiment) || settings_adjudicate(settings) ||
                   settings_change_book(settings) || *settings->referee.agent ||
                   settings->keep == KEEP_SEARCH;
-    for (int row = 0; row < experiment->match_count && !is_new; row++)
-        is_new = match_keep(experiment, &experiment->matches[row]) == KEEP_SEARCH;
+    for (int row = 0; row < experiment->match_count && !is_new; row++) {
+        const struct match *match = &experiment->matches[row];
+        is_new =
+            match->progress.keep == KEEP_SEARCH || match_keep(experiment, match) == KEEP_SEARCH;
+    }
     return is_new ? 2 : 1;
 }
 
