@@ -269,12 +269,14 @@ struct ratings ratings_fit(const struct selection *selection, struct pool *pool)
     return ratings;
 }
 
-static const char *describe_record(const struct rating *rating)
+static const char *describe_record(const struct ratings *ratings, const struct rating *rating)
 {
     if (rating->wins == rating->trials)
-        return "won every trial, so may be far stronger";
+        return ratings->of_rankings ? "never ranked behind another, so may be far stronger"
+                                    : "won every trial, so may be far stronger";
     if (rating->losses == rating->trials)
-        return "lost every trial, so may be far weaker";
+        return ratings->of_rankings ? "never ranked ahead of another, so may be far weaker"
+                                    : "lost every trial, so may be far weaker";
     if (rating->by_prior)
         return "set apart by perfect scores";
     return rating->wins + rating->losses == 0 ? "drew every trial" : NULL;
@@ -288,7 +290,7 @@ const char *rating_note(const struct ratings *ratings, const struct rating *rati
     const char *remarks[] = {
         fit->has_origin && fit->origin == rating->member ? "the anchor, fixed at 0" : NULL,
         ratings->wants_anchor && !fit->has_origin ? "not linked to the anchor" : NULL,
-        describe_record(rating),
+        describe_record(ratings, rating),
         ratings->has_stakes ? "from places, not from the size of payoffs" : NULL,
         rating->trials <= 2 && !ratings->of_rankings ? "at most one pair of trials" : NULL,
         rating->cycle >= 0 ? "in a cycle" : NULL,
