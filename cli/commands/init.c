@@ -90,6 +90,9 @@ static void print_compile_step(const char *source, const char *include_folder)
     bytes_free(&folder);
 }
 
+/* In an example's comment, the rest of such a line replaces `marathon run`. */
+static const char own_step_mark[] = "Start it with: ";
+
 static void print_next_steps(const struct examples *examples, const struct example_part *parts)
 {
     const struct example_file *example = parts->file;
@@ -103,7 +106,11 @@ static void print_next_steps(const struct examples *examples, const struct examp
         if (example_has_extension(part->file, ".c"))
             print_compile_step(part->path, examples->include_folder);
     printf("  marathon check %s\n", parts->path);
-    if (is_config)
+    const char *own_step = strstr(example->text, own_step_mark);
+    if (own_step) {
+        own_step += strlen(own_step_mark);
+        printf("  %.*s\n", (int)strcspn(own_step, "\r\n"), own_step);
+    } else if (is_config)
         printf("  marathon %s %s\n", strstr(example->text, "\ntune =") ? "tune" : "run",
                parts->path);
     else

@@ -192,7 +192,8 @@ def test_every_example_is_described_and_passes_its_check(tmp_path, monkeypatch):
         assert steps[-1].startswith("marathon tune") == name.startswith("tune-")
         # A shard without matches leaves out the estimate, which takes seconds.
         script = "\n".join(steps[:-1]) + " --shard 9999/9999"
-        run("sh", "-ec", script, env={"PATH": f"{BUILD}:{os.environ['PATH']}"})
+        env = {"PATH": f"{BUILD}:{os.environ['PATH']}", "MARATHON_PYTHON": sys.executable}
+        run("sh", "-ec", script, env=env)
 
 
 def test_init_never_overwrites():
