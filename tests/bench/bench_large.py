@@ -9,7 +9,7 @@ POOL = """games = "nim"; trials = 2; measured = 0; pairing = %s;
     agents = ({ algorithm = "uct"; playouts = 3; c = { from = 0.1; to = %s; step = 0.1; }; });"""
 
 MILLION = """games = ({ game = "kalah"; pits = 3; komi = { from = -49; to = 50; step = 1; }; }); trials = 2;
-    agents = ({ algorithm = "uct"; playouts = 2; c = { from = 0.01; to = 1.42; step = 0.01; }; });"""
+    measured = 0; agents = ({ algorithm = "uct"; playouts = 2; c = { from = 0.01; to = 1.42; step = 0.01; }; });"""
 
 
 def play(folder, config):
