@@ -3,6 +3,7 @@
 import re
 import shutil
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -200,3 +201,21 @@ def test_the_example_host_file_is_read():
     agent.chmod(0o755)
     said = marathon(*words, env={"MARATHON_SSH": str(agent.resolve())}).stderr
     assert said.count("going on without it") == 5 and "on 2 workers" in said
+
+
+def test_a_python_agent_travels_to_the_hosts_and_its_interpreter_is_checked_there(lab):
+    write(
+        "agent.py",
+        "import marathon\nclass Mine(marathon.Agent):\n"
+        "    def choose(self, state, rng): return rng.choice(state.legal())\n",
+    )
+    agents = '({ algorithm = "python"; file = "agent.py"; }, "greedy")'
+    write("a.cfg", f'games = "mnk"; trials = 40; measured = 4; agents = {agents};')
+    write("lab.txt", "node1 1\nnode2 1\n")
+    Path("python").symlink_to(sys.executable)
+    words = ["run", "a.cfg", "--hosts", "lab.txt", "--quiet", "--python"]
+    refusal = lab.head.marathon(*words, "./python", code=None)
+    assert refusal.returncode != 0 and "node" in refusal.stderr and "/python" in refusal.stderr
+    assert lab.head.marathon(*words, sys.executable).stderr == ""
+    marathon("run", "a.cfg", "-o", "here.h5", "--workers", 0, "--python", sys.executable)
+    assert_same_results("a.h5", "here.h5")
