@@ -228,37 +228,37 @@ struct table concepts_table(const struct selection *selection)
     return table;
 }
 
-static struct table for_every_match(const struct experiment *experiment,
-                                    struct table (*build)(const struct selection *))
+static struct table for_matches(const struct experiment *experiment, int first, int count,
+                                struct table (*build)(const struct selection *))
 {
     struct pool pool = {0};
-    struct selection all = selection_of_active(experiment, &pool);
-    int *rows = pool_alloc(&pool, (size_t)experiment->match_count, sizeof *rows);
-    for (int row = 0; row < experiment->match_count; row++)
-        rows[row] = row;
-    all.rows = rows;
-    all.count = experiment->match_count;
-    struct table table = build(&all);
+    struct selection some = selection_of_active(experiment, &pool);
+    int *rows = pool_alloc(&pool, (size_t)count, sizeof *rows);
+    for (int i = 0; i < count; i++)
+        rows[i] = first + i;
+    some.rows = rows;
+    some.count = count;
+    struct table table = build(&some);
     pool_free(&pool);
     return table;
 }
 
 struct table analysis_matches(const struct experiment *experiment)
 {
-    return for_every_match(experiment, matches_table);
+    return for_matches(experiment, 0, experiment->match_count, matches_table);
 }
 
 struct table analysis_seats(const struct experiment *experiment)
 {
-    return for_every_match(experiment, seats_table);
+    return for_matches(experiment, 0, experiment->match_count, seats_table);
 }
 
 struct table analysis_entrants(const struct experiment *experiment)
 {
-    return for_every_match(experiment, entrants_table);
+    return for_matches(experiment, 0, experiment->match_count, entrants_table);
 }
 
-struct table analysis_concepts(const struct experiment *experiment)
+struct table analysis_concepts(const struct experiment *experiment, size_t first, size_t count)
 {
-    return for_every_match(experiment, concepts_table);
+    return for_matches(experiment, (int)first, (int)count, concepts_table);
 }

@@ -6,9 +6,9 @@
 #include "results/analysis/table.h"
 #include "tourney/model/experiment.h"
 
-/* /matches and /concepts: a row for each match. */
+/* /matches and /concepts: a row for each match. The second is so wide that it is made in parts. */
 struct table analysis_matches(const struct experiment *experiment);
-struct table analysis_concepts(const struct experiment *experiment);
+struct table analysis_concepts(const struct experiment *experiment, size_t first, size_t count);
 
 /* /seats and /entrants: rows for each match that goes by payoffs. */
 struct table analysis_seats(const struct experiment *experiment);

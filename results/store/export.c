@@ -29,6 +29,11 @@ static void write_attributes(struct hdf *hdf, const struct store *store)
     free(settings);
 }
 
+static struct table concepts_part(const void *experiment, size_t first, size_t count)
+{
+    return analysis_concepts(experiment, first, count);
+}
+
 static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
 {
     static const struct {
@@ -36,9 +41,11 @@ static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
         struct table (*build)(const struct experiment *experiment);
         bool needs_payoffs;
     } groups[] = {
-        {"/matches", analysis_matches},   {"/concepts", analysis_concepts},
-        {"/seats", analysis_seats, true}, {"/entrants", analysis_entrants, true},
-        {"/ratings", analysis_ratings},   {"/ratings_overall", analysis_ratings_overall},
+        {"/matches", analysis_matches},
+        {"/seats", analysis_seats, true},
+        {"/entrants", analysis_entrants, true},
+        {"/ratings", analysis_ratings},
+        {"/ratings_overall", analysis_ratings_overall},
     };
     for (int i = 0; i < COUNT_OF(groups) && !hdf->failed; i++) {
         if (groups[i].needs_payoffs && !experiment_has_payoffs(experiment))
@@ -47,6 +54,8 @@ static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
         hdf_write_table(hdf, groups[i].group, &table);
         table_free(&table);
     }
+    hdf_write_in_parts(hdf, "/concepts", (size_t)experiment->match_count, concepts_part,
+                       experiment);
 }
 
 bool store_fetch_waiting(struct store *store, struct error *error)

@@ -173,14 +173,42 @@ static void dataset_write(struct hdf *hdf, struct hdf_dataset *dataset, const vo
     pool_free(&pool);
 }
 
-void hdf_write_table(struct hdf *hdf, const char *group, const struct table *table)
+static struct hdf_field field_of(const struct column *column)
 {
     static const enum hdf_type types[] = {
         [COLUMN_INTEGER] = HDF_INT64, [COLUMN_REAL] = HDF_REAL, [COLUMN_TEXT] = HDF_TEXT};
+    return (struct hdf_field){column->name, types[column->type], column->description};
+}
+
+void hdf_write_in_parts(struct hdf *hdf, const char *group, size_t total,
+                        struct table (*part)(const void *context, size_t first, size_t count),
+                        const void *context)
+{
+    struct hdf_dataset *datasets = NULL;
+    int count = 0;
+    make_group(hdf, group);
+    for (size_t first = 0; first < total && !hdf->failed; first += HDF_BLOCK_ROWS) {
+        size_t rows = total - first < HDF_BLOCK_ROWS ? total - first : HDF_BLOCK_ROWS;
+        struct table table = part(context, first, rows);
+        for (; count < table.column_count; count++) {
+            datasets = memory_extend(datasets, (size_t)count, sizeof *datasets);
+            datasets[count] = dataset_create(hdf, group, field_of(&table.columns[count]), total);
+        }
+        for (int i = 0; i < table.column_count; i++)
+            dataset_write(hdf, &datasets[i], table.columns[i].integers, first, rows);
+        table_free(&table);
+    }
+    for (int i = 0; i < count; i++)
+        dataset_close(hdf, &datasets[i]);
+    free(datasets);
+}
+
+void hdf_write_table(struct hdf *hdf, const char *group, const struct table *table)
+{
     make_group(hdf, group);
     for (int i = 0; i < table->column_count && table->row_count > 0; i++) {
         const struct column *column = &table->columns[i];
-        struct hdf_field field = {column->name, types[column->type], column->description};
+        struct hdf_field field = field_of(column);
         struct hdf_dataset dataset = dataset_create(hdf, group, field, table->row_count);
         const char *values = (const char *)column->integers;
         for (size_t first = 0; first < table->row_count; first += HDF_BLOCK_ROWS) {
