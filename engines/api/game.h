@@ -26,7 +26,8 @@ enum {
     MAX_SEATS = 8,
     MOVE_TEXT_SIZE = 96,
     POSITION_TEXT_SIZE = 400,
-    MOVE_SLACK = 32, /* `legal` may scribble on so many entries past `max_moves` */
+    MAX_GAME_NAMES = 32, /* of ways to end, and of kinds of move */
+    MOVE_SLACK = 32,     /* `legal` may scribble on so many entries past `max_moves` */
     STATE_ALIGNMENT = 64,
     PLAYOUT_PLY_CAP = 2500, /* a playout of a game that can go on for ever is a draw after this */
     LOG_BRANCHING_ONE = 1 << 16,
@@ -204,6 +205,20 @@ struct more_steps {
      * legal move of the state has. */
     int (*move_numbers)(const void *rules);
     int (*move_number)(const void *rules, const void *state, move_t move);
+
+    /* For playtesting, in the game's own words. Each list ends with NULL, holds at most
+     * MAX_GAME_NAMES, and lives as long as the variant. A report points out the names that never
+     * occur, so give "" in place of one that this variant's parameters switch off. Without these,
+     * the names are those of `ending` and of `move_tags`. */
+
+    /* Both or neither: the ways to end, and the place in that list of a finished game's. */
+    const char *const *(*ending_names)(const void *rules);
+    int (*named_ending)(const void *rules, const void *state);
+
+    /* Both or neither: the kinds of move, and those of a seat's legal move, which has yet to be
+     * made: bit i stands for name i. A move may be of several kinds, or of none. */
+    const char *const *(*move_kind_names)(const void *rules);
+    uint32_t (*move_kinds)(const void *rules, const void *state, move_t move);
 };
 
 #define MORE_STEPS .size = sizeof(struct more_steps)

@@ -265,6 +265,33 @@ static int no_outcome(const void *rules, const void *state)
     return 0;
 }
 
+static bool check_names(const char *const *names, const char *step, struct error *error)
+{
+    if (!names)
+        return error_set(error, "`%s` must return a list that ends with NULL", step);
+    for (int i = 0; names[i]; i++) {
+        if (i == MAX_GAME_NAMES)
+            return error_set(error, "`%s` may list at most %d names", step, MAX_GAME_NAMES);
+        for (int k = 0; k < i; k++)
+            if (*names[i] && strcmp(names[i], names[k]) == 0)
+                return error_set(error, "`%s` lists \"%s\" twice", step, names[i]);
+    }
+    return true;
+}
+
+static bool check_own_names(const struct variant *variant, struct error *error)
+{
+    const struct more_steps *more = variant->more;
+    if (!more->ending_names != !more->named_ending)
+        return error_set(error, "set both `ending_names` and `named_ending`, or neither");
+    if (!more->move_kind_names != !more->move_kinds)
+        return error_set(error, "set both `move_kind_names` and `move_kinds`, or neither");
+    return (!more->ending_names ||
+            check_names(more->ending_names(variant->rules), "ending_names", error)) &&
+           (!more->move_kind_names ||
+            check_names(more->move_kind_names(variant->rules), "move_kind_names", error));
+}
+
 static bool check_further_steps(const struct variant *variant, struct error *error)
 {
     const struct more_steps *more = variant->more;
@@ -299,7 +326,7 @@ static bool complete_steps(struct variant *variant, struct error *error)
     variant->more = more;
     if (more->payoffs && !variant->steps.outcome)
         variant->steps.outcome = no_outcome;
-    return check_further_steps(variant, error);
+    return check_further_steps(variant, error) && check_own_names(variant, error);
 }
 
 static bool check_payoffs(struct variant *variant, struct error *error)
