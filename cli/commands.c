@@ -20,6 +20,7 @@
     X(solve)        \
     X(engine)       \
     X(play)         \
+    X(robot)        \
     X(tspin)        \
     X(rank)         \
     X(manual)

@@ -79,7 +79,7 @@ walk_files() {
 remove_leftovers() {
     local folder
     rm -f "$stage$python_folder"/__pycache__/marathon.*.pyc
-    rm -rf "$stage$prefix/lib/marathon/python/marathon/__pycache__"
+    rm -rf "$stage$prefix/lib/marathon/python/marathon"/{.,robot}/__pycache__
     for folder in "$prefix"/{include,lib,share,share/doc}/marathon; do
         [ ! -d "$stage$folder" ] || find "$stage$folder" -type d -empty -delete
     done

@@ -1,4 +1,5 @@
 #!/bin/sh
 set -e
-# Python writes this when root first imports the module.
-rm -rf "${DPKG_ROOT:-}"/usr/lib/marathon/python/marathon/__pycache__
+# Python writes these when root first imports the module.
+rm -rf "${DPKG_ROOT:-}"/usr/lib/marathon/python/marathon/__pycache__ \
+    "${DPKG_ROOT:-}"/usr/lib/marathon/python/marathon/robot/__pycache__

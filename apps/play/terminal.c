@@ -15,7 +15,9 @@ enum { LINE_WIDTH = 78, MOVES_IN_BRIEF = 24, CHANCE_IN_BRIEF = 12, HALF_BAR = 10
 struct terminal {
     struct session *session;
     struct error *error;
-    bool typed; /* by a person, who sees what they type */
+    struct real_table *table; /* or NULL */
+    bool is_ready;            /* the table, if any, shows the position */
+    bool typed;               /* by a person, who sees what they type */
     bool has_quit;
     int line;
     int told; /* the moves before this one have been announced, or stay hidden */
@@ -73,7 +75,7 @@ static bool show_board(struct terminal *terminal)
     print_lead(session);
     if (session_turn(session) == SESSION_PERSON)
         print_legal(session, MOVES_IN_BRIEF);
-    else
+    else if (session_turn(session) == SESSION_OVER)
         printf("%s Type new, undo or quit.\n", words_for_result(session, words));
     return true;
 }
@@ -117,14 +119,48 @@ static void announce(struct terminal *terminal)
     fflush(stdout);
 }
 
-/* Lets the opponent move until it is the person's turn. */
+/* Lets the opponent move until it is the person's turn, or the table needs their help. */
 static bool go_on(struct terminal *terminal)
 {
-    for (announce(terminal); session_turn(terminal->session) == SESSION_OPPONENT;
-         announce(terminal))
-        if (!session_reply(terminal->session, terminal->error))
+    struct session *session = terminal->session;
+    struct real_table *table = terminal->table;
+    for (;;) {
+        announce(terminal);
+        if (table && !real_table_show(table, session, &terminal->is_ready, terminal->error))
             return false;
-    return show_board(terminal);
+        if (!terminal->is_ready)
+            return true;
+        if (session_turn(session) != SESSION_OPPONENT)
+            break;
+        if (!session_reply(session, terminal->error))
+            return false;
+    }
+    show_board(terminal);
+    if (table && table->has_camera && session_turn(session) == SESSION_PERSON)
+        puts("Make your move on the board, and press Enter.");
+    return true;
+}
+
+static bool look(struct terminal *terminal)
+{
+    struct session *session = terminal->session;
+    char *moves = NULL;
+    if (!terminal->is_ready)
+        return go_on(terminal);
+    if (!terminal->table || !terminal->table->has_camera)
+        return error_set(terminal->error, "there is no camera to look with; type your move");
+    if (session_turn(session) == SESSION_OVER)
+        return show_board(terminal);
+    if (!real_table_read(terminal->table, session, &moves, terminal->error))
+        return false;
+    if (!moves)
+        return true;
+    for (const char *move; (move = strtok_r(moves, " ", &moves));) {
+        if (!session_play(session, move, terminal->error))
+            return false;
+        printf("You play %s.\n", move);
+    }
+    return go_on(terminal);
 }
 
 static bool introduce(struct terminal *terminal)
@@ -168,7 +204,7 @@ static bool undo(struct terminal *terminal)
     while (terminal->told > session->move_count ||
            (terminal->told && !session_reveals(session, terminal->told - 1)))
         terminal->told--;
-    return show_board(terminal);
+    return terminal->table ? go_on(terminal) : show_board(terminal);
 }
 
 static bool show_hint(struct terminal *terminal)
@@ -215,6 +251,7 @@ static const struct order {
     {"hint", "suggest a move", show_hint},
     {"undo", "take back your last move, and what followed it", undo},
     {"board", "show the position again", show_board},
+    {"look", "at a real board: the same as Enter", look},
     {"history", "list the moves so far", show_history},
     {"new", "begin a new game", renew_in_seat},
     {"first", "begin a new game as the first player", renew_as_first},
@@ -234,7 +271,9 @@ static bool show_help(struct terminal *terminal)
 
 static bool obey(struct terminal *terminal, const char *word)
 {
-    if (session_play(terminal->session, word, terminal->error))
+    if (!terminal->is_ready)
+        error_set(terminal->error, "the table is not ready; put it right, and press Enter");
+    else if (session_play(terminal->session, word, terminal->error))
         return go_on(terminal);
     if (!terminal->error->bad_input)
         return false;
@@ -254,6 +293,9 @@ static bool obey(struct terminal *terminal, const char *word)
 static bool obey_line(struct terminal *terminal, char *line)
 {
     const char *word = NULL;
+    char enter[] = "/look";
+    if (terminal->table && !line[strspn(line, " \t\r\n")])
+        line = enter;
     while (!terminal->has_quit && (word = strtok_r(line, " \t\r\n", &line)) && *word != '#') {
         if (!terminal->typed)
             printf("> %s\n", word);
@@ -283,9 +325,10 @@ static bool read_line(struct terminal *terminal, char **line, size_t *capacity)
     return false;
 }
 
-bool terminal_play(struct session *session, struct error *error)
+bool terminal_play(struct session *session, struct real_table *table, struct error *error)
 {
-    struct terminal terminal = {session, error, .typed = isatty(STDIN_FILENO)};
+    struct terminal terminal = {session, error, table, .is_ready = true,
+                                .typed = isatty(STDIN_FILENO)};
     if (terminal.typed)
         puts("Type a move, or hint, undo, new, help or quit.");
     char *line = NULL;

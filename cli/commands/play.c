@@ -5,6 +5,7 @@
 #include "apps/play/words.h"
 #include "base/clock.h"
 #include "cli/companion.h"
+#include "cli/robot_program.h"
 #include "engines/catalog/recipe.h"
 
 /* A seed that is drawn is short enough to type again. */
@@ -18,6 +19,7 @@ static const struct flag play_flags[] = {
     {"--seed", "N", "the same seed and moves bring the same game (default: a new one)"},
     {"--web", NULL, "play on a page with a clickable board, served to this machine alone"},
     {"--port", "N", "the port of that page (default: any that is free)"},
+    ROBOT_FLAGS,
 };
 
 /* Each of these refuses the games that it is not made for. */
@@ -86,7 +88,19 @@ int play_through(struct call *call, bool (*front_end)(struct session *session, s
 
 static bool play_in_terminal(struct session *session, struct call *call)
 {
-    return terminal_play(session, &call->error);
+    return terminal_play(session, NULL, &call->error);
+}
+
+static bool play_at_table(struct session *session, struct call *call)
+{
+    struct real_table table = {.has_camera = call_text(call, "--camera")};
+    struct words words = {0};
+    bool done = robot_program_words(call, "play", &words) &&
+                real_table_open(&table, words.items, &call->error) &&
+                terminal_play(session, &table, &call->error);
+    real_table_close(&table);
+    words_free(&words);
+    return done;
 }
 
 static void run_companion(struct call *call)
@@ -107,12 +121,17 @@ static void run_companion(struct call *call)
 
 static int run(struct call *call)
 {
-    if (call_text(call, "--web"))
+    bool is_at_table = call_text(call, "--robot") || call_text(call, "--camera");
+    if (call_text(call, "--table") && !is_at_table)
+        error_set(&call->error, "--table is for a real board; add --robot, --camera or both");
+    else if (call_text(call, "--web") && is_at_table)
+        error_set(&call->error, "a real board is played from the terminal; leave out --web");
+    else if (call_text(call, "--web"))
         run_companion(call);
     else if (call_text(call, "--port"))
         error_set(&call->error, "--port is for the page; add --web");
     else
-        return play_through(call, play_in_terminal);
+        return play_through(call, is_at_table ? play_at_table : play_in_terminal);
     return call_fail(call);
 }
 
@@ -121,7 +140,7 @@ const struct command play_command = {
     .operands = "GAME",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "play a game yourself, in the terminal or on a page",
+    .summary = "play a game yourself, in the terminal, on a page or at a real board",
     .details = "Type a move, or moves, hint, undo, board, history, new, first, second, help or\n"
                "quit. A script may send the same words to standard input.",
     .example = "marathon play connect4\n"

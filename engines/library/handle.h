@@ -32,4 +32,7 @@ bool library_is_interrupted(void);
 /* Opened at first need. */
 struct encoding *library_encoding(struct marathon_game *game);
 
+/* The text of marathon_state_pieces, for a state of the core. */
+const char *library_pieces(struct marathon_game *game, const void *state);
+
 #endif

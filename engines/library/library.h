@@ -73,6 +73,15 @@ int marathon_state_apply(struct marathon_state *state, uint32_t move);
 const char *marathon_state_print(struct marathon_state *state);
 const char *marathon_state_text(struct marathon_state *state, uint32_t move);
 
+/* A line for each site, with tabs between its fields. The first has its name, x and y. The second
+ * has nothing, or its piece's kind and, unless that is a rule file's type, its count and glyph. */
+const char *marathon_game_sites(struct marathon_game *game);
+const char *marathon_state_pieces(struct marathon_state *state);
+
+/* The lines of a table file, each after its FILE:LINE and a tab. With NULL, those that the game's
+ * rule file implies. */
+const char *marathon_game_table(struct marathon_game *game, const char *path);
+
 /* These give a move. The second draws one as chance or `random` would. */
 int64_t marathon_state_parse(struct marathon_state *state, const char *text);
 int64_t marathon_state_draw(struct marathon_state *state);

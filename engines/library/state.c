@@ -139,6 +139,11 @@ int marathon_state_apply(struct marathon_state *state, uint32_t move)
     return settle(state, variant->steps.apply(variant->rules, bytes_of(state), move));
 }
 
+const char *marathon_state_pieces(struct marathon_state *state)
+{
+    return meets(state, 0) ? library_pieces(state->game, bytes_of(state)) : NULL;
+}
+
 const char *marathon_state_print(struct marathon_state *state)
 {
     if (!meets(state, 0))

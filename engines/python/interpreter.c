@@ -99,24 +99,30 @@ const char *python_choose(const char *path, struct error *error)
     return is_found ? getenv(INTERPRETER_VARIABLE) : NULL;
 }
 
-/* The worker is named by its path, so that it is this build's, whatever the interpreter has
+/* A script is named by its path, so that it is this build's, whatever the interpreter has
  * installed and whatever lies in the current folder. */
-bool python_command(struct words *words, const char *interpreter, struct error *error)
+bool python_script(struct words *words, const char *name, const char *interpreter,
+                   struct error *error)
 {
     char *program = path_of_program();
     char *folder = path_folder(program);
-    const char *worker = pool_format(&words->pool, "%s/python/marathon/worker.py", folder);
-    if (!file_exists(worker))
-        worker = pool_format(&words->pool, "%s/../lib/marathon/python/marathon/worker.py", folder);
+    const char *script = pool_format(&words->pool, "%s/python/marathon/%s", folder, name);
+    if (!file_exists(script))
+        script = pool_format(&words->pool, "%s/../lib/marathon/python/marathon/%s", folder, name);
     free(folder);
     free(program);
     words_add(words, "%s", interpreter);
-    words_add(words, "%s", worker);
+    words_add(words, "%s", script);
     if (access(interpreter, X_OK) != 0)
         return error_set(error, "there is no program %s; give --python one that every host has",
                          interpreter);
-    return file_exists(worker) ||
-           error_fail(error, "%s is missing; make install puts it there", worker);
+    return file_exists(script) ||
+           error_fail(error, "%s is missing; make install puts it there", script);
+}
+
+bool python_command(struct words *words, const char *interpreter, struct error *error)
+{
+    return python_script(words, "worker.py", interpreter, error);
 }
 
 bool python_restart(struct error *error)

@@ -47,4 +47,8 @@ const char *python_choose(const char *path, struct error *error);
 /* Adds the words that run this program under an interpreter. Its arguments are to follow. */
 bool python_command(struct words *words, const char *interpreter, struct error *error);
 
+/* Likewise for a script of the package, such as "worker.py". */
+bool python_script(struct words *words, const char *name, const char *interpreter,
+                   struct error *error);
+
 #endif

@@ -59,6 +59,12 @@ static bool open_rules(struct variant *variant, struct error *error)
     return reader.parameter_count > 0 && error_append(error, " (in %s)", variant->spec);
 }
 
+const struct input *rules_file_of(const struct variant *variant)
+{
+    const struct rules_options *options = variant->options;
+    return variant->game->open == open_rules ? options->file : NULL;
+}
+
 const struct game rules_game = {
     .about =
         {

@@ -16,4 +16,7 @@ struct rule_game {
 /* Compiles the model, and fills in the variant. */
 bool rule_game_open(struct variant *variant, const struct model *model, struct error *error);
 
+/* The rule file of a variant of `rules`; NULL for any other game. */
+const struct input *rules_file_of(const struct variant *variant);
+
 #endif

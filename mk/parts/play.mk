@@ -12,7 +12,7 @@ endif
 
 # It loads plugins, so it exports the core's names as `marathon` does.
 $(BUILD)/marathon-play: $(PLAY_OBJECTS) $(WEB_OBJECTS) $(call objects_of,apps/play/web/site.c \
-		cli/companions/play.c cli/commands/play.c cli/command.c cli/companion.c) $(CORE) \
-		$(PLUGIN_EXPORTS)
+		cli/companions/play.c cli/commands/play.c cli/command.c cli/companion.c \
+		cli/robot_program.c) $(CORE) $(PLUGIN_EXPORTS)
 	$(call say,LINK,$@)
 	$(Q)$(LINK) $(filter %.o,$^) $(EXPORTING_CORE) $(LIBRARIES) $(WEB_LIBRARIES) -o $@

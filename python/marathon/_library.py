@@ -17,7 +17,7 @@ class GameError(RuntimeError):
 # arguments of the rest would double their cost.
 _RESULTS = {
     c_void_p: "game_open game_borrow batch_open",
-    c_char_p: "version error game_spec state_print state_text",
+    c_char_p: "version error game_spec game_sites game_table state_pieces state_print state_text",
     c_int64: "state_parse state_draw state_ask",
     c_bool: "error_is_misuse",
 }
