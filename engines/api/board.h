@@ -40,7 +40,8 @@ enum { OWNER_NONE = -1 };
 struct piece {
     int16_t count;
     int8_t owner;  /* a player, or OWNER_NONE */
-    char glyph[5]; /* UTF-8 text to show on it, or "" for a plain stone */
+    char glyph[5]; /* UTF-8 text to show on it, or "" for a plain stone. "=3" is drawn
+                      as a disc of size 3, seen from the side */
 };
 
 /* Ludii's kinds of move. A move may be of several. */

@@ -71,10 +71,11 @@ class BoardView {
     const emptyPits = this.#sites.flatMap((site, index) =>
       site.shape === "pit" && !occupied.has(index) ? [[index, 0, -1, ""]] : [],
     );
+    const largest = Math.max(1, ...position.pieces.map(([, , , glyph]) => BoardView.#size(glyph)));
     this.#layer.replaceChildren(
       ...(this.#board.game === "hex" ? this.#rims(marks.swapped ?? false) : []),
-      ...[...position.pieces, ...emptyPits].map((piece) => this.#piece(piece)),
-      ...this.#marks(marks),
+      ...[...position.pieces, ...emptyPits].map((piece) => this.#piece(piece, largest)),
+      ...this.#marks(marks, position.pieces),
     );
     const open = new Set(marks.open);
     this.#targets.forEach((target, site) => {
@@ -175,12 +176,12 @@ class BoardView {
     return svg;
   }
 
-  /** Letters and numbers around a board whose sites are named a1, b1 and so on. */
+  /** Letters and numbers around a board whose sites are named a1, b1 and so on, or 1.1, 2.1. */
   #axes() {
     /** @type {Map<string, BoardSite[]>[]} */
     const [files, ranks] = [new Map(), new Map()];
     for (const site of this.#sites) {
-      const [, file, rank] = /^([a-z])(\d+)$/.exec(site.name) ?? [];
+      const [, file, rank] = /^([a-z]|\d+(?=\.))\.?(\d+)$/.exec(site.name) ?? [];
       if (!file || site.shape === "pit") return [];
       files.set(file, [...(files.get(file) ?? []), site]);
       ranks.set(rank, [...(ranks.get(rank) ?? []), site]);
@@ -254,8 +255,13 @@ class BoardView {
     });
   }
 
-  /** @param {BoardPiece} piece */
-  #piece([index, count, owner, glyph]) {
+  /** Of a disc that is seen from the side, or else 0. @param {string} glyph */
+  static #size(glyph) {
+    return Number(/^=(\d+)$/.exec(glyph)?.[1] ?? 0);
+  }
+
+  /** @param {BoardPiece} piece @param {number} largest the greatest size on the board */
+  #piece([index, count, owner, glyph], largest) {
     const shape = BoardView.#shape;
     const site = this.#sites[index];
     const group = shape("g", { class: `piece ${owner < 0 ? "nobody" : `owner${owner % 2}`}` });
@@ -267,6 +273,13 @@ class BoardView {
     if (this.#board.game === "chess" && glyph) {
       const figure = `${BoardView.#SOLID[glyph] ?? glyph}\uFE0E`; // as text, never as an emoji
       group.append(shape("text", { class: "figure", x: site.x, y: site.y }, figure));
+      return group;
+    }
+    if (BoardView.#size(glyph)) {
+      const width = 22 + (72 * BoardView.#size(glyph)) / largest;
+      const bar = { x: site.x - width / 2, y: site.y - 22, width, height: 44, rx: 14 };
+      const label = { class: "glyph", x: site.x, y: site.y, "font-size": 28 };
+      group.append(shape("rect", { class: "stone", ...bar }), shape("text", label, glyph.slice(1)));
       return group;
     }
     const r = this.#board.game === "go" ? 47 : 38;
@@ -283,8 +296,8 @@ class BoardView {
     return group;
   }
 
-  /** @param {BoardMarks} marks */
-  #marks({ last, open = [], selected = -1 }) {
+  /** @param {BoardMarks} marks @param {BoardPiece[]} pieces */
+  #marks({ last, open = [], selected = -1 }, pieces) {
     const outline = BoardView.#outline;
     const [from, to, picked] = [last?.from ?? -1, last?.to ?? -1, selected].map(
       (i) => this.#sites[i],
@@ -292,10 +305,11 @@ class BoardView {
     // Nearly all of a Go board is open, and dots would hide its lines.
     const hints = (this.#board.game === "go" ? [] : open).map((index) => {
       const { x, y, shape } = this.#sites[index];
+      const hasText = pieces.some(([site, , , glyph]) => site === index && glyph);
       return BoardView.#shape("circle", {
         class: "hint",
         cx: x,
-        cy: y + (shape === "pit" ? 32 : 0),
+        cy: y + (shape === "pit" || hasText ? 32 : 0),
         r: 9,
       });
     });

@@ -1,22 +1,43 @@
 #include "engines/rules/model/display.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_COLUMNS = 100 };
 
-/* A piece is its type's letter, then its state if the type has several. */
+int display_owner(const struct display *display, const int32_t *cells, int element)
+{
+    int owner = model_attribute(display->model, cells, ATTRIBUTE_OWNER, element);
+    return owner >= 1 && owner <= display->model->players ? owner : display->owners[element];
+}
+
+/* The size or state that is shown with a piece, or -1. */
+static int number_of(const struct model *model, const int32_t *cells, int element)
+{
+    if (model->elements[element].is_sized)
+        return (int)((unsigned)model_look_up(model, TABLE_INDICES, element) % 1000);
+    if (model->elements[element].states > 1)
+        return (int)((unsigned)model_attribute(model, cells, ATTRIBUTE_STATE, element) % 1000);
+    return -1;
+}
+
+/* A piece is its type's letter, then its size or state. Where both players have the type, the
+ * owner's number follows instead; or, if that place is taken, the second player's is in lower case.
+ */
 static void glyph_of(const struct display *display, const int32_t *cells, int element, char out[5])
 {
-    const struct model *model = display->model;
-    unsigned state = (unsigned)model_attribute(model, cells, ATTRIBUTE_STATE, element);
-    unsigned owner = (unsigned)model_attribute(model, cells, ATTRIBUTE_OWNER, element);
-    if (model->elements[element].states > 1)
-        snprintf(out, 5, "%c%u", display->glyphs[element][0], state % 1000);
-    else if (model->changes[ATTRIBUTE_OWNER])
-        snprintf(out, 5, "%c%u", display->glyphs[element][0], owner % 1000);
+    int letter = (unsigned char)display->glyphs[element][0];
+    int number = number_of(display->model, cells, element);
+    int owner = display_owner(display, cells, element);
+    if (display->is_shared[element] && number < 0)
+        number = owner;
+    else if (display->is_shared[element] && owner == 2)
+        letter = tolower(letter);
+    if (number < 0)
+        snprintf(out, 5, "%c", letter);
     else
-        snprintf(out, 5, "%c", display->glyphs[element][0]);
+        snprintf(out, 5, "%c%u", letter, number % 1000U);
 }
 
 /* Whether a colour alone tells the element from all others. */
@@ -33,11 +54,12 @@ void display_pieces(const struct display *display, const int32_t *cells, struct 
         int site = display->sites[cells[model->where_cell + element]];
         if (site == SITE_NONE)
             continue;
-        int owner = model_attribute(model, cells, ATTRIBUTE_OWNER, element);
-        if (owner < 1 || owner > model->players)
-            owner = display->owners[element];
+        int owner = display_owner(display, cells, element);
         pieces[site] = (struct piece){1, (int8_t)(owner - 1)};
-        if (!owner || !is_plain_stone(display, element))
+        if (model->elements[element].is_sized)
+            snprintf(pieces[site].glyph, sizeof pieces[site].glyph, "=%u",
+                     number_of(model, cells, element) % 1000U);
+        else if (!owner || !is_plain_stone(display, element))
             glyph_of(display, cells, element, pieces[site].glyph);
     }
 }
@@ -71,21 +93,33 @@ static void align_axis(struct display *display, int axis, struct pool *pool)
     }
 }
 
-void display_align(struct display *display, struct pool *pool)
+void display_align(struct display *display, struct site *sites, struct pool *pool)
 {
     const struct model *model = display->model;
     align_axis(display, 0, pool);
     align_axis(display, 1, pool);
     display->has_axes = display->board.site_count > 0;
     for (int i = 0; i < display->board.site_count; i++) {
-        const char *name = display->board.sites[i].name;
+        const char *name = sites[i].name;
         display->has_axes &= name[0] == 'a' + display->lines[0][i] && display->line_counts[1] > 1 &&
                              strtol(name + 1, NULL, 10) == 1 + display->lines[1][i];
     }
-    /* They would mislead where moves are written with numbers. */
-    for (int i = 0; i < model->rule_count; i++)
-        display->has_axes &= !model->rules[i].text || !strchr(model->rules[i].text, '$') ||
-                             strchr(model->rules[i].text, '@');
+    for (const struct rule *rule = model->rules; rule < model->rules + model->rule_count; rule++)
+        if (rule->text && strchr(rule->text, '$') && !strchr(rule->text, '@'))
+            display->is_numbered = display->has_axes;
+    for (int i = 0; display->is_numbered && i < display->board.site_count; i++)
+        snprintf(sites[i].name, sizeof sites[i].name, "%u.%u", (display->lines[0][i] + 1U) % 100,
+                 (display->lines[1][i] + 1U) % 10000);
+}
+
+static void print_columns(const struct display *display, FILE *out)
+{
+    for (int column = 0, gap = 3; column < display->line_counts[0]; column++) {
+        fprintf(out, "%*s", gap, "");
+        gap = 3 - (display->is_numbered ? fprintf(out, "%d", column + 1)
+                                        : fprintf(out, "%c", 'a' + column));
+    }
+    fputc('\n', out);
 }
 
 static void print_row(const struct display *display, const int32_t *cells, int row, FILE *out)
@@ -123,6 +157,11 @@ static void print_legend(const struct display *display, const int32_t *cells, FI
             continue;
         fprintf(out, "%s%s %s", separator, glyph,
                 model->symbols.texts[model->elements[element].type]);
+        if (display->is_shared[element] && number_of(model, cells, element) >= 0)
+            fprintf(out, " (%c for %s)", tolower(*glyph), model->player_names[1]);
+        else if (display->is_shared[element])
+            fprintf(out, " (%s1 %s, %s2 %s)", glyph, model->player_names[0], glyph,
+                    model->player_names[1]);
         shown[(int)*glyph] = true;
         separator = ", ";
     }
@@ -133,9 +172,8 @@ static void print_legend(const struct display *display, const int32_t *cells, FI
 void display_print(const struct display *display, const int32_t *cells, FILE *out)
 {
     const struct model *model = display->model;
-    for (int column = 0; display->has_axes && column < display->line_counts[0]; column++)
-        fprintf(out, "%s%c%s", column ? "  " : "   ", 'a' + column,
-                column + 1 < display->line_counts[0] ? "" : "\n");
+    if (display->has_axes)
+        print_columns(display, out);
     for (int row = 0; row < display->line_counts[1]; row++)
         print_row(display, cells, row, out);
     print_legend(display, cells, out);

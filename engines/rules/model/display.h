@@ -13,16 +13,21 @@ struct display {
     const char **labels; /* by location: short, and distinct in any letter case */
     int *lines[2];       /* by site: its column and row in print */
     int line_counts[2];
-    bool has_axes;     /* the columns are the letters of the labels, and the rows their numbers */
+    bool has_axes;     /* the sites lie on a grid, by their two indices */
+    bool is_numbered;  /* moves are written with numbers, so columns are too */
     int *owners;       /* by element: the one player whose rules move it, or 0 */
     char (*glyphs)[2]; /* by element: stands for its type */
+    bool *is_shared;   /* by element: either player may have pieces of its type */
 };
 
 /* In layout.c. */
 struct display display_open(const struct model *model, struct pool *pool);
 
 /* Sorts the sites into columns and rows, so that points that nearly line up are printed in line. */
-void display_align(struct display *display, struct pool *pool);
+void display_align(struct display *display, struct site *sites, struct pool *pool);
+
+/* The player, from 1, whose piece it is; or 0. */
+int display_owner(const struct display *display, const int32_t *cells, int element);
 
 void display_pieces(const struct display *display, const int32_t *cells, struct piece *pieces);
 void display_print(const struct display *display, const int32_t *cells, FILE *out);

@@ -70,7 +70,8 @@ struct element {
     int states;
     int32_t attributes[ATTRIBUTE_COUNT]; /* at the start */
     int location;
-    int kind; /* numbers the pairs of type and first state */
+    int kind;      /* numbers the pairs of type and first state */
+    bool is_sized; /* its first index is shown as its size */
 };
 
 struct location {

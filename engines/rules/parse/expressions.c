@@ -309,9 +309,11 @@ static struct rule_node *parse_operand(struct parser *parser)
         inner->bracketed = true;
         return accept(parser, ")") ? inner : refuse(parser, "an operator or \")\"");
     }
-    if (is_at(parser, "{")) {
+    if (is_at(parser, "{") || is_at(parser, "{}")) {
         parser->reader->model->has_sets = true;
-        return parse_list(parser, take(parser, NODE_SET, 0), "}");
+        struct rule_node *set = take(parser, NODE_SET, 0);
+        bool is_empty = strcmp(set->word, "{}") == 0 || accept(parser, "}");
+        return is_empty ? set : parse_list(parser, set, "}");
     }
     if (strchr(SEPARATORS "{}", *token) || find_word(operators, token))
         return refuse(parser, "a value");

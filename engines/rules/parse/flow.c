@@ -2,6 +2,7 @@
  * be kept in the state; all others are scratch. */
 #include "engines/rules/model/value.h"
 #include "engines/rules/parse/reader.h"
+#include "engines/rules/parse/variable_set.h"
 
 #include <string.h>
 
@@ -17,62 +18,33 @@ struct tracer {
     struct flow *functions;
 };
 
-static struct variable_set either(struct variable_set a, struct variable_set b)
-{
-    for (int i = 0; i < COUNT_OF(a.words); i++)
-        a.words[i] |= b.words[i];
-    return a;
-}
-
-static struct variable_set opposite(struct variable_set a)
-{
-    for (int i = 0; i < COUNT_OF(a.words); i++)
-        a.words[i] = ~a.words[i];
-    return a;
-}
-
-static struct variable_set both(struct variable_set a, struct variable_set b)
-{
-    return opposite(either(opposite(a), opposite(b)));
-}
-
-static struct variable_set only(int variable)
-{
-    struct variable_set set = {0};
-    set.words[variable / 64] = 1ULL << variable % 64;
-    return set;
-}
-
-static bool is_empty(struct variable_set set)
-{
-    return memcmp(&set, &(struct variable_set){0}, sizeof set) == 0;
-}
-
 /* What has no way to happen sets everything. */
 static struct variable_set never(void)
 {
-    return opposite((struct variable_set){0});
+    return variables_opposite((struct variable_set){0});
 }
 
 static struct variable_set surely(const struct flow *flow)
 {
-    return both(flow->if_true, flow->if_false);
+    return variables_both(flow->if_true, flow->if_false);
 }
 
 /* Makes `next` follow at a point where `set` are surely set, and take over the outcomes. */
 static void append(struct flow *flow, struct variable_set set, struct flow next)
 {
-    flow->inherits = either(flow->inherits, both(next.inherits, opposite(set)));
-    flow->reads = either(flow->reads, next.reads);
-    flow->writes = either(flow->writes, next.writes);
-    flow->if_true = either(set, next.if_true);
-    flow->if_false = either(set, next.if_false);
+    flow->inherits = variables_either(flow->inherits, variables_without(next.inherits, set));
+    flow->reads = variables_either(flow->reads, next.reads);
+    flow->writes = variables_either(flow->writes, next.writes);
+    flow->if_true = variables_either(set, next.if_true);
+    flow->if_false = variables_either(set, next.if_false);
 }
 
 static void append_write(struct flow *flow, int variable)
 {
     append(flow, surely(flow),
-           (struct flow){.writes = only(variable), .if_true = only(variable), .if_false = never()});
+           (struct flow){.writes = variables_only(variable),
+                         .if_true = variables_only(variable),
+                         .if_false = never()});
 }
 
 static struct flow negated(struct flow flow)
@@ -93,7 +65,7 @@ static struct flow trace_chain(const struct tracer *tracer, const struct rule_no
         struct variable_set stopped = flow.if_false;
         struct flow next = trace(tracer, node->children[i]);
         append(&flow, flow.if_true, node->kind == NODE_OR ? negated(next) : next);
-        flow.if_false = both(flow.if_false, stopped);
+        flow.if_false = variables_both(flow.if_false, stopped);
     }
     return node->kind == NODE_OR ? negated(flow) : flow;
 }
@@ -105,8 +77,8 @@ static struct flow trace_if(const struct tracer *tracer, const struct rule_node 
     append(&flow, flow.if_true, trace(tracer, node->children[1]));
     struct flow first = flow;
     append(&flow, otherwise, trace(tracer, node->children[2]));
-    flow.if_true = both(flow.if_true, first.if_true);
-    flow.if_false = both(flow.if_false, first.if_false);
+    flow.if_true = variables_both(flow.if_true, first.if_true);
+    flow.if_false = variables_both(flow.if_false, first.if_false);
     return flow;
 }
 
@@ -140,7 +112,7 @@ static struct flow trace(const struct tracer *tracer, const struct rule_node *no
     switch (node->kind) {
     case NODE_VARIABLE:
         if (node->number >= HIDDEN_VARIABLES)
-            flow.inherits = flow.reads = only(node->number);
+            flow.inherits = flow.reads = variables_only(node->number);
         return flow;
     case NODE_BOOLEAN:
         flow.if_false = never();
@@ -159,7 +131,8 @@ static struct flow trace(const struct tracer *tracer, const struct rule_node *no
     case NODE_MATCH: {
         const struct rule_node *text = tracer->model->patterns[node->number].text;
         for (int i = 0; i < text->count; i++)
-            flow.writes = flow.if_true = either(flow.writes, only(text->children[i]->number));
+            flow.writes = flow.if_true =
+                variables_either(flow.writes, variables_only(text->children[i]->number));
         return flow;
     }
     default:
@@ -195,10 +168,10 @@ static struct flow trace_rules(const struct tracer *tracer, struct model *model)
         struct rule *rule = &model->rules[i];
         struct flow target = trace(tracer, rule->target);
         rule->condition_reads = target.reads;
-        model->orderless &= is_empty(both(target.inherits, target.writes));
+        model->orderless &= variables_are_none(variables_both(target.inherits, target.writes));
         append(&listing, (struct variable_set){0}, trace(tracer, rule->attempt));
     }
-    model->orderless &= is_empty(both(listing.inherits, listing.writes));
+    model->orderless &= variables_are_none(variables_both(listing.inherits, listing.writes));
     return listing;
 }
 
@@ -212,23 +185,24 @@ static void lay_out_cells(struct model *model, struct variable_set kept)
     }
     model->kept_cell = next;
     for (int i = 0; i < model->variables.count; i++) {
-        if (!is_empty(both(kept, only(i)))) {
+        if (variables_hold(kept, i)) {
             model->variable_cells[i] = next;
             next += VALUE_CELLS;
         }
     }
     model->items_cell = next;
-    model->cell_count = next + (model->has_sets && !is_empty(kept) ? KEPT_ITEMS * VALUE_CELLS : 0);
+    model->cell_count =
+        next + (model->has_sets && !variables_are_none(kept) ? KEPT_ITEMS * VALUE_CELLS : 0);
 }
 
 static void warn_of_unset(struct rule_reader *reader, struct variable_set unset)
 {
     for (int i = 0; i < reader->variable_uses->count; i++) {
         const struct rule_node *use = reader->variable_uses->children[i];
-        if (is_empty(both(unset, only(use->number))))
+        if (!variables_hold(unset, use->number))
             continue;
         reader_warn(reader, use->place, "nothing sets $%s", use->word);
-        unset = both(unset, opposite(only(use->number)));
+        unset = variables_without(unset, variables_only(use->number));
     }
 }
 
@@ -238,12 +212,17 @@ void reader_trace_variables(struct rule_reader *reader)
     struct tracer tracer = {
         model, pool_alloc(reader->pool, model->function_names.count, sizeof(struct flow))};
     trace_functions(&tracer);
+    struct variable_set *inherits =
+        pool_alloc(reader->pool, model->function_names.count, sizeof *inherits);
+    for (int i = 0; i < model->function_names.count; i++)
+        inherits[i] = tracer.functions[i].inherits;
+    reader_check_recursion(reader, inherits);
     struct flow whole = trace(&tracer, model->play);
     struct flow verdict = trace(&tracer, model->verdict);
     append(&whole, surely(&whole), verdict);
     append(&whole, (struct variable_set){0}, trace_rules(&tracer, model));
     model->reads = whole.reads;
-    model->verdict_stands_alone = is_empty(verdict.inherits);
+    model->verdict_stands_alone = variables_are_none(verdict.inherits);
     lay_out_cells(model, whole.inherits);
-    warn_of_unset(reader, both(whole.reads, opposite(whole.writes)));
+    warn_of_unset(reader, variables_without(whole.reads, whole.writes));
 }

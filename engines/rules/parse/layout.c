@@ -153,7 +153,7 @@ static void place_by_indices(const struct display *display, struct site *sites, 
     }
 }
 
-static void make_board(struct display *display, struct pool *pool)
+static struct site *make_board(struct display *display, struct pool *pool)
 {
     const struct model *model = display->model;
     struct site *sites = pool_alloc(pool, model->location_count, sizeof *sites);
@@ -179,6 +179,7 @@ static void make_board(struct display *display, struct pool *pool)
         sites[i].y -= top;
     }
     display->board.sites = sites;
+    return sites;
 }
 
 static int owner_by_rules(const struct model *model, int element)
@@ -214,14 +215,28 @@ static void make_glyphs(struct display *display, struct pool *pool)
     }
 }
 
+static void find_shared_types(struct display *display, struct pool *pool)
+{
+    const struct model *model = display->model;
+    int32_t *start = pool_alloc(pool, model->cell_count, sizeof *start);
+    uint8_t *holders = pool_alloc(pool, model->loose, 1); /* by type: a bit for each player */
+    model_start(model, start);
+    for (int element = 1; element <= model->element_count; element++)
+        holders[model->elements[element].type] |= display_owner(display, start, element);
+    display->is_shared = pool_alloc(pool, model->element_count + 1, sizeof(bool));
+    for (int element = 1; model->players == 2 && element <= model->element_count; element++)
+        display->is_shared[element] =
+            model->changes[ATTRIBUTE_OWNER] || holders[model->elements[element].type] == 3;
+}
+
 struct display display_open(const struct model *model, struct pool *pool)
 {
     struct display display = {model, .labels = make_labels(model, pool)};
-    make_board(&display, pool);
+    display_align(&display, make_board(&display, pool), pool);
     make_glyphs(&display, pool);
-    display_align(&display, pool);
     display.owners = pool_alloc(pool, model->element_count + 1, sizeof(int));
     for (int element = 1; element <= model->element_count; element++)
         display.owners[element] = owner_by_rules(model, element);
+    find_shared_types(&display, pool);
     return display;
 }

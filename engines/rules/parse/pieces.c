@@ -187,6 +187,8 @@ static bool place_elements(struct rule_reader *reader, const struct placement *p
             reader_warn(reader, placement->type->place, "[ELEMENT TYPES] has no type \"%s\"", type);
         if (!reader_constant(reader, entries_find(declared, "states"), &element->states))
             return false;
+        const struct rule_entry *sized = entries_find(declared, "sized");
+        element->is_sized = sized && strcasecmp(sized->value, "yes") == 0;
         element->type = reader_symbol(reader, type);
         element->kind = dictionary_add(
             &kinds, reader->pool,
@@ -196,12 +198,12 @@ static bool place_elements(struct rule_reader *reader, const struct placement *p
     return true;
 }
 
-static void warn_of_relevance(struct rule_reader *reader)
+static void check_yes_or_no(struct rule_reader *reader, enum section_kind section, const char *key)
 {
-    struct entries entries = reader->sections[SECTION_LOCATION_TYPES];
+    struct entries entries = reader->sections[section];
     for (int i = 0; i < entries.count; i++) {
         const struct rule_entry *entry = &entries.items[i];
-        if (entry_is(entry, "relevant") && strcasecmp(entry->value, "yes") != 0 &&
+        if (entry_is(entry, key) && strcasecmp(entry->value, "yes") != 0 &&
             strcasecmp(entry->value, "no") != 0)
             reader_warn(reader, entry->place, "\"%s\" counts as no; write yes or no", entry->value);
     }
@@ -218,7 +220,8 @@ bool reader_read_pieces(struct rule_reader *reader)
     model->locations = pool_extend(pool, NULL, 0, sizeof *model->locations);
     if (!read_players(reader))
         return false;
-    warn_of_relevance(reader);
+    check_yes_or_no(reader, SECTION_LOCATION_TYPES, "relevant");
+    check_yes_or_no(reader, SECTION_ELEMENT_TYPES, "sized");
     /* The elements come first, since they are the first symbols. */
     for (struct entries record = {0}; reader_next_record(reader, SECTION_ELEMENTS, &record);)
         if (!read_element_record(reader, record, placements))

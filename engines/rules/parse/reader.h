@@ -1,6 +1,6 @@
 /* Reads a rule file into a model. The files that share this header each do one stage:
- * sections.c, parameters.c, pieces.c and logic.c, helped by parse.c and ranges.c, then names.c,
- * script.c and flow.c. */
+ * sections.c, parameters.c, pieces.c and logic.c, helped by expressions.c and ranges.c, then
+ * names.c, script.c and flow.c. */
 #ifndef MARATHON_ENGINES_RULES_PARSE_READER_H
 #define MARATHON_ENGINES_RULES_PARSE_READER_H
 
@@ -100,6 +100,9 @@ struct rule_node *reader_parse_pattern(struct rule_reader *reader, const struct 
 
 /* Warns if a new operator node groups otherwise than it would in C or arithmetic. */
 void reader_check_grouping(struct rule_reader *reader, const struct rule_node *node);
+
+/* `inherits` has, for each function, the variables that it may read before it sets them. */
+void reader_check_recursion(struct rule_reader *reader, const struct variable_set *inherits);
 
 /* A whole number, or arithmetic on parameters. Leaves `out` alone if `entry` is NULL. */
 bool reader_constant(struct rule_reader *reader, const struct rule_entry *entry, int32_t *out);

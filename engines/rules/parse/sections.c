@@ -17,7 +17,7 @@ static const struct {
     [SECTION_CAMERA] = {"REALBOARD ELEMENT TYPES",
                         {"name", "state", "hueMin", "hueMax", "saturationMin", "saturationMax",
                          "valueMin", "valueMax", "sizeMin", "sizeMax"}},
-    [SECTION_ELEMENT_TYPES] = {"ELEMENT TYPES", {"name", "states", "image", "point"}},
+    [SECTION_ELEMENT_TYPES] = {"ELEMENT TYPES", {"name", "states", "sized", "image", "point"}},
     [SECTION_LOCATION_TYPES] = {"LOCATION TYPES", {"name", "relevant", "image", "shape", "point"}},
     [SECTION_LOCATIONS] = {"LOCATIONS", {"name", "type", "point", "camera", "robot"}},
     [SECTION_PLAYERS] = {"PLAYER NAMES"},

@@ -3,6 +3,7 @@
 #include "tests/support/oracles.h"
 #include "tests/support/rule_files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A game from a rule file, standing as the second implementation of a built-in one. */
@@ -97,6 +98,39 @@ TEST(reversi_agrees_with_the_built_in_game)
     check_twins("reversi", "size=4", 200);
 }
 
+static void assert_prints(struct variant *variant, const char *moves, const char *expected)
+{
+    char text[256] = "";
+    FILE *out = fmemopen(text, sizeof text, "w");
+    variant->steps.print(variant->rules, testing_position(variant, moves), out);
+    fclose(out);
+    assert_string_equal(text, expected);
+}
+
+TEST(two_sides_with_one_type_of_piece_print_differently)
+{
+    static const char *const cases[][2] = {
+        {"0", "M1 .  M2\nM man (M1 a, M2 b)\n"},
+        {"2", "M1 .  m1\nM man (m for b)\n"},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        char *text =
+            memory_format("[PLAYER NAMES]\n1=a\n2=b\n[ELEMENT TYPES]\nname=man\nstates=%s\n"
+                          "[LOCATION TYPES]\nname=cell\n[LOCATIONS]\nname=c(1..3)\ntype=cell\n"
+                          "[MOVABLE ELEMENTS]\nname=m(1)\ntype=man\nplayer=1\nlocation=c(1)\n"
+                          "name=m(2)\ntype=man\nplayer=2\nlocation=c(3)\n"
+                          "[GAME RULES]\nname=step\nelement=m($E)\nfrom=c($F)\nto=c($T)\n",
+                          cases[i][0]);
+        struct registry registry;
+        registry_open(&registry);
+        struct variant *variant = rule_file_open(&registry, text, "");
+        assert_prints(variant, "", cases[i][1]);
+        variant_close(variant);
+        registry_close(&registry);
+        free(text);
+    }
+}
+
 TEST(hanoi_is_solved_by_the_known_moves)
 {
     struct registry registry;
@@ -105,6 +139,16 @@ TEST(hanoi_is_solved_by_the_known_moves)
         testing_variant(&registry, "rules:file=conf/rules/hanoi.rules,discs=3");
     const void *state = testing_position(variant, "1-3 1-2 3-2 1-3 2-1 2-3 1-3");
     assert_int_equal(variant->players, 1);
+    assert_prints(variant, "1-3",
+                  "   1  2  3\n"
+                  " 1 .  .  D1\n"
+                  " 2 D2 .  .\n"
+                  " 3 D3 .  .\n"
+                  "D disc\n");
+    struct piece pieces[9] = {{0}};
+    variant->steps.pieces(variant->rules, testing_position(variant, "1-3"), pieces);
+    assert_string_equal(pieces[6].glyph, "=3");
+    assert_string_equal(variant->board.sites[6].name, "1.3");
     assert_int_equal(variant->steps.player(variant->rules, state), PLAYER_NONE);
     assert_int_equal(variant->steps.outcome(variant->rules, state), 1);
     struct error error;
@@ -129,17 +173,14 @@ TEST(the_board_hooks_describe_reversi)
     assert_int_equal(facts.tags, TAG_ADD_DECISION | TAG_FLIP);
     assert_string_equal(site->name, "a2");
     assert_true(site->x == 0 && site->y == 1 && variant->board.site_count == 16);
-    char text[256] = "";
-    FILE *out = fmemopen(text, sizeof text, "w");
-    variant->steps.print(variant->rules, testing_position(variant, "a2"), out);
-    fclose(out);
-    assert_string_equal(text, "   a  b  c  d\n"
-                              " 1 .  .  .  .\n"
-                              " 2 D1 D1 D1 .\n"
-                              " 3 .  D1 D2 .\n"
-                              " 4 .  .  .  .\n"
-                              "D disc\n"
-                              "black 4, white 1\n");
+    assert_prints(variant, "a2",
+                  "   a  b  c  d\n"
+                  " 1 .  .  .  .\n"
+                  " 2 D1 D1 D1 .\n"
+                  " 3 .  D1 D2 .\n"
+                  " 4 .  .  .  .\n"
+                  "D disc (D1 black, D2 white)\n"
+                  "black 4, white 1\n");
     variant_close(variant);
     registry_close(&registry);
 }
@@ -149,6 +190,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(connect4_agrees_with_the_built_in_game),
         cmocka_unit_test(reversi_agrees_with_the_built_in_game),
+        cmocka_unit_test(two_sides_with_one_type_of_piece_print_differently),
         cmocka_unit_test(hanoi_is_solved_by_the_known_moves),
         cmocka_unit_test(the_board_hooks_describe_reversi),
     };

@@ -73,6 +73,8 @@ TEST(expressions_have_their_documented_values)
         "({ 3,1,2,1 } SETMINUS { 2 }) == { 3,1,1 }",
         "({ 3,1,2 } INTERSECT { 2,3 }) == { 3,2 }",
         "({ 1,2 } != { 2,1 }) AND ({ 1 } IN { { 2 } ,{ 1 } })",
+        "($S = { }) AND (NOT 1 IN $S) AND (($S UNION { 2 }) == { 2 })",
+        "(NOT 1 IN { }) AND ({} SUBSET { }) AND (({ 1 } SETMINUS { 1 }) == {})",
         "FORALL($I, 1, 5000, { 1 } SUBSET { 1,2 } UNION { $I })",
         "EMPTY(\"c(0)\") AND EMPTY(\"c(2)\") AND NOT EMPTY(\"c(3)\")",
         "(CONTENT(\"c(3)\") == \"p(2)\") AND (CONTENT(\"c(9)\") == \"\")",

@@ -113,6 +113,37 @@ TEST(surprising_grouping_is_warned_of)
     }
 }
 
+TEST(a_variable_that_a_recursive_call_overwrites_is_warned_of)
+{
+    static const char *const cases[][2] = {
+        {"F($X,$Y)\nF($X + 1, $Y) AND F($X - 1, $Y)",
+         ":29:21: warning: $X is read after the recursive call of F at 29:1"},
+        {"F($X,$Y)\nF($Y, $X)", "$X is read after"},
+        {"F($X)\nFORALL($D, 1, 6, F($X + $D))", "$X is read after"},
+        {"Go\nFORALL($D, 1, 6, Go AND $D > 2)", "$D is read after"},
+        {"F($X)\n$N = $X + 1\nF($N)\n$N > 0", "$N is read after"},
+        {"F($X)\nG($X + 1)\n$X > 0\nEND\nG($Y)\nF($Y)", "recursive call of G"},
+        {"F($X)\nF($X + 1)\nHelper\nEND\nHelper\n$X > 0", ":30:1: warning: $X is read after"},
+        {"F($X)\n($X == 0) OR F($X - 1)", NULL},
+        {"F($X)\nIF($X > 0, F($X - 1), $X == 0)", NULL},
+        {"F($X,$P)\nF($X + 1, $P)\n$P == 1", NULL},
+        {"F($X)\n$COUNT = $COUNT + $X\nF($X + 1)\n$COUNT > 3", NULL},
+        {"F($X)\nF($X + 1)\n$X = $X - 1\nF($X - 1)\n$X = $X + 1", NULL},
+        {"F($X)\nG($X + 1)\n$X > 0\nEND\nG($X)\ntrue", NULL},
+        {"Go\nFORALL($D, 1, 6, ($D > 2) AND Go)", NULL},
+    };
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        char *text = memory_format(RULE_FILE_ROW "%s\nEND\n" ENDING STEP_RULE, cases[i][0]);
+        char *messages = check(text);
+        if (cases[i][1])
+            assert_contains(messages, cases[i][1]);
+        else
+            assert_string_equal(messages, "");
+        free(text);
+        free(messages);
+    }
+}
+
 TEST(likely_mistakes_are_warned_of)
 {
     static const char *const cases[][2] = {
@@ -190,6 +221,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_give_line_column_and_cause),
         cmocka_unit_test(surprising_grouping_is_warned_of),
+        cmocka_unit_test(a_variable_that_a_recursive_call_overwrites_is_warned_of),
         cmocka_unit_test(likely_mistakes_are_warned_of),
         cmocka_unit_test(the_shipped_files_pass_without_a_warning),
         cmocka_unit_test(a_config_is_not_taken_for_a_rule_file),
