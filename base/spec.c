@@ -74,12 +74,25 @@ static bool take_setting(struct spec *spec, const char **text, struct error *err
     return spec_set(spec, key, value, error);
 }
 
+/* The built-in that takes a file of this name, or NULL. */
+static const char *reader_of(const char *name)
+{
+    const char *extension = strrchr(name, '.');
+    if (extension && strcmp(extension, ".py") == 0)
+        return "python";
+    return extension && strcmp(extension, ".rules") == 0 ? "rules" : NULL;
+}
+
 bool spec_parse(struct spec *spec, struct pool *pool, const char *text, struct error *error)
 {
     if (text_valid_prefix(text, strlen(text)) != strlen(text))
         return error_set(error, "a spec is not valid UTF-8");
     size_t length = strcspn(text, ":");
     *spec = (struct spec){.pool = pool, .name = word_of(pool, text, length)};
+    if (reader_of(spec->name) && !strchr(spec->name, '=')) {
+        spec->name = reader_of(spec->name);
+        spec_set(spec, "file", trimmed(pool, text, length), error);
+    }
     if (!*spec->name || strpbrk(spec->name, "=,"))
         return error_set(error, "\"%s\" is not of the form name or name:key=value,key=value", text);
     for (const char *at = text + length; *at && at[1 + strspn(at + 1, SPACES)];) {

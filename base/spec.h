@@ -28,6 +28,8 @@ struct text_list {
     const char *const *items; /* followed by NULL */
 };
 
+/* In place of the name may stand a path that ends in .py or .rules: "a.py:size=8" is
+ * "python:file=a.py,size=8". */
 bool spec_parse(struct spec *spec, struct pool *pool, const char *text, struct error *error);
 
 /* NULL if the key is not set. */

@@ -21,7 +21,7 @@ INCLUDES := -I. $(call package_flags,$(PACKAGES)) $(call package_flags,hdf5) $(M
 ICONV_LIBRARIES := $(shell $(CC) $(INCLUDES) $(CPPFLAGS) -include iconv.h -E -x c /dev/null 2>/dev/null | \
 	grep -q libiconv_open && echo -liconv)
 LIBRARIES := $(call package_libraries,$(PACKAGES)) $(HDF5_LIBRARIES) $(MPI_LIBRARIES) \
-	$(ICONV_LIBRARIES) -ldl -lm
+	$(ICONV_LIBRARIES) -ldl -lrt -lm -pthread
 
 # No contracted floating point: results must be the same bits on every processor.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno

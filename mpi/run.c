@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/signals.h"
 #include "base/text.h"
+#include "engines/python/helper.h"
 #include "engines/python/interpreter.h"
 #include "mpi/launch/environment.h"
 #include "mpi/launch/scratch.h"
@@ -173,6 +174,7 @@ static struct run_status launch(struct run *run, struct standing standing)
                         .plugin_count = run->registry->plugin_count,
                         .bar = &run->bar};
     int workers = choose_workers(run, standing);
+    helper_dismiss();
     if (!play.limits.move_limit)
         play.limits.move_limit = USUAL_MOVE_LIMIT;
     if (play_check_stop(&play))

@@ -3,6 +3,7 @@
 #include "cli/playing.h"
 #include "engines/check/conformance.h"
 #include "engines/check/plugin_check.h"
+#include "engines/check/python_check.h"
 #include "engines/check/rule_check.h"
 #include "results/store/combine.h"
 #include "tourney/config/config.h"
@@ -19,10 +20,15 @@ enum { MATCHES_LISTED = 40, VARIANTS_CHECKED = 8 };
 
 static const double seconds_to_estimate = 2;
 
-static bool check_variant(struct call *call, const char *pinned)
+/* Of a game in Python that is compiled, `compared` grows by the moves that were played both ways.
+ */
+static bool check_variant(struct call *call, const char *pinned, int *compared)
 {
     struct variant *variant = variant_open_pinned(call->registry, pinned, &call->error);
-    bool conforms = variant && conformance_check_variant(variant, 1, &call->error);
+    bool conforms = variant &&
+                    (!python_game_is_compiled(variant) ||
+                     python_game_compare(variant, compared, &call->error)) &&
+                    conformance_check_variant(variant, 1, &call->error);
     variant_close(variant);
     return conforms;
 }
@@ -34,9 +40,10 @@ static bool check_own_games(struct call *call, const struct experiment *plan)
         const struct recipe *recipe = plan->variants[row].recipe;
         const struct registry_entry *entry =
             registry_find(call->registry, ENGINE_GAME, recipe->name, &call->error);
-        if (entry && !entry->origin && strcmp(recipe->name, "rules") != 0)
+        if (entry && !entry->origin && strcmp(recipe->name, "rules") != 0 &&
+            strcmp(recipe->name, "python") != 0)
             continue;
-        if (!check_variant(call, recipe->pinned))
+        if (!check_variant(call, recipe->pinned, &(int){0}))
             return false;
         checked++;
     }
@@ -176,15 +183,46 @@ static bool check_rule_file(struct call *call, const char *path)
     bool valid = rules_check(path, stderr, &call->error) &&
                  spec_set(&spec, "file", path, &call->error) &&
                  recipe_resolve(&recipe, spec.pool, source, &spec, &call->error) &&
-                 check_variant(call, recipe.pinned);
+                 check_variant(call, recipe.pinned, &(int){0});
     if (valid)
         printf("%s: the rules compile, and pass the conformance checks.\n", path);
     return valid;
 }
 
+/* A file's path, or a spec with parameters. */
+static bool names_python_game(const char *text, struct pool *pool, struct spec *spec)
+{
+    struct error unused;
+    const char *extension = strrchr(text, '.');
+    *spec = (struct spec){.pool = pool, .name = "python"};
+    if (file_exists(text))
+        return extension && strcmp(extension, ".py") == 0 && spec_set(spec, "file", text, &unused);
+    return spec_parse(spec, pool, text, &unused) && strcmp(spec->name, "python") == 0;
+}
+
+static bool check_python_game(struct call *call, const struct spec *spec)
+{
+    struct recipe recipe;
+    struct recipe_source source = {.registry = call->registry, .kind = ENGINE_GAME};
+    int compared = 0;
+    char count[NUMBER_TEXT_SIZE];
+    if (!recipe_resolve(&recipe, spec->pool, source, spec, &call->error) ||
+        !check_variant(call, recipe.pinned, &compared))
+        return false;
+    printf("%s: the game passes the conformance checks%s.\n", call->operands[0],
+           compared ? "" : ", as plain Python");
+    if (compared)
+        printf("Compiled and plain Python agree over %s random moves.\n",
+               text_from_count(compared, count));
+    return true;
+}
+
 static int run(struct call *call)
 {
     const char *path = call->operands[0];
+    struct spec spec;
+    if (names_python_game(path, &call->registry->pool, &spec))
+        return check_python_game(call, &spec) ? EXIT_DONE : call_fail(call);
     struct bytes content = {0};
     /* A pipe can be read only once, so it is taken for a config. */
     struct stat status;
@@ -214,8 +252,11 @@ const struct command check_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "check a config, and say what it would play and cost",
-    .details = "Given a rule file or a plugin instead, it checks the games in that.",
-    .example = "marathon check budgets.cfg -o budgets.h5\nmarathon check my-game.rules",
+    .details =
+        "Given a game in Python, a rule file or a plugin instead, it checks the games in that.",
+    .example = "marathon check budgets.cfg -o budgets.h5\n"
+               "marathon check my-game.py:size=5\n"
+               "marathon check my-game.rules",
     COMMAND_FLAGS(flags),
     .plays_here = true,
     .uses_engines = true,

@@ -120,12 +120,14 @@ static bool write_file(struct export_call *work, const char *path)
     return done;
 }
 
-/* Where a Python agent must play again, the command starts again before it has written anything. */
+/* Where Python must play again, the command starts again before it has written anything. */
 static bool meet_python(const struct export_call *work)
 {
     for (int i = 0; i < work->selection.count; i++) {
         const struct match *match = selection_match(&work->selection, i);
         const struct progress *progress = &match->progress;
+        if (python_file_is_in(work->store.experiment.variants[match->variant].recipe->pinned))
+            return python_restart(&work->call->error);
         if (progress->keep >= KEEP_MOVES && progress->kept_trials >= progress->outcomes.trials)
             continue;
         for (int entrant = 0; entrant < match->seats; entrant++)

@@ -97,7 +97,7 @@ static void print_next_steps(const struct examples *examples, const struct examp
 {
     const struct example_file *example = parts->file;
     bool is_config = example_has_extension(example, ".cfg");
-    if (!is_config && !example_has_extension(example, ".rules")) {
+    if (!is_config && !example_is_game(example)) {
         printf("The top of %s says how to use it.\n", parts->path);
         return;
     }
@@ -113,6 +113,8 @@ static void print_next_steps(const struct examples *examples, const struct examp
     } else if (is_config)
         printf("  marathon %s %s\n", strstr(example->text, "\ntune =") ? "tune" : "run",
                parts->path);
+    else if (example_has_extension(example, ".py"))
+        printf("  marathon match %s uct:playouts=100 random\n", parts->path);
     else
         printf("  marathon perft rules:file=%s 3\n", parts->path);
 }

@@ -84,6 +84,7 @@ const struct command perft_command = {
     .example = "marathon perft connect4 8\n"
                "marathon perft reversi 6 --moves \"d3 c5\" --divide",
     COMMAND_FLAGS(perft_flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = perft_run,
 };

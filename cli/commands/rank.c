@@ -1,6 +1,6 @@
 /* What `marathon run` starts on each host. It is no part of the interface. */
 #include "cli/command.h"
-#include "engines/python/interpreter.h"
+#include "engines/python/helper.h"
 #include "mpi/launch/supervise.h"
 #include "mpi/worker/worker.h"
 
@@ -10,8 +10,8 @@ static int run(struct call *call)
         hosts_print_answer(call->registry, stdout);
         return EXIT_DONE;
     }
-    if (call_text(call, "--describe")) {
-        python_serve_description();
+    if (call_text(call, "--helper")) {
+        helper_serve();
         return EXIT_DONE;
     }
     if (call_text(call, "--worker")) {
@@ -51,7 +51,7 @@ static const struct flag flags[] = {
     {"--workers", "N", "that this rank offers; 0 for one on each CPU"},
     {"--total", "N", "workers to deal among the ranks; 0 for all that they offer"},
     {"--copies", "LIST", "SHA256:DESCRIPTOR of each plugin, in the process that holds the lock"},
-    {"--describe", NULL, "under Python: describe the file that comes on the standard input"},
+    {"--helper", NULL, "under Python: answer the calls that come on the standard input"},
     {"--worker", NULL, "play the orders that come on the standard input"},
 };
 

@@ -22,6 +22,13 @@ bool example_has_extension(const struct example_file *file, const char *extensio
     return dot && strcmp(dot, extension) == 0;
 }
 
+bool example_is_game(const struct example_file *file)
+{
+    static const char folder[] = "conf/games/";
+    return example_has_extension(file, ".rules") ||
+           (example_has_extension(file, ".py") && strncmp(file->path, folder, strlen(folder)) == 0);
+}
+
 /* A checkout may also hold what its examples have built and written. */
 static bool is_product(const struct example_file *file)
 {
@@ -36,7 +43,7 @@ static const char *name_of(const struct example_file *file, struct pool *pool)
     if (example_has_extension(file, ".cfg"))
         return pool_span(pool, name, strlen(name) - strlen(".cfg"));
     bool is_job = strncmp(file->path, "jobs/", strlen("jobs/")) == 0;
-    return is_job || example_has_extension(file, ".rules") ? name : NULL;
+    return is_job || example_is_game(file) ? name : NULL;
 }
 
 static bool add_file(struct examples *examples, const char *path, size_t root_length,

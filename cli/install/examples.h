@@ -44,4 +44,7 @@ const char *example_describe(const struct example_file *example, struct pool *po
 
 bool example_has_extension(const struct example_file *file, const char *extension);
 
+/* A rule file, or a game in Python. */
+bool example_is_game(const struct example_file *file);
+
 #endif

@@ -219,6 +219,11 @@ struct more_steps {
      * made: bit i stands for name i. A move may be of several kinds, or of none. */
     const char *const *(*move_kind_names)(const void *rules);
     uint32_t (*move_kinds)(const void *rules, const void *state, move_t move);
+
+    /* For a game whose steps that only read a state can go wrong too. Such a step gives a harmless
+     * answer, and the next `apply` fails in its place. Where no move follows, this is asked: true,
+     * with the cause, if a failure was still to be reported. */
+    bool (*has_fault)(const void *rules, struct error *error);
 };
 
 #define MORE_STEPS .size = sizeof(struct more_steps)
@@ -353,6 +358,12 @@ bool variant_apply_text(const struct variant *variant, void *state, const char *
 
 /* Says why a state's player is PLAYER_FAILED. Returns false. */
 bool variant_failure(const struct variant *variant, const void *state, struct error *error);
+
+/* False, with the cause, if `has_fault` finds one. */
+static inline bool variant_is_sound(const struct variant *variant, struct error *error)
+{
+    return !variant->more->has_fault || !variant->more->has_fault(variant->rules, error);
+}
 
 /* A board of squares named a1, b1, ..., numbered along rows from a1. */
 enum row_order { ROW_1_AT_TOP, ROW_1_AT_BOTTOM };

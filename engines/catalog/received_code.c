@@ -1,6 +1,7 @@
 #include "engines/catalog/received_code.h"
 
-#include "base/input.h"
+#include "engines/python/interpreter.h"
+#include "engines/python/python_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +48,21 @@ bool received_code_allow(struct received_code code, FILE *notices, struct error 
                          "this needs the %s %s (SHA-256 %.12s), which is not loaded: %s. It would "
                          "run with your rights; if you trust it, give your copy with %s",
                          code.kind, code.path, code.sha256, objection, code.flag);
-    fprintf(notices, "Loaded your %s %s, which the results name.\n", code.kind, code.path);
+    if (notices)
+        fprintf(notices, "Loaded your %s %s, which the results name.\n", code.kind, code.path);
     return true;
+}
+
+bool received_python_allow(const char *pinned, struct inputs *inputs, FILE *notices,
+                           struct error *error)
+{
+    struct received_code code = {.kind = "Python file", .flag = "--trust"};
+    if (!python_file_is_named(pinned, &inputs->pool, &code.sha256, &code.path))
+        return true;
+    const struct input *input = inputs_find(inputs, code.sha256);
+    if (!python_restart(error))
+        return false;
+    if (input && python_trusts(input))
+        return true;
+    return received_code_allow(code, notices, error) && inputs_load(inputs, NULL, code.path, error);
 }

@@ -3,7 +3,7 @@
 #ifndef MARATHON_ENGINES_CATALOG_RECEIVED_CODE_H
 #define MARATHON_ENGINES_CATALOG_RECEIVED_CODE_H
 
-#include "base/error.h"
+#include "base/input.h"
 
 #include <stdio.h>
 
@@ -17,5 +17,10 @@ struct received_code {
  * very absolute path, reached through no link; `notices` is then told that it is loaded. Otherwise
  * the error names the file, the cause and the flag. */
 bool received_code_allow(struct received_code code, FILE *notices, struct error *error);
+
+/* The same for the Python file of a pinned spec, if it has one that has not been asked for. It is
+ * then among `inputs` as one that may run. The command may start again, under Python. */
+bool received_python_allow(const char *pinned, struct inputs *inputs, FILE *notices,
+                           struct error *error);
 
 #endif

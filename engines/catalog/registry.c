@@ -30,7 +30,8 @@
     X(go)                 \
     X(myogo)              \
     X(tetris)             \
-    X(rules)
+    X(rules)              \
+    X(python)
 
 #define BUILT_IN_ALGORITHMS(X) \
     X(random)                  \

@@ -215,7 +215,9 @@ static bool check_play(const struct variant *variant, uint64_t seed, struct erro
     while (kept && walk.games < MAX_GAMES && walk.work < WALK_WORK)
         kept = play_game(&walk);
     kept = kept && check_playouts(&walk);
-    if (!kept)
+    /* A game that has such faults says itself where it failed. */
+    kept = variant_is_sound(variant, error) && kept;
+    if (!kept && !(variant->more->has_fault && error->located))
         append_place(&walk);
     kept = kept && check_mixing(&walk) && probe_check_odds(&walk.probe);
     free(walk.steps);

@@ -61,6 +61,10 @@ static int settle(struct marathon_state *state, int player)
     state->player = player;
     state->count =
         has_moves ? variant->steps.legal(variant->rules, bytes_of(state), state->moves) : 0;
+    if (!variant_is_sound(variant, library_error())) {
+        state->count = 0;
+        return -1;
+    }
     return player != PLAYER_FAILED || meets(state, 0) ? 0 : -1;
 }
 
@@ -159,7 +163,7 @@ const char *marathon_state_print(struct marathon_state *state)
     }
     game->variant->steps.print(game->variant->rules, bytes_of(state), out);
     fclose(out);
-    return game->text;
+    return variant_is_sound(game->variant, library_error()) ? game->text : NULL;
 }
 
 const char *marathon_state_text(struct marathon_state *state, uint32_t move)
@@ -169,7 +173,7 @@ const char *marathon_state_text(struct marathon_state *state, uint32_t move)
     struct marathon_game *game = state->game;
     game->text = memory_resize(game->text, MOVE_TEXT_SIZE, 1);
     game->variant->steps.move_text(game->variant->rules, bytes_of(state), move, game->text);
-    return game->text;
+    return variant_is_sound(game->variant, library_error()) ? game->text : NULL;
 }
 
 int64_t marathon_state_parse(struct marathon_state *state, const char *text)
@@ -253,7 +257,7 @@ int marathon_state_payoffs(struct marathon_state *state, double *out)
     if (state->player != PLAYER_NONE)
         return library_refuse("the game is not over yet");
     variant_payoffs(state->game->variant, bytes_of(state), out);
-    return 0;
+    return variant_is_sound(state->game->variant, library_error()) ? 0 : -1;
 }
 
 static void add_playouts(const struct variant *variant, const void *from, int count,

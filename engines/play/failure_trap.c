@@ -130,7 +130,7 @@ void failure_trap_end(struct failure_trap *trap)
 bool failure_trap_is_clear(const struct failure_trap *trap, struct error *error)
 {
     if (!trap->failed)
-        return true;
+        return variant_is_sound(trap->variant, error);
     variant_failure(trap->variant, trap->state, error);
     error->bad_input = false;
     return error_append(error, " (met while looking ahead)");

@@ -60,5 +60,5 @@ bool perft_continue(const struct variant *variant, const void *state, int depth,
     bool done = walk_from(&walk, state, variant->steps.player(variant->rules, state), depth);
     pool_free(&pool);
     *count = walk.count;
-    return done;
+    return done && variant_is_sound(variant, error);
 }

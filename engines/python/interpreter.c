@@ -1,11 +1,10 @@
 #include "engines/python/interpreter.h"
 
-#include "base/child.h"
+#include "base/bytes.h"
 #include "base/file.h"
 #include "base/input_path.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +44,16 @@ const char *python_ask(int object, const char *method, const char *request, stru
         return bytes_text(&python.reply);
     error_set(error, "%s", bytes_text(&python.reply));
     return NULL;
+}
+
+bool python_is_here(void)
+{
+    return python.host;
+}
+
+void python_note_use(void)
+{
+    python.is_used = true;
 }
 
 bool python_is_used(void)
@@ -141,60 +150,4 @@ bool python_restart(struct error *error)
     }
     words_free(&words);
     return false;
-}
-
-static char *describe_in_child(struct words *words, const char *request, struct error *error)
-{
-    struct child child = {0};
-    struct reader answer;
-    words_split(words, "rank --describe");
-    if (!child_start_program(&child, words->items, error))
-        return NULL;
-    child_send(&child, request, strlen(request) + 1);
-    bool has_answered = child_receive(&child, INFINITY, &answer) == CHILD_MESSAGE;
-    char *reply = NULL;
-    if (has_answered && reader_integer(&answer))
-        reply = memory_text(reader_text(&answer));
-    else if (has_answered)
-        error_set(error, "%s", reader_text(&answer));
-    char *ending = process_describe_end(child_end(&child, 5));
-    if (!has_answered)
-        error_set(error, "%s %s while it loaded the file", words->items[0], ending);
-    free(ending);
-    return reply;
-}
-
-char *python_describe(const char *request, struct error *error)
-{
-    python.is_used = true;
-    if (python.host) {
-        const char *reply = python_ask(0, "describe", request, error);
-        return reply ? memory_text(reply) : NULL;
-    }
-    if (!python_restart(error))
-        return NULL;
-    struct words words = {0};
-    const char *interpreter = python_choose(NULL, error);
-    char *reply = interpreter && python_command(&words, interpreter, error)
-                      ? describe_in_child(&words, request, error)
-                      : NULL;
-    words_free(&words);
-    return reply;
-}
-
-void python_serve_description(void)
-{
-    struct child parent = child_open_parent();
-    struct reader request;
-    struct bytes answer = {0};
-    struct error error;
-    if (child_receive(&parent, INFINITY, &request) == CHILD_MESSAGE) {
-        const char *reply = python_ask(0, "describe", (const char *)request.at, &error);
-        bytes_put_integer(&answer, reply != NULL);
-        bytes_put_text(&answer, reply ? reply : error.message);
-        child_send(&parent, answer.data, answer.size);
-    }
-    bytes_free(&answer);
-    bytes_free(&parent.received);
-    bytes_free(&parent.unsent);
 }

@@ -17,12 +17,8 @@ void marathon_reply(const char *text);
 /* The reply is valid until the next call. NULL on failure. */
 const char *python_ask(int object, const char *method, const char *request, struct error *error);
 
-/* Has the host describe a file: here, or else in a child, or else after python_allow_restart by
- * starting again. Release the reply with free(). */
-char *python_describe(const char *request, struct error *error);
-
-/* The life of such a child. */
-void python_serve_description(void);
+/* Whether this process runs under Python. engines/python/helper.h serves those that do not. */
+bool python_is_here(void);
 
 /* From now on, this process starts again under Python, as this command with these words,
  * when it first meets a Python file. They end with NULL, and stay in place. */
@@ -33,6 +29,7 @@ bool python_restart(struct error *error);
 
 /* Whether this process has met a Python file. */
 bool python_is_used(void);
+void python_note_use(void);
 
 /* Code runs only if this process has read it from the user's disk, or else after this call. Workers
  * make it, since their master has read what they are sent. */

@@ -1,6 +1,7 @@
 #include "engines/python/python_file.h"
 
 #include "base/input_path.h"
+#include "engines/python/helper.h"
 #include "engines/python/interpreter.h"
 
 #include <jansson.h>
@@ -48,7 +49,8 @@ static json_t *describe(const struct python_file *file, const char *role, struct
     if (json_object_get(descriptions, key))
         return json_object_get(descriptions, key);
     char *request = write_request(file, role, json_object(), NULL, error);
-    char *reply = request ? python_describe(request, error) : NULL;
+    const char *reply =
+        request && python_reach(error) ? python_request(0, "describe", request, error) : NULL;
     json_t *params = reply ? json_loads(reply, JSON_DECODE_INT_AS_REAL, NULL) : NULL;
     if (params)
         json_object_set_new(descriptions, key, params);
@@ -56,7 +58,6 @@ static json_t *describe(const struct python_file *file, const char *role, struct
         error_set(error, "%s: its parameters hold text that cannot be stored", input->name);
     else
         error->located = strncmp(error->message, input->name, strlen(input->name)) == 0;
-    free(reply);
     free(request);
     return params;
 }
@@ -158,14 +159,15 @@ int python_open(const struct python_file *file, const char *role, void *data, st
         json_object_set_new(settings, param.name, write_value(param.type, file->values[i]));
     }
     char *request = write_request(file, role, settings, data, error);
-    const char *reply = request ? python_ask(0, "open", request, error) : NULL;
+    const char *reply =
+        request && python_reach(error) ? python_request(0, "open", request, error) : NULL;
     free(request);
     return reply ? (int)strtol(reply, NULL, 10) : 0;
 }
 
 bool python_call(int object, const char *method, struct error *error)
 {
-    return python_ask(object, method, NULL, error);
+    return python_request(object, method, NULL, error);
 }
 
 void python_close(int object)

@@ -1,6 +1,6 @@
 /* A user's Python file that holds one class of some role: an agent, an evaluator or a game. Any
- * process can learn its parameters. Only one that runs under Python, as workers then do, can call
- * it.
+ * process can learn its parameters. Only one that runs under Python, as workers then do, can share
+ * memory with it.
  *
  * Role NAME is served by the module python/marathon/NAME.py. That has BASE, of which the file holds
  * one subclass, and Adapter, which is made as Adapter(subclass, settings, data). */
@@ -53,7 +53,7 @@ bool python_file_is_named(const char *pinned, struct pool *pool, const char **sh
                           const char **path);
 
 /* Makes an Adapter, which is given the address `data`, and returns a handle above 0; or else 0.
- * Not for `open`, since plans open every agent, and not under Python. */
+ * With `data` it is not for `open`, since plans open every agent, and not under Python. */
 int python_open(const struct python_file *file, const char *role, void *data, struct error *error);
 
 /* Calls a method of the Adapter, without arguments: they and the results are in its `data`. An

@@ -16,7 +16,7 @@ $(LIBRARY_EXPORTS): $(PLUGIN_EXPORTS)
 $(BUILD)/libmarathon.so: $(call objects_of,$(call sources_in,base engines)) $(LIBRARY_EXPORTS)
 	$(call say,LINK,$@)
 	$(Q)$(LINK_LIBRARY) $(filter %.o,$^) $(call package_libraries,$(filter-out libconfig,$(PACKAGES))) \
-		$(ICONV_LIBRARIES) -ldl -lm -o $@
+		$(ICONV_LIBRARIES) -ldl -lrt -lm -pthread -o $@
 
 # The other parts add to the program's objects, so this follows the program itself.
 $(BUILD)/libmarathon-program.so: $(BUILD)/marathon $(LIBRARY_EXPORTS)

@@ -96,8 +96,13 @@ static void add_copies(struct words *words, const struct play *play)
 
 static void add_ranks(struct words *words, const struct play *play, const char *program, int count)
 {
-    if (getenv("MARATHON_CPU") && library_is_open_mpi())
-        words_split(words, "-x MARATHON_CPU");
+    static const char *const passed_on[] = {"MARATHON_CPU", "MARATHON_PLAIN", "MARATHON_NOTICED"};
+    for (int i = 0; i < COUNT_OF(passed_on) && library_is_open_mpi(); i++) {
+        if (getenv(passed_on[i])) {
+            words_add(words, "-x");
+            words_add(words, "%s", passed_on[i]);
+        }
+    }
     words_add(words, "-n");
     words_add(words, "%d", count);
     words_add(words, "%s", program);

@@ -27,6 +27,7 @@ def _import(name: str, path: str, text: str) -> types.ModuleType:
     if (name, text) not in _modules:
         module = types.ModuleType(f"marathon_file_{next(_numbers)}")
         module.__file__ = path or name
+        vars(module).update(__marathon_name__=name, __marathon_text__=text)
         if path and os.path.dirname(path) not in sys.path:
             sys.path.insert(0, os.path.dirname(path))
         linecache.cache[name] = (len(text), None, text.splitlines(True), name)
@@ -55,7 +56,7 @@ def _find_class(request: dict[str, Any]) -> tuple[Any, type]:
     return role, last[0]
 
 
-def _locate(error: BaseException, name: str) -> str:
+def locate(error: BaseException, name: str) -> str:
     """One line, which begins with the last place in the user's file that the error passed."""
     import traceback
 
@@ -92,7 +93,7 @@ def _serve_file(method: bytes, request: dict[str, Any]) -> tuple[int, str]:
         _adapters[number] = role.Adapter(subclass, settings, request["data"])
         return 0, str(number)
     except BaseException as error:
-        return 1, _locate(error, request["name"])
+        return 1, locate(error, request["name"])
 
 
 def install(library: ctypes.PyDLL) -> None:
@@ -105,8 +106,9 @@ def install(library: ctypes.PyDLL) -> None:
             elif method == b"close":
                 getattr(adapters.pop(number), "close", lambda: None)()
                 return 0
+            elif isinstance(reply := getattr(adapters[number], method.decode())(), str):
+                status = 0
             else:
-                getattr(adapters[number], method.decode())()
                 return 0
         except BaseException as error:
             status, reply = 1, _trace(error)
