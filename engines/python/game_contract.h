@@ -7,9 +7,11 @@
 
 #include <stdint.h>
 
-/* `rules` is the variant's data, and `state` the game's own record. Never returns less than
+/* `rules` is the variant's data, and `state` the game's own record. One function may serve
+ * several steps, since it is told which. Never returns less than
  * PLAYER_NONE, but for STEP_FAILED. */
-typedef int64_t (*python_step)(const void *rules, void *state, int64_t argument, void *out);
+typedef int64_t (*python_step)(const void *rules, void *state, int64_t argument, void *out,
+                               int64_t step);
 
 enum { STEP_FAILED = -3, PRINT_TEXT_SIZE = 1 << 15 };
 

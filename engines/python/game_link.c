@@ -71,12 +71,12 @@ static void read_addresses(struct game_link *link, const json_t *reply)
         const json_t *plain = json_object_get(json_object_get(reply, "plain"), steps[step].name);
         const json_t *compiled =
             json_object_get(json_object_get(reply, "compiled"), steps[step].name);
-        link->plain[step] =
-            (struct step_code){(python_step)(uintptr_t)json_integer_value(plain), .is_plain = true};
+        link->plain[step] = (struct step_code){(python_step)(uintptr_t)json_integer_value(plain),
+                                               .step = step, .is_plain = true};
         link->fastest[step] = link->plain[step];
         if (compiled)
             link->fastest[step] = (struct step_code){
-                (python_step)(uintptr_t)json_integer_value(compiled), (const void *)rules};
+                (python_step)(uintptr_t)json_integer_value(compiled), (const void *)rules, step};
     }
 }
 /* NOLINTEND(performance-no-int-to-ptr) */

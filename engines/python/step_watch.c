@@ -125,7 +125,7 @@ int64_t step_watch_call(const struct step_code *code, void *state, int64_t argum
     watch->running = code;
     if (!watch->is_wound)
         start_watching(watch);
-    int64_t result = code->function(code->rules, state, argument, out);
+    int64_t result = code->function(code->rules, state, argument, out, code->step);
     watch->running = NULL;
     if (result == STEP_INTERRUPTED)
         raise(SIGINT); /* for the Python that called this library */

@@ -16,6 +16,7 @@ enum {
 struct step_code {
     python_step function;
     const void *rules;
+    enum python_step_name step;
     bool is_plain; /* the interpreter runs it */
 };
 

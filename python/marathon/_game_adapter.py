@@ -21,6 +21,7 @@ BASE = Game
 # As in engines/python/step_watch.h.
 _ENDLESS, _INTERRUPTED, _SECONDS = FAILED - 1, FAILED - 2, 2
 
+# Without the last argument, since each step has a function of its own.
 _STEP = ctypes.CFUNCTYPE(
     ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p
 )
