@@ -21,6 +21,8 @@ dependencies:
   - python
   - h5py
   - pandas
+  # To compile games in Python
+  - numba
   # To test
   - cmocka
   - matplotlib-base

@@ -55,7 +55,9 @@ walk_files() {
     "${action}_output" "$share/bash-completion/completions/marathon" \
         "$MARATHON_BUILD/marathon" manual --format bash
     # Workers put the package's folder first on their path, so it has one to itself.
-    for path in libmarathon.so libmarathon-program.so; do
+    local libraries=(libmarathon.so libmarathon-program.so)
+    [[ " $MARATHON_PROGRAMS " != *" marathon-play "* ]] || libraries+=(libmarathon-play.so)
+    for path in "${libraries[@]}"; do
         "${action}_output" "$prefix/lib/marathon/$path" cat "$MARATHON_BUILD/$path"
     done
     while IFS= read -rd '' path; do

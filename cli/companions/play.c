@@ -2,6 +2,7 @@
 #include "cli/commands/play.h"
 
 #include "apps/play/web/site.h"
+#include "engines/python/interpreter.h"
 
 static bool play_on_page(struct session *session, struct call *call)
 {
@@ -19,5 +20,6 @@ int main(int argc, char **argv)
 {
     struct command command = play_command;
     command.run = run;
+    python_allow_restart("marathon-play", argv + 1);
     return command_execute(&command, argc - 1, argv + 1);
 }

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/input_path.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -113,7 +114,10 @@ const char *python_choose(const char *path, struct error *error)
 bool python_script(struct words *words, const char *name, const char *interpreter,
                    struct error *error)
 {
-    char *program = path_of_program();
+    /* Under Python the program is the interpreter, and this library says where Marathon lies. */
+    Dl_info library;
+    char *program = python.host && dladdr(&python, &library) ? memory_text(library.dli_fname)
+                                                             : path_of_program();
     char *folder = path_folder(program);
     const char *script = pool_format(&words->pool, "%s/python/marathon/%s", folder, name);
     if (!file_exists(script))

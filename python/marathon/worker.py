@@ -1,6 +1,7 @@
 """Runs the program `marathon` inside this interpreter, so that it can call users' Python files.
 
-Marathon starts this by itself. The arguments are the program's.
+Marathon starts this by itself. The arguments are the program's, or else `marathon-play` and that
+program's.
 """
 
 import ctypes
@@ -12,8 +13,11 @@ import sys
 def main() -> int:
     from marathon import _library
 
-    library = _library.load("libmarathon-program.so")
     words = [b"marathon", *map(os.fsencode, sys.argv[1:])]
+    is_page = words[1:2] == [b"marathon-play"]
+    library = _library.load("libmarathon-play.so" if is_page else "libmarathon-program.so")
+    if is_page:
+        del words[0]
     del sys.argv[1:]
     sys.stdout = sys.stderr  # the standard output may carry a protocol or a table
     signal.signal(signal.SIGINT, signal.SIG_DFL)
