@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "results/store/combine.h"
 #include "results/store/lock.h"
+#include "tourney/model/people.h"
 
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -53,9 +54,10 @@ static void print_result(const struct store *merged, const char *output)
 {
     struct standing standing = count_standing(&merged->experiment, merged->shard);
     int open = standing.matches[MATCH_UNFINISHED] + standing.matches[MATCH_FAILED];
+    struct people_count people = experiment_people(&merged->experiment);
     char trials[NUMBER_TEXT_SIZE];
     printf("%s holds %s trials of %d matches", output,
-           text_from_count(standing.trials_counted, trials), standing.matches[MATCH_DONE] + open);
+           text_from_count(standing.trials_counted + people.games, trials), standing.matches[MATCH_DONE] + open + people.matches);
     if (open > 0)
         printf(", of which %d are not done; marathon run CONFIG -o %s plays the rest", open,
                output);

@@ -78,6 +78,23 @@ static inline struct seating seating_of_trial(int seats, int64_t trial)
     return (struct seating){trial, trial / seats, seats, (uint32_t)(twice >> 4 * (trial % seats))};
 }
 
+/* People sit where they like, so their matches do not rotate. These are the `sides` of a match in
+ * which each entrant keeps the seat of its own number. */
+static inline uint32_t seating_fix(const struct side_order *order, int seats)
+{
+    uint32_t sides = 0;
+    for (int seat = 0; seat < seats; seat++)
+        sides |= (uint32_t)order->side_of[seat] << 4 * seat;
+    return sides;
+}
+
+/* `fixed_sides` are those, or 0 in a match that rotates. Without rotation, a trial stands alone. */
+static inline struct seating seating_of(int seats, int64_t trial, uint32_t fixed_sides)
+{
+    return fixed_sides ? (struct seating){trial, trial, seats, fixed_sides}
+                       : seating_of_trial(seats, trial);
+}
+
 static inline int seating_side(struct seating seating, int seat)
 {
     return (int)(seating.sides >> 4 * seat & 15);

@@ -36,7 +36,7 @@ void trial_close(struct trial *trial)
 void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t number)
 {
     const struct variant *variant = trial->variant;
-    struct seating seating = seating_of_trial(variant->players, number);
+    struct seating seating = seating_of(variant->players, number, terms->fixed_sides);
     trial->terms = *terms;
     trial->terms.max_plies = terms->max_plies ? terms->max_plies : INT_MAX;
     trial->seating = seating;

@@ -28,6 +28,7 @@ struct trial_terms {
     bool keeps_notes; /* which adjudication by score needs */
     struct adjudication adjudication;
     struct arbiter arbiter;
+    uint32_t fixed_sides; /* see seating_of */
 };
 
 /* What an agent spent on a trial. `random` is not timed. */

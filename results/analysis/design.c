@@ -92,7 +92,7 @@ struct band_fit band_fit(const struct band *band, const struct gauge *gauge,
     double furthest = NAN;
     for (int i = 0; i < matches->count; i++) {
         const struct match *match = selection_match(matches, i);
-        if (only_self_play && !match_is_self_play(match))
+        if (match->has_people || (only_self_play && !match_is_self_play(match)))
             continue;
         struct band_standing standing =
             band_judge(band, gauge, matches->experiment, match, band_count);
@@ -239,7 +239,8 @@ struct table design_variants(const struct selection *selection)
     struct pool pool = {0};
     struct design design = design_of(selection->experiment);
     int count = 0;
-    const struct selection *parts = selection_by_variant(selection, &pool, &count);
+    struct selection of_agents = selection_without_people(selection, &pool);
+    const struct selection *parts = selection_by_variant(&of_agents, &pool, &count);
     const char **fairness = words_of_variants(selection, &pool);
     struct row *rows = pool_alloc(&pool, (size_t)count, sizeof *rows);
     for (int i = 0; i < count; i++)

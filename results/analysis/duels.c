@@ -13,7 +13,7 @@ bool match_is_contest(const struct match *match)
 
 bool match_is_payoff_contest(const struct match *match)
 {
-    return match_payoff_seats(match) > 1 && !match_is_self_play(match) &&
+    return match_payoff_seats(match) > 1 && !match_is_self_play(match) && !match->has_people &&
            match->progress.outcomes.trials >= match->seats;
 }
 
@@ -43,7 +43,7 @@ struct selection selection_of_active(const struct experiment *experiment, struct
         p_values[row] = NAN;
         if (match->active)
             rows[count++] = row;
-        if (match->active && match_is_contest(match)) {
+        if (match->active && match_is_contest(match) && !match->has_people) {
             struct outcomes outcomes = repeats_left_out(&match->progress);
             p_values[row] = outcomes_p_value(&outcomes, &experiment->settings.stop);
         }
@@ -52,6 +52,16 @@ struct selection selection_of_active(const struct experiment *experiment, struct
     }
     significance_correct(p_values, size);
     return (struct selection){experiment, rows, count, p_values};
+}
+
+struct selection selection_without_people(const struct selection *selection, struct pool *pool)
+{
+    int *rows = pool_alloc(pool, (size_t)selection->count, sizeof *rows);
+    int count = 0;
+    for (int i = 0; i < selection->count; i++)
+        if (!selection_match(selection, i)->has_people)
+            rows[count++] = selection->rows[i];
+    return (struct selection){selection->experiment, rows, count, selection->corrected_p};
 }
 
 struct selection *selection_by_variant(const struct selection *selection, struct pool *pool,
@@ -145,5 +155,12 @@ int duel_verdict(const struct duel *duel, int party)
 {
     if (!(duel->corrected_p <= SIGNIFICANCE_LEVEL))
         return 0;
-    return duel_count(duel, party, 1) > duel_count(duel, party, -1) ? 1 : -1;
+    return duel_leader(duel) == party ? 1 : -1;
+}
+
+int duel_leader(const struct duel *duel)
+{
+    if (duel->outcomes.is_unpaired)
+        return outcomes_score(&duel->outcomes).value < 0.5;
+    return duel_count(duel, 1, 1) > duel_count(duel, 0, 1);
 }

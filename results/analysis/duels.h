@@ -25,6 +25,9 @@ static inline const struct match *selection_match(const struct selection *select
 /* All the active matches. These calls keep what they return in `pool`. */
 struct selection selection_of_active(const struct experiment *experiment, struct pool *pool);
 
+/* Without the matches of people, for figures that need every entrant to have had every seat. */
+struct selection selection_without_people(const struct selection *selection, struct pool *pool);
+
 /* A selection for each variant that has matches in this one, in the order of the variants. */
 struct selection *selection_by_variant(const struct selection *selection, struct pool *pool,
                                        int *count);
@@ -37,7 +40,7 @@ static inline bool matches_count_alike(const struct experiment *experiment)
 }
 
 /* Whether it has trials between different agents: two that win, draw or lose, or else any that go
- * by payoffs. */
+ * by payoffs and rotate. */
 bool match_is_contest(const struct match *match);
 bool match_is_payoff_contest(const struct match *match);
 
@@ -73,6 +76,9 @@ struct duels duels_of_agents(const struct selection *selection, struct pool *poo
 
 /* 1 or -1 if that party is significantly ahead or behind, and otherwise 0. */
 int duel_verdict(const struct duel *duel, int party);
+
+/* The party with the better score; the first if they are level. */
+int duel_leader(const struct duel *duel);
 
 /* The trials that a party lost (-1), drew (0) or won (1). */
 static inline int64_t duel_count(const struct duel *duel, int party, int result)

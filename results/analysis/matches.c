@@ -147,6 +147,8 @@ static void fill_two_players(struct row *row, const struct experiment *experimen
     row->wins_second = outcomes->results[0][0] + outcomes->results[1][2];
     row->forfeits_b = match_forfeits(match, 1);
     row->win_pct_b = percentage(row->wins_b, row->trials);
+    if (match->has_people)
+        return;
     if (match->has_stakes)
         return; /* scores and Elo would count trials won, whatever each was worth */
     row->score_first = outcomes_first_score(&distinct);
@@ -171,10 +173,10 @@ static void fill_two_players(struct row *row, const struct experiment *experimen
 static void fill_large_table(struct row *row, const struct match *match)
 {
     struct moments wins = match_mean(match, QUANTITY_WINS, HELD_BY_SIDE, 0).moments;
-    row->wins_a = wins.count > 0 ? llround(wins.mean * wins.count * match->seats) : 0;
+    row->wins_a = wins.count > 0 ? llround(wins.mean * wins.count * match_rotation_length(match)) : 0;
     row->win_pct_a = 100 * wins.mean;
     row->forfeits_b = match_forfeits(match, 1);
-    if (!match->has_stakes)
+    if (!match->has_stakes && !match->has_people)
         row->score_first = match_estimate(match, QUANTITY_PLACES, HELD_BY_SEAT, 0);
 }
 
@@ -196,6 +198,8 @@ struct table matches_table(const struct selection *selection)
             fill_large_table(&row, match);
         else
             row.solved_share = row.score_a;
+        if (match->has_people && match->seats > 1)
+            row.note = "people played, and A always had the first seat: see the table people";
         if (match_is_payoff_contest(match))
             row.p_value = match_payoff_p_value(match, &selection->experiment->settings.stop);
         row.p_corrected = selection->corrected_p[selection->rows[i]];

@@ -38,7 +38,7 @@ static struct share share_of(const struct selection *selection, int index, enum 
                           .seat = number,
                           .entrant = number,
                           .agent = match->agents[number],
-                          .rotations = match->progress.outcomes.trials / match->seats,
+                          .rotations = match->progress.outcomes.trials / match_rotation_length(match),
                           .forfeits = match_forfeits(match, number),
                           .payoff = match_estimate(match, QUANTITY_PAYOFF, holder, number),
                           .win_share = match_estimate(match, QUANTITY_WINS, holder, number)};
@@ -125,7 +125,7 @@ void matches_add_payoffs(struct table *table, const struct selection *selection)
             row.win_share_a = match_estimate(match, QUANTITY_WINS, HELD_BY_SIDE, 0);
             row.win_share_first = match_estimate(match, QUANTITY_WINS, HELD_BY_SEAT, 0);
         }
-        if (match_payoff_seats(match) > 1)
+        if (match_payoff_seats(match) > 1 && !match->has_people)
             row.seat_gap = seat_gap_estimate(match);
         records_store(&records, (size_t)i, &row);
     }

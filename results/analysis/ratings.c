@@ -46,6 +46,8 @@ static void list_agents(struct ratings *ratings, struct pool *pool)
         rating->trials += duel->outcomes.trials;
         rating->wins += duel_count(duel, side, 1);
         rating->losses += duel_count(duel, side, -1);
+        if (outcomes_are_one_sided(&duel->outcomes))
+            rating->one_sided[outcomes_begun_by(&duel->outcomes, side) == 0] += duel->outcomes.trials;
     }
 }
 
@@ -86,8 +88,12 @@ static void form_groups(struct ratings *ratings, struct pool *pool)
         rating->member = group->fit.agent_count++;
         group->members[rating->member] = position;
     }
-    for (size_t i = 0; i < ratings->duels.count; i++)
-        ratings->groups[components.of_node[ratings->duels.items[i].parties[0]]].duel_count++;
+    for (size_t i = 0; i < ratings->duels.count; i++) {
+        const struct duel *duel = &ratings->duels.items[i];
+        struct rating_group *group = &ratings->groups[components.of_node[duel->parties[0]]];
+        group->duel_count++;
+        group->swaps_seats |= !outcomes_are_one_sided(&duel->outcomes);
+    }
 }
 
 static void find_cycles(struct ratings *ratings, struct pool *pool)
@@ -230,7 +236,7 @@ static void fit_group(struct ratings *ratings, struct rating_group *group, struc
         ratings->items[group->members[member]].elo =
             estimate_in_elo(fit->values[member], variances[member]);
     group->advantage = (struct estimate){NAN, NAN, NAN};
-    if (fit->advantage_count == 1) {
+    if (fit->advantage_count == 1 && group->swaps_seats) {
         double *weights = pool_alloc(pool, (size_t)fit->agent_count + 1, sizeof *weights);
         weights[fit->agent_count] = 1;
         group->advantage =
@@ -282,6 +288,19 @@ static const char *describe_record(const struct ratings *ratings, const struct r
     return rating->wins + rating->losses == 0 ? "drew every trial" : NULL;
 }
 
+static const char *describe_seat(const struct ratings *ratings, const struct rating *rating)
+{
+    static const char *const texts[2][2] = {
+        {"always moved first, which cannot be told from strength",
+         "always moved second, which cannot be told from weakness"},
+        {"always moved first, which the fit allows for",
+         "always moved second, which the fit allows for"}};
+    for (int seat = 0; seat < 2; seat++)
+        if (rating->one_sided[seat] == rating->trials && !ratings->of_rankings)
+            return texts[ratings->groups[rating->group].swaps_seats][seat];
+    return NULL;
+}
+
 const char *rating_note(const struct ratings *ratings, const struct rating *rating,
                         struct pool *pool)
 {
@@ -291,6 +310,7 @@ const char *rating_note(const struct ratings *ratings, const struct rating *rati
         fit->has_origin && fit->origin == rating->member ? "the anchor, fixed at 0" : NULL,
         ratings->wants_anchor && !fit->has_origin ? "not linked to the anchor" : NULL,
         describe_record(ratings, rating),
+        describe_seat(ratings, rating),
         ratings->has_stakes ? "from places, not from the size of payoffs" : NULL,
         rating->trials <= 2 && !ratings->of_rankings ? "at most one pair of trials" : NULL,
         rating->cycle >= 0 ? "in a cycle" : NULL,

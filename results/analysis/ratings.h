@@ -16,6 +16,7 @@ struct rating_group {
     int duel_count;
     double widening; /* of rankings: the most that the lots widened an interval, as a factor */
     bool has_prior;  /* some pairings got an imaginary draw */
+    bool swaps_seats; /* in some pairing; otherwise the first move cannot be told from strength */
 };
 
 struct rating {
@@ -24,6 +25,7 @@ struct rating {
     struct estimate elo;          /* from the anchor, or about the mean of its group */
     int64_t trials, wins, losses; /* of rankings: the pairs in them that were not tied */
     int64_t ranked_trials;        /* and the trials that those came from */
+    int64_t one_sided[2]; /* of `trials`, by its seat: where people played and never swapped */
     bool by_prior;                /* only the imaginary draws tie it to the bulk of its group */
     int cycle; /* shared by agents that significantly beat each other in a circle, or -1 */
     double nash_weight;

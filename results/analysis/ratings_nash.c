@@ -12,6 +12,10 @@ static bool all_met(const struct rating_group *group)
 /* The first party's lead in Elo, after one imaginary draw. A level duel gives exactly 0. */
 static double smoothed_lead(const struct outcomes *outcomes)
 {
+    if (outcomes->is_unpaired) {
+        double trials = (double)outcomes->trials;
+        return elo_from_score((outcomes_score(outcomes).value * trials + 0.5) / (trials + 1));
+    }
     double rest = (double)(outcomes_count(outcomes, 0) + 1) / 2;
     return ELO_PER_LOGIT * maths_log(((double)outcomes_count(outcomes, 1) + rest) /
                                      ((double)outcomes_count(outcomes, -1) + rest));
@@ -45,6 +49,8 @@ void ratings_add_nash(struct ratings *ratings)
         const struct rating *first = &ratings->items[duel->parties[0]];
         const struct rating *second = &ratings->items[duel->parties[1]];
         size_t size = (size_t)ratings->groups[first->group].fit.agent_count;
+        if (outcomes_are_one_sided(&duel->outcomes))
+            payoffs[first->group] = NULL;
         double *table = payoffs[first->group];
         if (table) {
             double lead = smoothed_lead(&duel->outcomes);

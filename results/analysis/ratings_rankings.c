@@ -7,31 +7,38 @@
 #include "results/analysis/ratings.h"
 
 #include "base/map.h"
+#include "results/analysis/people.h"
 #include "tourney/model/payoffs.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static bool is_ranked(const struct match *match)
+/* What each of a match's rankings counts for. The model has no advantage of a seat. */
+static double weight_of(const struct selection *selection, const struct match *match)
 {
-    return match->seats > 2 && match_is_payoff_contest(match);
+    if (match->seats <= 2)
+        return 0;
+    return match->has_people ? people_seat_weight(selection, match) : match_is_payoff_contest(match);
 }
 
-/* Walks how often one agent finished ahead of another in a lot. Start with ahead_walk(match). */
+/* Walks how often one agent finished ahead of another in a lot. Start with ahead_walk. */
 struct ahead_walk {
     const struct match *match;
     struct tally_walk tally;
     uint64_t name;
+    double weight;
     int winner, loser, lot;
-    int64_t count;
+    double count;
 };
 
-static struct ahead_walk ahead_walk(const struct match *match)
+static struct ahead_walk ahead_walk(const struct selection *selection, int index)
 {
     static const struct tally none;
+    const struct match *match = selection_match(selection, index);
+    double weight = weight_of(selection, match);
     return (struct ahead_walk){match,
-                               tally_walk(is_ranked(match) ? &match->progress.played : &none),
-                               rotation_ahead_key(SIDE_NONE)};
+                               tally_walk(weight > 0 ? &match->progress.played : &none),
+                               rotation_ahead_key(SIDE_NONE), weight};
 }
 
 static bool ahead_next(struct ahead_walk *walk)
@@ -44,7 +51,7 @@ static bool ahead_next(struct ahead_walk *walk)
         walk->winner = match->agents[match->order.entrant_of[key.side]];
         walk->loser = match->agents[match->order.entrant_of[key.bin % MAX_SEATS]];
         walk->lot = key.bin / MAX_SEATS % ROTATION_LOTS;
-        walk->count = walk->tally.entry.sums.count;
+        walk->count = walk->weight * (double)walk->tally.entry.sums.count;
         if (walk->winner != walk->loser && walk->winner >= 0 && walk->loser >= 0)
             return true;
     }
@@ -61,10 +68,13 @@ static int compare_duels(const void *a, const void *b)
 struct duels duels_of_rankings(const struct selection *selection, struct pool *pool)
 {
     struct map places = {0};
-    struct duel *found = NULL;
+    struct pairing {
+        int parties[2];
+        double wins[2];
+    } *found = NULL;
     int count = 0;
     for (int i = 0; i < selection->count; i++) {
-        for (struct ahead_walk walk = ahead_walk(selection_match(selection, i));
+        for (struct ahead_walk walk = ahead_walk(selection, i);
              ahead_next(&walk);) {
             bool first_won = walk.winner < walk.loser;
             int lower = first_won ? walk.winner : walk.loser;
@@ -73,17 +83,20 @@ struct duels duels_of_rankings(const struct selection *selection, struct pool *p
                 map_at(&places, hash_join(hash_join(0, (uint64_t)lower), (uint64_t)higher));
             if (!found || *place == 0) {
                 found = memory_extend(found, count, sizeof *found);
-                found[count] = (struct duel){{lower, higher}, .corrected_p = NAN};
+                found[count] = (struct pairing){{lower, higher}};
                 *place = ++count;
             }
-            struct outcomes *outcomes = &found[*place - 1].outcomes;
-            outcomes->trials += walk.count;
-            outcomes->results[0][first_won ? 2 : 0] += walk.count;
+            found[*place - 1].wins[!first_won] += walk.count;
         }
     }
-    struct duels duels = {pool_alloc(pool, (size_t)count, sizeof *found), (size_t)count};
-    for (int i = 0; i < count; i++)
-        duels.items[i] = found[i];
+    struct duels duels = {pool_alloc(pool, (size_t)count, sizeof *duels.items), (size_t)count};
+    for (int i = 0; i < count; i++) {
+        int64_t wins = llround(found[i].wins[0]);
+        int64_t losses = llround(found[i].wins[1]);
+        duels.items[i] = (struct duel){{found[i].parties[0], found[i].parties[1]},
+                                       {.trials = wins + losses, .results = {{losses, 0, wins}}},
+                                       .corrected_p = NAN};
+    }
     qsort(duels.items, duels.count, sizeof *duels.items, compare_duels);
     map_free(&places);
     free(found);
@@ -98,7 +111,7 @@ static struct rating *rating_of(struct ratings *ratings, int agent)
 
 static void count_trials(struct ratings *ratings, const struct match *match)
 {
-    for (int entrant = 0; entrant < match->seats && is_ranked(match); entrant++) {
+    for (int entrant = 0; entrant < match->seats; entrant++) {
         struct rating *rating = rating_of(ratings, match->agents[entrant]);
         if (rating && match_first_entrant_of(match, rating->agent) == entrant)
             rating->ranked_trials += match->progress.outcomes.trials;
@@ -112,15 +125,15 @@ struct pulls {
     bool is_used[ROTATION_LOTS];
 };
 
-static void add_pulls(struct ratings *ratings, struct pulls *all, const struct match *match)
+static void add_pulls(struct ratings *ratings, struct pulls *all, struct ahead_walk walk)
 {
-    for (struct ahead_walk walk = ahead_walk(match); ahead_next(&walk);) {
+    while (ahead_next(&walk)) {
         const struct rating *winner = rating_of(ratings, walk.winner);
         const struct rating *loser = rating_of(ratings, walk.loser);
         struct pulls *pulls = &all[winner->group];
         double *slopes = pulls->slopes +
                          (size_t)walk.lot * (size_t)ratings->groups[winner->group].fit.agent_count;
-        double surprise = (double)walk.count * score_from_elo(loser->elo.value - winner->elo.value);
+        double surprise = walk.count * score_from_elo(loser->elo.value - winner->elo.value);
         slopes[winner->member] += surprise;
         slopes[loser->member] -= surprise;
         pulls->is_used[walk.lot] = true;
@@ -171,8 +184,10 @@ void ratings_finish_rankings(struct ratings *ratings, const struct selection *se
         pulls[group].slopes = pool_alloc(
             &pool, ROTATION_LOTS * (size_t)ratings->groups[group].fit.agent_count, sizeof(double));
     for (int i = 0; i < selection->count; i++) {
-        count_trials(ratings, selection_match(selection, i));
-        add_pulls(ratings, pulls, selection_match(selection, i));
+        struct ahead_walk walk = ahead_walk(selection, i);
+        if (walk.weight > 0)
+            count_trials(ratings, walk.match);
+        add_pulls(ratings, pulls, walk);
     }
     for (int group = 0; group < ratings->group_count; group++)
         widen_group(ratings, &ratings->groups[group], &pulls[group], &pool);

@@ -14,6 +14,9 @@ struct table analysis_concepts(const struct experiment *experiment, size_t first
 struct table analysis_seats(const struct experiment *experiment);
 struct table analysis_entrants(const struct experiment *experiment);
 
+/* /people, for an experiment that has any. */
+struct table analysis_people(const struct experiment *experiment);
+
 /* /ratings and /ratings_overall, from the active matches. */
 struct table analysis_ratings(const struct experiment *experiment);
 struct table analysis_ratings_overall(const struct experiment *experiment);

@@ -307,6 +307,7 @@ json_t *figures_to_json(struct html_source source)
     add_words(figures, source);
     json_object_set_new(figures, "matches",
                         matches_to_json(selection, matches_table(selection), match_columns));
+    json_object_set_new(figures, "people", sheet_to_json(report, &people_builder));
     json_object_set_new(figures, "selfPlay", self_play_to_json(report));
     json_object_set_new(figures, "progress", run_progress_to_json(source));
     json_object_set_new(figures, "duels", duels_to_json(report_ratings(report)));

@@ -1,6 +1,7 @@
 /* Scores pooled over matches: by agent, and by the values of each swept parameter. */
 #include "results/html/figures.h"
 #include "tourney/model/payoffs.h"
+#include "tourney/model/people.h"
 #include "tourney/statistics/estimates.h"
 
 #include <stdlib.h>
@@ -80,6 +81,7 @@ json_t *scores_to_json(struct report *report)
         const struct match *match = selection_match(selection, i);
         /* The payoffs of different games do not add up. */
         for (int seat = 0; seat < seat_count(match) && kind_of(match) != SCORE_PAYOFF; seat++)
+            if (!match->has_people || match_is_person(match, seat))
             pool_seat(&totals[match->agents[seat]][kind_of(match)], selection, i, seat);
     }
     json_t *list = json_array();
@@ -177,7 +179,7 @@ static void pool_matches(struct sweep *sweep)
     reserve_series(sweep);
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        if (kind_of(match) != sweep->kind || match->progress.outcomes.trials == 0)
+        if (kind_of(match) != sweep->kind || match->has_people || match->progress.outcomes.trials == 0)
             continue;
         for (int seat = 0; seat < seat_count(match); seat++) {
             int place = place_of(sweep, match, seat);

@@ -2,6 +2,7 @@
 
 #include "engines/games/chess/chess.h"
 #include "engines/games/go/go.h"
+#include "tourney/model/people.h"
 #include "tourney/model/summary.h"
 
 #include <string.h>
@@ -43,6 +44,14 @@ static const char *clock_of(const struct recipe *agent)
     return clock && *clock->text && strcmp(clock->text, "none") != 0 ? clock->text : NULL;
 }
 
+static const char *date_of(const struct store *store, const struct match *match)
+{
+    const char *date = match->has_people     ? match_sitting(match)
+                       : store->launch_count ? store->launches[0].started
+                                             : "";
+    return strlen(date) >= strlen("2026-12-25") ? date : NULL;
+}
+
 static bool write_trial(void *context, struct trial *trial, struct error *error)
 {
     struct exporting *work = context;
@@ -53,9 +62,7 @@ static bool write_trial(void *context, struct trial *trial, struct error *error)
     struct game_record record = {
         .variant = trial->variant,
         .event = store->experiment.name,
-        .date = store->launch_count && strlen(store->launches[0].started) >= strlen("2026-12-25")
-                    ? store->launches[0].started
-                    : NULL,
+        .date = date_of(store, work->match),
         .match = match_id_text(work->match, id),
         .trial = trial->seating.trial,
         .rotation = trial->seating.rotation,

@@ -112,7 +112,7 @@ static struct sheet list_matches(struct report *report, bool (*wanted)(const str
 
 static bool has_one_player(const struct match *match)
 {
-    return match->seats == 1 && !match->has_stakes;
+    return match->seats == 1 && !match->has_stakes && !match->has_people;
 }
 
 static void print_solo(struct report *report, const struct page *page)
@@ -214,6 +214,8 @@ void report_overview(struct report *report, const struct page *page)
         return;
     }
     print_wins(report, page);
+    struct sheet people = build(report, &people_builder, MOST_LINES);
+    print_part(&people, page, "people", people.table.row_count);
     struct sheet payoffs = build(report, &payoffs_builder, MOST_LINES);
     print_part(&payoffs, page, "payoffs", payoffs.table.row_count);
     struct sheet seats = build(report, &seat_payoffs_builder, MOST_LINES);

@@ -91,7 +91,7 @@ static const char *find_capped(struct scene *scene, int row)
 {
     const struct match *match = &scene->experiment->matches[row];
     const struct outcomes *outcomes = &match->progress.outcomes;
-    if (match->seats == 1 || 10 * outcomes->capped <= outcomes->trials)
+    if (match->seats == 1 || match->has_people || 10 * outcomes->capped <= outcomes->trials)
         return NULL;
     return pool_format(&scene->pool, "%" PRId64 " of %s were capped", outcomes->capped,
                        counted(outcomes->trials, "trial", "trials", &scene->pool));
@@ -113,7 +113,16 @@ static const char *find_failure(struct scene *scene, int row)
                        match->progress.failed_trial);
 }
 
+static const char *find_other_referee(struct scene *scene, int row)
+{
+    const struct match *match = &scene->experiment->matches[row];
+    bool differs = match->has_people &&
+                   match->progress.referee_key != referee_key(&scene->experiment->settings.referee);
+    return differs ? "another referee measured these games" : NULL;
+}
+
 static const struct warning warnings[] = {
+    {find_other_referee, "Their swings do not compare with the agents'. Ratings are not affected."},
     {find_repeats, .advise = repeats_advice},
     {find_capped, "A capped trial counts as a draw. Raise max_plies to play them out."},
     {find_time_losses, "Those are real losses. If the hosts were busy, raise clock_margin, or see "

@@ -3,6 +3,7 @@
 #include "results/store/groups.h"
 #include "results/store/rows.h"
 #include "tourney/config/goal.h"
+#include "tourney/model/people.h"
 #include "tourney/plan/book_check.h"
 #include "tourney/plan/resume.h"
 
@@ -37,7 +38,7 @@ static bool is_related(const struct experiment *plan, const struct experiment *s
     for (int row = 0; row < stored->match_count; row++)
         if (experiment_find_match(plan, stored->matches[row].id) >= 0)
             return true;
-    return strcmp(plan->name, stored->name) == 0;
+    return strcmp(plan->name, stored->name) == 0 || experiment_is_of_people(stored);
 }
 
 static bool is_same_match(const struct match *planned, const struct match *stored)
@@ -73,7 +74,7 @@ static bool is_current(const struct store *store, const struct store *old)
     for (int row = 0; same && row < stored->match_count; row++) {
         const struct match *match = &stored->matches[row];
         same = row >= plan->match_count
-                   ? !match->active
+                   ? !match->active || match->has_people
                    : is_same_match(&plan->matches[row], match) &&
                          match->progress.referee_key == referee_key(&plan->settings.referee);
     }
@@ -158,8 +159,15 @@ bool store_resume(struct store *store, const struct registry *registry,
 
 bool store_merge(struct store *merged, struct store *other, struct error *error)
 {
+    /* The games of people depend on no setting, so a tournament keeps its own, and its names. */
+    if (experiment_is_of_people(&merged->experiment) && !experiment_is_of_people(&other->experiment)) {
+        struct store people = *merged;
+        *merged = *other;
+        *other = people;
+    }
     struct settings *settings = &merged->experiment.settings;
-    const struct settings *others = &other->experiment.settings;
+    const struct settings *others =
+        experiment_is_of_people(&other->experiment) ? settings : &other->experiment.settings;
     if (!experiment_check_alike(&merged->experiment, &other->experiment, error))
         return false;
     if (referee_key(&settings->referee) != referee_key(&others->referee))

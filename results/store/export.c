@@ -5,6 +5,7 @@
 #include "results/store/groups.h"
 #include "results/store/journal.h"
 #include "results/store/rows.h"
+#include "tourney/model/people.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -39,16 +40,17 @@ static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
     static const struct {
         const char *group;
         struct table (*build)(const struct experiment *experiment);
-        bool needs_payoffs;
+        bool (*is_needed)(const struct experiment *experiment); /* NULL if always */
     } groups[] = {
         {"/matches", analysis_matches},
-        {"/seats", analysis_seats, true},
-        {"/entrants", analysis_entrants, true},
+        {"/seats", analysis_seats, experiment_has_payoffs},
+        {"/entrants", analysis_entrants, experiment_has_payoffs},
+        {"/people", analysis_people, experiment_has_people},
         {"/ratings", analysis_ratings},
         {"/ratings_overall", analysis_ratings_overall},
     };
     for (int i = 0; i < COUNT_OF(groups) && !hdf->failed; i++) {
-        if (groups[i].needs_payoffs && !experiment_has_payoffs(experiment))
+        if (groups[i].is_needed && !groups[i].is_needed(experiment))
             continue;
         struct table table = groups[i].build(experiment);
         hdf_write_table(hdf, groups[i].group, &table);

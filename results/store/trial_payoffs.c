@@ -14,7 +14,7 @@ const struct hdf_field payoff_fields[PAYOFF_FIELDS] = {
 void trial_payoffs_put(struct hdf_writer *writer, const struct match *match, int match_row,
                        int64_t trial, const struct trial_row *row)
 {
-    struct seating seating = seating_of_trial(match->seats, trial);
+    struct seating seating = match_seating(match, trial);
     const union hdf_values *values = writer->values;
     for (int entrant = 0; entrant < match->seats; entrant++) {
         int side = match->order.side_of[entrant];

@@ -43,7 +43,7 @@ static void put_row(struct hdf_writer *writer, const struct match *match, int ma
     values[FIELD_MATCH].int32[at] = match_row;
     values[FIELD_TRIAL].int64[at] = trial;
     values[FIELD_FIRST].int8[at] =
-        (int8_t)seating_entrant(seating_of_trial(match->seats, trial), &match->order, 0);
+        (int8_t)seating_entrant(match_seating(match, trial), &match->order, 0);
     values[FIELD_RESULT].int8[at] = (int8_t)trial_row_result(row, side_of[0]);
     values[FIELD_END].int8[at] = (int8_t)row->end;
     values[FIELD_LENGTH].int32[at] = row->length;

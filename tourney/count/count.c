@@ -1,7 +1,7 @@
 #include "tourney/count/count.h"
 
 #include "tourney/count/stop.h"
-#include "tourney/model/repeats.h"
+#include "tourney/model/summary.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,6 +32,8 @@ int64_t count_boundary(const struct settings *settings, int seats, int64_t first
 void count_judge(const struct experiment *experiment, struct match *match)
 {
     repeats_judge(&experiment->settings, match);
+    if (match->has_people)
+        return;
     struct judgement judgement = stop_judge(experiment, match);
     struct trial_range redo = match_redo_range(experiment, match);
     if (redo.first < redo.limit && judgement.verdict > VERDICT_UNDECIDED)
@@ -77,9 +79,12 @@ static void count(struct experiment *experiment, struct match *match,
     struct progress *progress = &match->progress;
     int64_t end = result->first + result->count;
     if (!result->redo) {
-        if (match->seats == 2 && settings_have_openings(&experiment->settings))
+        if (match->seats == 2 && !match->has_people && settings_have_openings(&experiment->settings))
             repeats_join(progress, result);
-        outcomes_merge(&progress->outcomes, &result->outcomes, result->first, match->seats);
+        if (match->has_people)
+            outcomes_pool(&progress->outcomes, &result->outcomes);
+        else
+            outcomes_merge(&progress->outcomes, &result->outcomes, result->first, match->seats);
         tally_merge(&progress->played, &result->played);
         if (result->loose.size)
             rotations_join(match_payoff_terms(match), result->first, &result->loose,
@@ -127,7 +132,7 @@ static bool fits_settings(const struct experiment *experiment, const struct matc
     const struct settings *settings = &experiment->settings;
     return result->terms == match_terms(experiment, match) &&
            result->keep == match_keep(experiment, match) &&
-           result->is_measured == (result->first < settings->measured) &&
+           result->is_measured == (result->first < match_measured(experiment, match)) &&
            result->count <= count_boundary(settings, match->seats, result->first) - result->first;
 }
 
@@ -191,6 +196,9 @@ static enum count_answer take(struct counter counter, struct batch_result *resul
     if (row < 0 || !fits_settings(experiment, &experiment->matches[row], result))
         return COUNT_FOREIGN;
     struct match *match = &experiment->matches[row];
+    /* Nobody asks for the games of people: their match is as long as they make it. */
+    if (match->has_people && !result->redo && result->first == match->target)
+        match->target += result->count;
     if (!is_needed(experiment, match, result))
         return COUNT_NEEDLESS;
     if (result->failure) {
@@ -213,7 +221,7 @@ enum count_answer counter_add(struct counter counter, struct batch_result *resul
 
 bool shard_holds(struct shard shard, const struct experiment *experiment, int row)
 {
-    return experiment->matches[row].active &&
+    return experiment->matches[row].active && !experiment->matches[row].has_people &&
            (shard.count == 0 || row % shard.count == shard.number - 1);
 }
 

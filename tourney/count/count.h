@@ -40,7 +40,8 @@ struct shard {
     int number, count;
 };
 
-/* Whether the match in `row` is active and in the shard. */
+/* Whether the match in `row` is active and in the shard. One with people is in none, so no run
+ * plays it. */
 bool shard_holds(struct shard shard, const struct experiment *experiment, int row);
 
 /* How far a shard's matches are. */

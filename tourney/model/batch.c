@@ -14,6 +14,8 @@ uint64_t referee_key(const struct referee *referee)
 uint64_t match_terms(const struct experiment *experiment, const struct match *match)
 {
     const struct settings *settings = &experiment->settings;
+    if (match->has_people)
+        return hash_join(match->id, match->progress.referee_key);
     uint64_t terms = hash_join(match->id, (uint64_t)settings->seed);
     terms = hash_join(terms, (uint64_t)settings->opening_plies);
     terms = hash_join(terms, (uint64_t)settings->max_plies);
@@ -33,7 +35,7 @@ struct batch batch_for(const struct experiment *experiment, const struct match *
                        int64_t first, int64_t count)
 {
     const struct recipe *variant = experiment->variants[match->variant].recipe;
-    uint64_t seed = hash_mix((uint64_t)experiment->settings.seed);
+    uint64_t seed = match->has_people ? 0 : hash_mix((uint64_t)experiment->settings.seed);
     uint64_t instances = hash_text(hash_text(seed, variant->identity), match->stream);
     struct batch batch = {
         .id = match->id,
@@ -45,8 +47,10 @@ struct batch batch_for(const struct experiment *experiment, const struct match *
         .first = first,
         .count = count,
         .redo = first < match->progress.outcomes.trials,
-        .measured = first < experiment->settings.measured,
+        .measured = first < match_measured(experiment, match),
         .keep = match_keep(experiment, match),
+        .has_people = match->has_people,
+        .fixed_sides = match_fixed_sides(match),
     };
     for (int side = 0; side < match->seats; side++)
         batch.agents[side] = match_side(match, side)->pinned;
@@ -87,5 +91,7 @@ bool batch_take(struct reader *in, struct batch *batch)
     batch->measured = reader_integer(in);
     batch->keep = (enum keep)reader_integer(in);
     batch->stored_rows = reader_block(in);
+    batch->has_people = false;
+    batch->fixed_sides = 0;
     return !in->failed;
 }

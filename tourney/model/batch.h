@@ -20,6 +20,10 @@ struct batch {
 
     /* To redo trials that cannot be played again: their `count` stored rows, with moves. */
     struct reader stored_rows;
+
+    /* A game of people comes as such a row too, but is new. No worker is sent one. */
+    bool has_people;
+    uint32_t fixed_sides;
 };
 
 /* The batch for `count` trials from `first`, which do not cross the end of the measured ones. */

@@ -1,6 +1,7 @@
 #include "tourney/model/experiment.h"
 
 #include "tourney/model/batch_result.h"
+#include "tourney/model/people.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -88,6 +89,7 @@ int experiment_add_match(struct experiment *experiment, struct match match)
     for (int entrant = match.seats; entrant < MAX_SEATS; entrant++)
         match.agents[entrant] = AGENT_NONE;
     match.stream = match.stream ? match.stream : "";
+    match.has_people = stream_is_of_sitting(match.stream);
     match.order = seating_sort(identities, match.seats);
     match.id = hash_text(0, experiment->variants[match.variant].recipe->identity);
     for (int side = 0; side < match.seats; side++)
@@ -178,7 +180,7 @@ int experiment_format(const struct experiment *experiment)
                   settings->keep == KEEP_SEARCH;
     for (int row = 0; row < experiment->match_count && !is_new; row++) {
         const struct match *match = &experiment->matches[row];
-        is_new =
+        is_new = match->has_people ||
             match->progress.keep == KEEP_SEARCH || match_keep(experiment, match) == KEEP_SEARCH;
     }
     return is_new ? 2 : 1;
@@ -210,6 +212,8 @@ char *match_describe(const struct experiment *experiment, const struct match *ma
 
 enum keep match_keep(const struct experiment *experiment, const struct match *match)
 {
+    if (match->has_people)
+        return KEEP_MOVES;
     enum keep keep = experiment->settings.keep;
     if (!match->reproducible && keep < KEEP_SEARCH)
         keep = match->progress.keep == KEEP_SEARCH ? KEEP_SEARCH : KEEP_MOVES;
@@ -220,6 +224,8 @@ struct trial_range match_redo_range(const struct experiment *experiment, const s
 {
     const struct progress *progress = &match->progress;
     int64_t played = progress->outcomes.trials;
+    if (match->has_people)
+        return (struct trial_range){played, played};
     int64_t to_measure = experiment->settings.measured;
     if (to_measure > played)
         to_measure = played;

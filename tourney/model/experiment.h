@@ -71,6 +71,7 @@ struct match {
     /* Set by experiment_add_match. */
     uint64_t id;
     struct side_order order;
+    bool has_people; /* see people.h */
 
     struct progress progress;
 };
@@ -140,6 +141,21 @@ static inline int match_payoff_seats(const struct match *match)
     return match_goes_by_payoffs(match) ? match->seats : 0;
 }
 
+static inline uint32_t match_fixed_sides(const struct match *match)
+{
+    return match->has_people ? seating_fix(&match->order, match->seats) : 0;
+}
+
+static inline int match_rotation_length(const struct match *match)
+{
+    return match->has_people ? 1 : match->seats;
+}
+
+static inline struct seating match_seating(const struct match *match, int64_t trial)
+{
+    return seating_of(match->seats, trial, match_fixed_sides(match));
+}
+
 static inline struct payoff_terms match_payoff_terms(const struct match *match)
 {
     return (struct payoff_terms){match->seats, match->has_stakes, match->payoff_range, match->id};
@@ -185,8 +201,14 @@ struct trial_range {
 };
 
 /* The next trials that must be played a second time: first those to measure, then those that lack a
- * row. Empty for a match that is not active. */
+ * row. Empty for a match that is not active, or has people. */
 struct trial_range match_redo_range(const struct experiment *experiment, const struct match *match);
+
+/* How many of a match's first trials are measured. */
+static inline int64_t match_measured(const struct experiment *experiment, const struct match *match)
+{
+    return match->has_people ? MEASURED_ALL : experiment->settings.measured;
+}
 
 /* What rows a match keeps. One that cannot be played again always keeps its moves. */
 enum keep match_keep(const struct experiment *experiment, const struct match *match);

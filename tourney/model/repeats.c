@@ -88,7 +88,7 @@ static bool repeats_from_the_start(const struct progress *progress)
 
 static bool is_judged(const struct match *match)
 {
-    return match->seats == 2 && !match->has_stakes;
+    return match->seats == 2 && !match->has_stakes && !match->has_people;
 }
 
 void repeats_judge(const struct settings *settings, struct match *match)
@@ -107,7 +107,7 @@ void repeats_judge(const struct settings *settings, struct match *match)
 bool repeats_are_unknown(const struct settings *settings, const struct match *match)
 {
     const struct progress *progress = &match->progress;
-    if (!settings_have_openings(settings))
+    if (!settings_have_openings(settings) || match->has_people)
         return false;
     return !is_judged(match) || tally_find(&progress->played, repeats_key(REPEAT_WATCHED)).count <
                                     progress->outcomes.trials;

@@ -80,14 +80,15 @@ static void total_trial(struct rotation_sums *sums, struct seating seating, cons
                         struct rotation_totals *totals)
 {
     double by_side[MAX_SEATS];
+    int copies = sums->terms.fixed_sides ? seating.seats : 1;
     for (int seat = 0; seat < seating.seats; seat++) {
         int places = payoff_places(payoffs, seating.seats, seat);
         const int indices[HOLDERS] = {seating_side(seating, seat), seat};
         by_side[indices[HELD_BY_SIDE]] = payoffs[seat];
         for (int holder = 0; holder < HOLDERS; holder++) {
-            totals->payoffs[holder][indices[holder]] += payoffs[seat] * sums->per_unit;
-            totals->wins[holder][indices[holder]] += places == 2 * (seating.seats - 1);
-            totals->places[holder][indices[holder]] += places;
+            totals->payoffs[holder][indices[holder]] += copies * payoffs[seat] * sums->per_unit;
+            totals->wins[holder][indices[holder]] += places == 2 * (seating.seats - 1) ? copies : 0;
+            totals->places[holder][indices[holder]] += copies * places;
         }
     }
     if (!sums->terms.has_stakes)
@@ -98,8 +99,10 @@ static void tally_rotation(struct rotation_sums *sums, int64_t first)
 {
     int seats = sums->terms.seats;
     struct rotation_totals totals = {0};
-    for (int i = 0; i < seats; i++)
-        total_trial(sums, seating_of_trial(seats, first + i), sums->held[i], &totals);
+    uint32_t fixed_sides = sums->terms.fixed_sides;
+    int length = fixed_sides ? 1 : seats;
+    for (int i = 0; i < length; i++)
+        total_trial(sums, seating_of(seats, first + i, fixed_sides), sums->held[i], &totals);
     for (int holder = 0; holder < HOLDERS; holder++) {
         const double *payoffs = totals.payoffs[holder];
         for (int i = 0; i < seats; i++) {
@@ -112,20 +115,21 @@ static void tally_rotation(struct rotation_sums *sums, int64_t first)
         }
     }
     if (sums->terms.has_stakes)
-        count_ahead(sums, first / seats, totals.payoffs[HELD_BY_SIDE]);
+        count_ahead(sums, first / length, totals.payoffs[HELD_BY_SIDE]);
 }
 
 void rotation_sums_add(struct rotation_sums *sums, int64_t trial, const double *payoffs,
                        struct bytes *loose)
 {
     int seats = sums->terms.seats;
-    if (sums->held_count == 0 && trial % seats != 0) {
+    int length = sums->terms.fixed_sides ? 1 : seats;
+    if (sums->held_count == 0 && trial % length != 0) {
         bytes_put(loose, payoffs, (size_t)seats * sizeof *payoffs);
         return;
     }
     memcpy(sums->held[sums->held_count++], payoffs, (size_t)seats * sizeof *payoffs);
-    if (sums->held_count == seats) {
-        tally_rotation(sums, trial + 1 - seats);
+    if (sums->held_count == length) {
+        tally_rotation(sums, trial + 1 - length);
         sums->held_count = 0;
     }
 }

@@ -2,6 +2,7 @@
 
 #include "tourney/model/measures.h"
 #include "tourney/model/payoffs.h"
+#include "tourney/statistics/estimates.h"
 #include "tourney/statistics/significance.h"
 
 #include <math.h>
@@ -12,7 +13,8 @@ struct outcomes outcomes_seen_by(const struct outcomes *outcomes, int side)
         return *outcomes;
     struct outcomes reversed = {.trials = outcomes->trials,
                                 .capped = outcomes->capped,
-                                .forfeits = {outcomes->forfeits[1], outcomes->forfeits[0]}};
+                                .forfeits = {outcomes->forfeits[1], outcomes->forfeits[0]},
+ .is_unpaired = outcomes->is_unpaired};
     for (int result = 0; result < 3; result++) {
         for (int first = 0; first < 2; first++)
             reversed.results[1 - first][2 - result] = outcomes->results[first][result];
@@ -75,9 +77,37 @@ static struct estimate estimate_score(const struct outcomes *outcomes, bool for_
     return score;
 }
 
+int64_t outcomes_begun_by(const struct outcomes *outcomes, int side)
+{
+    return outcomes->results[side][0] + outcomes->results[side][1] + outcomes->results[side][2];
+}
+
+bool outcomes_are_one_sided(const struct outcomes *outcomes)
+{
+    return outcomes->is_unpaired &&
+           !(outcomes_begun_by(outcomes, 0) && outcomes_begun_by(outcomes, 1));
+}
+
+/* Side 0's, in the trials that `first` began. */
+static struct estimate score_in_seat(const struct outcomes *outcomes, int first)
+{
+    const int64_t *results = outcomes->results[first];
+    return wilson_estimate((double)results[2] + (double)results[1] / 2,
+                           (double)outcomes_begun_by(outcomes, first));
+}
+
 struct estimate outcomes_score(const struct outcomes *outcomes)
 {
-    return estimate_score(outcomes, false);
+    if (!outcomes->is_unpaired || outcomes->trials == 0)
+        return estimate_score(outcomes, false);
+    if (outcomes_are_one_sided(outcomes)) {
+        struct estimate seen = score_in_seat(outcomes, outcomes_begun_by(outcomes, 1) > 0);
+        return (struct estimate){seen.value, seen.low / 2, (seen.high + 1) / 2};
+    }
+    struct estimate_sum seats = {0};
+    for (int first = 0; first < 2; first++)
+        estimate_sum_add(&seats, score_in_seat(outcomes, first));
+    return estimate_sum_mean(seats);
 }
 
 struct estimate outcomes_first_score(const struct outcomes *outcomes)
@@ -97,6 +127,8 @@ struct estimate match_score(const struct match *match)
     if (match->seats > 2)
         return match_estimate(match, QUANTITY_PLACES, HELD_BY_SIDE, 0);
     struct outcomes outcomes = match_outcomes(match, 0);
+    if (outcomes.is_unpaired && outcomes.trials > 0)
+        return score_in_seat(&outcomes, 0);
     if (match->seats == 2 || outcomes.trials == 0)
         return outcomes_score(&outcomes);
     return outcomes_solved_share(&outcomes);
@@ -110,8 +142,22 @@ double pairs_p_value(const struct sample *pairs, const struct stop_rule *rule)
                          : significance_fixed(pairs->counts);
 }
 
+/* Equal players score a half over the two seats, whatever the first move is worth. The test takes
+ * the largest variance that a trial can have, and a continuity correction. */
+static double unpaired_p_value(const struct outcomes *outcomes)
+{
+    if (outcomes_are_one_sided(outcomes))
+        return NAN;
+    double first = (double)outcomes_begun_by(outcomes, 0);
+    double second = (double)outcomes_begun_by(outcomes, 1);
+    double lead = fabs(outcomes_score(outcomes).value - 0.5) - 0.25 / fmin(first, second);
+    return fmin(2 * normal_cdf(-4 * lead / sqrt(1 / first + 1 / second)), 1);
+}
+
 double outcomes_p_value(const struct outcomes *outcomes, const struct stop_rule *rule)
 {
+    if (outcomes->is_unpaired)
+        return unpaired_p_value(outcomes);
     struct sample pairs = outcomes_pairs(outcomes);
     return pairs_p_value(&pairs, rule);
 }

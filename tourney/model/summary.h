@@ -14,6 +14,7 @@ struct outcomes outcomes_seen_by(const struct outcomes *outcomes, int side);
 static inline struct outcomes match_outcomes(const struct match *match, int entrant)
 {
     struct outcomes outcomes = repeats_left_out(&match->progress);
+    outcomes.is_unpaired = match->has_people && match->seats == 2;
     return outcomes_seen_by(&outcomes, match->order.side_of[entrant]);
 }
 
@@ -35,7 +36,15 @@ struct sample outcomes_first_pairs(const struct outcomes *outcomes);
 /* The trials of a one-player match: unsolved, none, solved. */
 struct sample outcomes_solved(const struct outcomes *outcomes);
 
-/* Of a two-player match. Values come from all trials, and intervals from the complete pairs. */
+/* The trials in which a side moved first. */
+int64_t outcomes_begun_by(const struct outcomes *outcomes, int side);
+
+/* Whether people played them, and the same side always moved first. */
+bool outcomes_are_one_sided(const struct outcomes *outcomes);
+
+/* Of a two-player match. Values come from all trials, and intervals from the complete pairs.
+ * Of unpaired trials, the score is the mean of the two seats' scores. If they are one-sided, its
+ * interval allows for any score in the other seat. */
 struct estimate outcomes_score(const struct outcomes *outcomes);
 struct estimate outcomes_first_score(const struct outcomes *outcomes);
 

@@ -1,18 +1,21 @@
 #include "tourney/model/tally.h"
 
+#include "engines/play/seating.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 void outcomes_add(struct outcomes *outcomes, struct trial_outcome outcome)
 {
     int index = outcome.result + 1;
-    bool second_of_pair = outcome.players == 2 && outcome.trial % 2;
+    bool second_of_pair = outcome.players == 2 && outcome.trial % 2 && !outcome.fixed_sides;
+    int first_side = outcome.players != 2 ? 0 : seating_side(seating_of(2, outcome.trial, outcome.fixed_sides), 0);
     if (outcomes->trials++ == 0)
         outcomes->head = index;
     else if (second_of_pair)
         outcomes->pairs[outcomes->tail][index]++;
     outcomes->tail = index;
-    outcomes->results[second_of_pair][index]++;
+    outcomes->results[first_side][index]++;
     outcomes->capped += outcome.end == END_CAPPED;
     if (trial_end_is_forfeit(outcome.end))
         outcomes->forfeits[outcome.quitter]++;
@@ -29,6 +32,7 @@ void outcomes_merge(struct outcomes *outcomes, const struct outcomes *later, int
         outcomes->pairs[outcomes->tail][later->head]++;
     outcomes->tail = later->tail;
     outcomes->trials += later->trials;
+    outcomes->is_unpaired |= later->is_unpaired;
     outcomes->capped += later->capped;
     for (int side = 0; side < MAX_SEATS; side++)
         outcomes->forfeits[side] += later->forfeits[side];

@@ -16,6 +16,7 @@ struct outcomes {
     int64_t capped;
     int64_t forfeits[MAX_SEATS];
     int head, tail; /* the results of the first and last trial, whose pairs may lie elsewhere */
+    bool is_unpaired; /* people played some, so `pairs` does not cover them; never stored */
 };
 
 /* How one trial ended. */
@@ -25,6 +26,7 @@ struct trial_outcome {
     int result; /* 1, 0 or -1 for side 0 */
     enum trial_end end;
     int quitter; /* the side that resigned or forfeited, if one did */
+    uint32_t fixed_sides; /* see seating_of */
 };
 
 /* Counts the next trial. */

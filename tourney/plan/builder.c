@@ -225,12 +225,14 @@ static const struct agent_traits *find_traits(struct plan_builder *builder,
 
 static bool seat_agents(struct plan_builder *builder, struct match *match, struct error *error)
 {
-    match->reproducible = true;
+    match->reproducible = !match->has_people;
     match->keeps_searches = referee_hears_players(builder->variant);
     match->cores = 1;
     for (int seat = 0; seat < match->seats; seat++) {
         if (!match->played[seat])
             match->played[seat] = builder->experiment->agents[match->agents[seat]].recipe;
+        if (match->has_people)
+            continue;
         const struct agent_traits *traits = find_traits(builder, match->played[seat], error);
         if (!traits) {
             builder->failed_agent = match->agents[seat];
@@ -303,6 +305,8 @@ bool plan_builder_add(struct plan_builder *builder, struct match match, struct e
     match.payoff_range = variant->payoff_range;
     match.target = match.target ? match.target : experiment->settings.trials;
     match.target = (match.target + match.seats - 1) / match.seats * match.seats;
+    if (match.has_people)
+        match.target = 0;
     if (experiment_add_match(experiment, match) < 0)
         add_copy(builder, match);
     return true;

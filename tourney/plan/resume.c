@@ -1,6 +1,7 @@
 #include "tourney/plan/resume.h"
 
 #include "tourney/count/count.h"
+#include "tourney/model/people.h"
 
 #include <inttypes.h>
 #include <search.h>
@@ -27,6 +28,8 @@ bool experiment_check_alike(const struct experiment *plan, const struct experime
 {
     const struct settings *old = &stored->settings;
     const struct settings *new = &plan->settings;
+    if (experiment_is_of_people(plan) || experiment_is_of_people(stored))
+        return true;
     if (!check_number("seed", old->seed, new->seed, error) ||
         !check_number("opening_plies", old->opening_plies, new->opening_plies, error) ||
         !check_number("max_plies", old->max_plies, new->max_plies, error))
@@ -94,8 +97,9 @@ static void map_open(struct listing_map *map, struct experiment *target,
     int coming = games ? source->variant_count : source->agent_count;
     *map = (struct listing_map){target, kind, games ? source->variants : source->agents};
     map->rows = pool_alloc(&map->keys, coming, sizeof *map->rows);
-    hcreate_r(2 * ((size_t)known + coming) + 1, &map->by_identity);
-    hcreate_r(2 * ((size_t)known + coming) + 1, &map->by_label);
+    size_t most = (size_t)known + coming + (size_t)experiment_people(source).matches;
+    hcreate_r(2 * most + 1, &map->by_identity);
+    hcreate_r(2 * most + 1, &map->by_label);
     for (int row = 0; row < known; row++)
         map_note(map, games ? &target->variants[row] : &target->agents[row], row);
 }
@@ -128,6 +132,67 @@ static int map_row(struct listing_map *map, int source_row)
     return map->rows[source_row] - 1;
 }
 
+static bool plays_alike(const struct recipe *one, const struct recipe *other)
+{
+    return one->revision == other->revision && strcmp(one->identity, other->identity) == 0;
+}
+
+/* People play a spec, and a config gives that any name. To be rated beside its agents, their
+ * matches take the rows that play alike. */
+static int map_variant_of_people(struct listing_map *map, int source_row)
+{
+    for (int row = 0; row < map->target->variant_count; row++)
+        if (plays_alike(map->target->variants[row].recipe, map->sources[source_row].recipe))
+            return row;
+    return map_row(map, source_row);
+}
+
+/* The match's variant is the target's already. An agent may play differently on each variant. */
+static int map_agent_of_people(struct listing_map *map, const struct match *match, int entrant)
+{
+    const struct experiment *target = map->target;
+    const struct recipe *played = match->played[entrant];
+    bool *differs = pool_alloc(&map->keys, (size_t)target->agent_count, sizeof *differs);
+    for (int seat = 0; seat < entrant; seat++)
+        if (plays_alike(match->played[seat], played))
+            return match->agents[seat];
+    for (int row = 0; row < target->match_count; row++) {
+        const struct match *other = &target->matches[row];
+        for (int i = 0; other->variant == match->variant && i < other->seats; i++) {
+            if (plays_alike(other->played[i], played))
+                return other->agents[i];
+            differs[other->agents[i]] = true;
+        }
+    }
+    for (int row = 0; row < target->agent_count; row++)
+        if (!differs[row] && plays_alike(target->agents[row].recipe, played))
+            return row;
+    struct listing listing = map->sources[match->agents[entrant]];
+    if (!plays_alike(listing.recipe, played))
+        listing = (struct listing){played->name, played->spec, played};
+    return map_add(map, listing);
+}
+
+/* The order in which matches are brought. */
+enum rank { RANK_ACTIVE, RANK_PEOPLE, RANK_INACTIVE, RANKS };
+
+static enum rank rank_of(const struct match *match)
+{
+    return match->has_people ? RANK_PEOPLE : match->active ? RANK_ACTIVE : RANK_INACTIVE;
+}
+
+static void bring_match(struct match *from, struct listing_map *variants, struct listing_map *agents)
+{
+    struct match match = *from;
+    from->progress = (struct progress){0};
+    match.variant = match.has_people ? map_variant_of_people(variants, match.variant)
+                                     : map_row(variants, match.variant);
+    for (int entrant = 0; entrant < match.seats; entrant++)
+        match.agents[entrant] = match.has_people ? map_agent_of_people(agents, &match, entrant)
+                                                 : map_row(agents, match.agents[entrant]);
+    experiment_add_match(variants->target, match);
+}
+
 static void move_progress(struct match *to, struct match *from)
 {
     progress_clear(&to->progress);
@@ -143,15 +208,12 @@ static void bring_matches(struct experiment *target, struct experiment *source, 
     map_open(&variants, target, source, ENGINE_GAME);
     map_open(&agents, target, source, ENGINE_ALGORITHM);
     int before = target->match_count;
-    for (int row = 0; row < source->match_count; row++) {
-        struct match match = source->matches[row];
-        if (!wanted[row] || experiment_find_match(target, match.id) >= 0)
-            continue;
-        source->matches[row].progress = (struct progress){0};
-        match.variant = map_row(&variants, match.variant);
-        for (int entrant = 0; entrant < match.seats; entrant++)
-            match.agents[entrant] = map_row(&agents, match.agents[entrant]);
-        experiment_add_match(target, match);
+    for (enum rank rank = RANK_ACTIVE; rank < RANKS; rank++) {
+        for (int row = 0; row < source->match_count; row++) {
+            struct match *match = &source->matches[row];
+            if (wanted[row] && rank_of(match) == rank && experiment_find_match(target, match->id) < 0)
+                bring_match(match, &variants, &agents);
+        }
     }
     for (int i = 0; i < source->measure_count; i++)
         if (!source->measures[i].own || target->match_count > before)
@@ -222,6 +284,8 @@ void experiment_resume(struct experiment *plan, struct experiment *stored, FILE 
             continue;
         }
         retired[row] = match->progress.outcomes.trials > 0 || match->progress.waiting;
+        if (match->has_people)
+            continue;
         changes.retired += retired[row] && match->active;
         match->active = false;
     }

@@ -136,8 +136,11 @@ static enum trial_status follow_stored(struct batch_play *play, int64_t number)
 {
     struct trial_row stored;
     trial_row_take(&play->stored_rows, &stored);
-    if (!trial_follow(play->trial, number, &stored, play->error))
+    if (!trial_follow(play->trial, number, play->batch->fixed_sides, &stored, play->error))
         return TRIAL_FAILED;
+    /* A row without payoffs does not say who forfeited, but that is who lost. */
+    if (!stored.seats && trial_end_is_forfeit(stored.end))
+        play->trial->player = play->trial->payoffs[0] > 0;
     play->trial->now = clock_now();
     return budget_spend(play->budget, 1) ? TRIAL_FINISHED : TRIAL_STOPPED;
 }
@@ -168,11 +171,12 @@ static void count_trial(struct batch_play *play, const struct trial_row *row)
 {
     const struct trial *trial = play->trial;
     struct trial_outcome outcome = {trial->seating.trial, trial->variant->players, row->result,
-                                    row->end, row->quitter};
+                                    row->end, row->quitter, play->batch->fixed_sides};
     outcomes_add(&play->result->outcomes, outcome);
     if (play->rotations)
         rotation_sums_add(play->rotations, outcome.trial, trial->payoffs, &play->result->loose);
     batch_sums_add_played(play->runner->batch_sums, trial, row);
+    if (!play->batch->has_people)
     opening_watch_add(&play->runner->watch, &play->runner->openings, play->trial, row->result);
 }
 
@@ -227,7 +231,7 @@ static enum trial_status play_next(struct batch_play *play, int64_t number)
     if (batch->keep != KEEP_SUMMARY)
         trial_row_put(&play->result->rows, &row);
     /* After the row, since asking an agent for its measures ends the life of its `reason`. */
-    if (!batch->redo && !batch->stored_rows.left)
+    if (!batch->redo && (!batch->stored_rows.left || batch->has_people))
         count_trial(play, &row);
     note_efforts(play);
     play->result->count++;
@@ -349,7 +353,7 @@ static bool prepare(struct batch_play *play)
     if (variant->more->payoffs) {
         play->result->payoff_seats = variant->players;
         play->rotations = rotation_sums_open((struct payoff_terms){
-            variant->players, variant->has_stakes, variant->payoff_range, play->batch->id});
+            variant->players, variant->has_stakes, variant->payoff_range, play->batch->id, play->batch->fixed_sides});
     }
     play->terms.adjudication = runner->settings.adjudication;
     play->terms.keeps_notes = play->batch->keep == KEEP_SEARCH ||

@@ -145,11 +145,13 @@ void batch_sums_add_played(struct batch_sums *batch_sums, const struct trial *tr
     histogram_add(&batch_sums->lengths, row->length);
     for (int side = 0; side < variant->players; side++) {
         const struct effort *effort = &trial->efforts[seating_seat(trial->seating, side)];
+        if (variant->steps.score)
+            sums_add(&played->points[side], row->points[side]);
+        if (!batch_sums->agents[side])
+            continue;
         whole_sums_add(&played->choices[side], effort->choices);
         whole_sums_add(&played->nodes[side], effort->nodes);
         whole_sums_add(&played->playouts[side], effort->playouts);
-        if (variant->steps.score)
-            sums_add(&played->points[side], row->points[side]);
         if (time_control_is_set(&batch_sums->agents[side]->clock)) {
             sums_add(&played->clock_used[side], effort->clock_used);
             sums_add_integer(&played->lost_on_time[side],
@@ -223,9 +225,6 @@ static void settle_histogram(struct batch_sums *batch_sums, const char *name,
 static void settle_side(struct batch_sums *batch_sums, int side)
 {
     struct played_sums *played = &batch_sums->played;
-    settle_whole_sums(batch_sums, MEASURE_CHOICES, side, &played->choices[side]);
-    settle_whole_sums(batch_sums, MEASURE_NODES, side, &played->nodes[side]);
-    settle_whole_sums(batch_sums, MEASURE_PLAYOUTS, side, &played->playouts[side]);
     settle_sums(batch_sums, MEASURE_POINTS, side, &played->points[side]);
     settle_sums(batch_sums, MEASURE_LOST_ON_TIME, side, &played->lost_on_time[side]);
     settle_sums(batch_sums, MEASURE_CLOCK_USED, side, &played->clock_used[side]);
@@ -233,6 +232,11 @@ static void settle_side(struct batch_sums *batch_sums, int side)
     for (int i = 0; i < game->measure_count; i++)
         settle_sums(batch_sums, game->measures[i].name,
                     game->measures[i].per_seat ? side : SIDE_NONE, &played->of_game[i][side]);
+    if (!batch_sums->agents[side])
+        return;
+    settle_whole_sums(batch_sums, MEASURE_CHOICES, side, &played->choices[side]);
+    settle_whole_sums(batch_sums, MEASURE_NODES, side, &played->nodes[side]);
+    settle_whole_sums(batch_sums, MEASURE_PLAYOUTS, side, &played->playouts[side]);
     const struct about *algorithm = &batch_sums->agents[side]->algorithm->about;
     for (int i = 0; i < algorithm->measure_count; i++)
         settle_sums(batch_sums, algorithm->measures[i].name, side, &played->of_agents[side][i]);

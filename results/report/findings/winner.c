@@ -68,13 +68,18 @@ static const char *describe_defeat(struct report *report, int position)
 
 static const char *judge_two(struct report *report, const struct duel *duel)
 {
-    int ahead = duel_count(duel, 1, 1) > duel_count(duel, 0, 1);
+    int ahead = duel_leader(duel);
     struct outcomes outcomes = outcomes_seen_by(&duel->outcomes, ahead);
     const char *leader = label_at(report, duel->parties[ahead]);
     const char *other = label_at(report, duel_rival(duel, ahead));
     const char *score = describe_score(&outcomes, &report->pool);
+    if (outcomes_are_one_sided(&outcomes))
+        return pool_format(&report->pool,
+                           "No verdict: against %s, %s scored %s%%, but always moved %s. Play from the other seat too.",
+                           other, leader, style_number(STYLE_PERCENT, outcomes_score(&outcomes).value, &report->pool),
+                           outcomes_begun_by(&outcomes, 0) ? "first" : "second");
     if (duel_verdict(duel, ahead))
-        return pool_format(&report->pool, "%s beats %s: it %s.%s", leader, other, score,
+        return pool_format(&report->pool, outcomes.is_unpaired ? "%s beats %s, and over the two seats %s.%s" : "%s beats %s: it %s.%s", leader, other, score,
                            describe_defeat(report, duel->parties[ahead]));
     bool too_few = outcomes_score(&outcomes).low > 0.5;
     return pool_format(&report->pool, "Too %s to call: against %s, %s %s.",
@@ -246,7 +251,7 @@ const char *find_winner(struct report *report)
         return judge_tuning(report->tuning, &report->pool);
     const struct ratings *ratings = report_ratings(report);
     if (selection->count == 1 && selection->experiment->settings.stop.kind == STOP_SPRT &&
-        selection_match(selection, 0)->seats == 2)
+        selection_match(selection, 0)->seats == 2 && !selection_match(selection, 0)->has_people)
         return judge_test(report, selection_match(selection, 0));
     if (selection->count == 1 && match_is_self_play(selection_match(selection, 0)) &&
         !match_goes_by_payoffs(selection_match(selection, 0)) &&

@@ -16,7 +16,7 @@ static const struct record_field fields[] = {
     FIELD(struct row, variant, "row of /variants"),
     FIELD(struct row, matches, "its matches"),
     FIELD(struct row, trials, "trials in all its matches"),
-    FIELD(struct row, score_first, "the first player's share of all its points, whoever played"),
+    FIELD(struct row, score_first, "the first player's share of all its points, whichever agents played"),
     FIELD(struct row, solved_share, "share of a one-player game's trials that were solved"),
     FIELD(struct row, draw_share, "share of the trials that were drawn"),
     FIELD(struct row, capped_share, "share of the trials that reached max_plies"),
@@ -57,12 +57,15 @@ static const struct shown shown[] = {
 static void describe_variant(struct row *row, const struct selection *matches)
 {
     struct outcomes outcomes = {0};
+    struct outcomes rotated = {0};
     struct shape shape = {0};
     row->measured = 0;
     for (int i = 0; i < matches->count; i++) {
         const struct match *match = selection_match(matches, i);
         struct outcomes distinct = repeats_left_out(&match->progress);
         outcomes_pool(&outcomes, &distinct);
+        if (!match->has_people)
+            outcomes_pool(&rotated, &distinct);
         shape_add(&shape, match);
         row->measured += match->progress.measured_trials;
     }
@@ -74,7 +77,7 @@ static void describe_variant(struct row *row, const struct selection *matches)
     if (first->seats > 1)
         row->draw_share = (double)outcomes_count(&outcomes, 0) / trials;
     if (first->seats == 2 && !first->has_stakes)
-        row->score_first = outcomes_first_score(&outcomes);
+        row->score_first = outcomes_first_score(&rotated);
     if (first->seats == 1 && !first->has_stakes && trials > 0)
         row->solved_share = outcomes_solved_share(&outcomes);
     row->capped_share = (double)outcomes.capped / trials;

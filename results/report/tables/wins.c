@@ -1,6 +1,7 @@
 /* The win table: the score of each row against each column. */
 #include "results/analysis/records.h"
 #include "results/report/report.h"
+#include "tourney/model/people.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -238,6 +239,8 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
         sheet_show(sheet, listed, COUNT_OF(listed), 0);
     sheet_note(sheet,
                "* marks a significant difference (5%%, Holm-corrected). A draw scores half.");
+    if (experiment_has_people(report->selection.experiment))
+        sheet_note(sheet, "Where people played, the two seats count alike. A score from one seat alone is never significant.");
     if (report->pivot.intervals && !report->select)
         sheet_note(sheet, "In brackets are 95%% intervals, each for its cell alone.");
     return true;
