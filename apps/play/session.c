@@ -17,11 +17,16 @@ static uint64_t seed_of(const struct session *session, enum stream stream)
     return hash_join(hash_join((uint64_t)session->seed, stream), (uint64_t)session->move_count);
 }
 
+static bool is_persons(const struct session *session, int player)
+{
+    return player == session->seat || (session->rival && player >= 0);
+}
+
 enum session_turn session_turn(const struct session *session)
 {
     if (session->trial.player < 0 || session->trial.end != END_RULES || session->trial.trap.failed)
         return SESSION_OVER;
-    return session->trial.player == session->seat ? SESSION_PERSON : SESSION_OPPONENT;
+    return is_persons(session, session->trial.player) ? SESSION_PERSON : SESSION_OPPONENT;
 }
 
 static bool is_sound(const struct session *session, struct error *error)
@@ -120,14 +125,26 @@ static void record(void *context, move_t move)
     seed_chance(session);
 }
 
+static void keep(struct session *session)
+{
+    struct trial *trial = &session->trial;
+    bool was_played = trial->end == END_RULES ? trial->plies > 0 : trial->end != END_UNAVAILABLE;
+    if (session->keeper && was_played)
+        session->kept = keeper_add(
+            session->keeper, (struct finished_game){trial, session->seat, session->is_assisted});
+}
+
 /* Lets chance move, and judges the position. */
 static bool settle(struct session *session, struct error *error)
 {
-    if (trial_advance(&session->trial, &session->budget, error) == TRIAL_FAILED) {
+    enum trial_status status = trial_advance(&session->trial, &session->budget, error);
+    if (status == TRIAL_FAILED) {
         error->bad_input = false;
         return false;
     }
-    if (look(session) && session->opponents[0])
+    if (status == TRIAL_FINISHED)
+        keep(session);
+    if (look(session) && session->variant->players > 1)
         judge(session);
     return is_sound(session, error);
 }
@@ -137,6 +154,7 @@ static void rewind_to(struct session *session, int move_count)
 {
     struct trial *trial = &session->trial;
     session->move_count = move_count;
+    session->kept = "";
     struct trial_terms terms = {.is_alone = true};
     for (int other = 0; session->opponents[other]; other++)
         terms.agents[other + (other >= session->seat)] = session->opponents[other];
@@ -151,6 +169,7 @@ static bool begin(struct session *session, struct error *error)
 {
     rewind_to(session, 0);
     session->start_value = NAN;
+    session->is_assisted = false;
     return settle(session, error);
 }
 
@@ -204,6 +223,16 @@ bool session_play(struct session *session, const char *text, struct error *error
     return settle(session, error);
 }
 
+bool session_resign(struct session *session, struct error *error)
+{
+    if (!is_persons_turn(session, error))
+        return false;
+    trial_answer(&session->trial, &(struct choice){.end = END_RESIGNED});
+    keep(session);
+    look(session);
+    return true;
+}
+
 bool session_reply(struct session *session, struct error *error)
 {
     if (session_turn(session) != SESSION_OPPONENT)
@@ -215,6 +244,7 @@ bool session_reply(struct session *session, struct error *error)
     trial_answer(&session->trial, &choice);
     if (choice.end == END_RULES)
         return settle(session, error);
+    keep(session);
     look(session);
     return true;
 }
@@ -223,7 +253,7 @@ bool session_reply(struct session *session, struct error *error)
 static int last_own_move(const struct session *session)
 {
     int index = session->move_count - 1;
-    while (index >= 0 && session->moves[index].player != session->seat)
+    while (index >= 0 && !is_persons(session, session->moves[index].player))
         index--;
     return index;
 }
@@ -238,6 +268,7 @@ static bool undo_from(struct session *session, int index, struct error *error)
     if (index < 0)
         return error_set(error, "you have no move to undo");
     rewind_to(session, index);
+    session->is_assisted = true;
     look(session);
     return true;
 }
@@ -250,8 +281,8 @@ bool session_undo(struct session *session, struct error *error)
 bool session_undo_turn(struct session *session, struct error *error)
 {
     int first = last_own_move(session);
-    for (int index = first; index >= 0 && session->opponents[0]; index--) {
-        if (session->moves[index].player == session->seat)
+    for (int index = first; index >= 0 && session->variant->players > 1; index--) {
+        if (session->moves[index].player == session->moves[first].player)
             first = index;
         else if (session->moves[index].player != PLAYER_CHANCE)
             break;
@@ -264,9 +295,10 @@ bool session_hint(struct session *session, struct choice *hint, struct error *er
     if (!is_persons_turn(session, error))
         return false;
     struct rng rng = rng_seeded(seed_of(session, STREAM_ADVISER));
-    trial_start_with(&session->hint_trial, session->adviser, session->seat);
+    trial_start_with(&session->hint_trial, session->adviser, session->trial.player);
     trial_apply_all(&session->hint_trial, session->trial.moves.items, session->move_count);
     *hint = trial_ask(&session->hint_trial, &rng, &session->budget);
+    session->is_assisted |= hint->end == END_RULES;
     return failure_trap_is_clear(&session->hint_trial.trap, error) && is_sound(session, error) &&
            (hint->end == END_RULES ||
             error_set(error, "%s gave no hint: %s", session->adviser->spec,

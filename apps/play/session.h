@@ -1,12 +1,13 @@
-/* A person's game against agents, or alone with a puzzle: the moves, undo, hints and the lead.
- * The terminal and the page both play through it, and show nothing but what it holds for them.
+/* A person's game against agents or a rival, or alone with a puzzle: the moves, undo, hints and the
+ * lead. The terminal and the page both play through it, and show nothing but what it holds for
+ * them.
  *
  * Chance moves at once. Random streams depend on the seed and the place in the game alone, so the
  * same moves bring the same game, also after an undo. */
 #ifndef MARATHON_APPS_PLAY_SESSION_H
 #define MARATHON_APPS_PLAY_SESSION_H
 
-#include "engines/play/trial.h"
+#include "apps/play/keeper.h"
 
 struct session_move {
     move_t move;
@@ -22,7 +23,10 @@ struct session {
     const struct variant *variant;
     struct agent *opponents[MAX_SEATS]; /* alike, one for each other seat; then NULL */
     struct agent *adviser;
-    int seat; /* the person's */
+    int seat;           /* the person's */
+    const char *player; /* their name */
+    const char *rival; /* NULL, or that of another person, who has the other seat and this screen */
+    struct keeper *keeper; /* NULL, or what takes each game as it ends */
     int64_t seed;
     struct budget budget;
 
@@ -30,6 +34,8 @@ struct session {
     struct session_move *moves;
     int move_count;
     double start_value;
+    bool is_assisted; /* by a hint or an undo */
+    const char *kept; /* what the keeper said of the game that is over, or "" */
     /* All that the person may be shown: their observation, or their last view. */
     void *seen;
 
@@ -37,6 +43,7 @@ struct session {
     struct pool pool;
 };
 
+/* The rival's turn is a person's too. */
 enum session_turn { SESSION_PERSON, SESSION_OPPONENT, SESSION_OVER };
 
 /* Tries the agents, and begins the first game. Close the session even if this fails. */
@@ -48,10 +55,13 @@ bool session_renew(struct session *session, int seat, struct error *error);
 
 enum session_turn session_turn(const struct session *session);
 
-/* For these five, an error of bad input has changed nothing. Any other is the game's failure. */
+/* For these six, an error of bad input has changed nothing. Any other is the game's failure. */
 
 /* Makes the person's move. */
 bool session_play(struct session *session, const char *text, struct error *error);
+
+/* Ends the game as a loss for the person to move. */
+bool session_resign(struct session *session, struct error *error);
 
 /* Makes one move of the opponent whose turn it is. */
 bool session_reply(struct session *session, struct error *error);

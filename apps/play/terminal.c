@@ -58,7 +58,7 @@ static void print_lead(const struct session *session)
         return;
     if (!isnan(value)) {
         long filled = lround(HALF_BAR * (1 + value));
-        printf("You [");
+        printf("%s [", words_for_you(session));
         for (int i = 0; i < 2 * HALF_BAR; i++)
             putchar(i < filled ? '#' : '-');
         printf("] %s   ", words_for_opponent(session));
@@ -73,6 +73,10 @@ static bool show_board(struct terminal *terminal)
     putchar('\n');
     session->variant->steps.print(session->variant->rules, session->seen, stdout);
     print_lead(session);
+    if (*session->kept)
+        puts(session->kept);
+    if (session->rival && session_turn(session) == SESSION_PERSON)
+        printf("%s to move.\n", words_for_player(session, session->trial.player, words));
     if (session_turn(session) == SESSION_PERSON)
         print_legal(session, MOVES_IN_BRIEF);
     else if (session_turn(session) == SESSION_OVER)
@@ -112,7 +116,7 @@ static void announce(struct terminal *terminal)
             continue;
         if (move->player == PLAYER_CHANCE)
             i = announce_chance(session, i);
-        else if (move->player != session->seat)
+        else if (move->player != session->seat && !session->rival)
             printf("%s plays %s.\n", words_for_player(session, move->player, name), move->text);
         terminal->told = i + 1;
     }
@@ -171,7 +175,12 @@ static bool introduce(struct terminal *terminal)
     if (session->opponents[0])
         printf(" against %s. You are the %s player", session->opponents[0]->spec,
                words_for_seat(session->seat, seat));
+    else if (session->rival)
+        printf(". %s is the %s player, against %s", session->player,
+               words_for_seat(session->seat, seat), session->rival);
     printf(". Seed %" PRId64 ".\n", session->seed);
+    if (session->keeper)
+        printf("Playing as %s. A hint or an undo marks the game as assisted.\n", session->player);
     terminal->told = 0;
     return go_on(terminal);
 }
@@ -205,6 +214,11 @@ static bool undo(struct terminal *terminal)
            (terminal->told && !session_reveals(session, terminal->told - 1)))
         terminal->told--;
     return terminal->table ? go_on(terminal) : show_board(terminal);
+}
+
+static bool resign(struct terminal *terminal)
+{
+    return session_resign(terminal->session, terminal->error) && show_board(terminal);
 }
 
 static bool show_hint(struct terminal *terminal)
@@ -250,6 +264,7 @@ static const struct order {
     {"moves", "list every legal move", show_moves},
     {"hint", "suggest a move", show_hint},
     {"undo", "take back your last move, and what followed it", undo},
+    {"resign", "give the game up as lost", resign},
     {"board", "show the position again", show_board},
     {"look", "at a real board: the same as Enter", look},
     {"history", "list the moves so far", show_history},
@@ -338,6 +353,7 @@ bool terminal_play(struct session *session, struct real_table *table, struct err
         sound = obey_line(&terminal, line);
     free(line);
     if (sound && session_turn(session) != SESSION_OVER)
-        puts("The game was left unfinished.");
+        puts(session->keeper ? "The game was left unfinished, so it is not kept."
+                             : "The game was left unfinished.");
     return sound;
 }

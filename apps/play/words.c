@@ -7,8 +7,21 @@
 #include <math.h>
 #include <strings.h>
 
+const char *words_for_you(const struct session *session)
+{
+    return session->rival ? session->player : "You";
+}
+
+/* What a verb takes after that. */
+static const char *verb_ending(const struct session *session)
+{
+    return session->rival ? "s" : "";
+}
+
 const char *words_for_opponent(const struct session *session)
 {
+    if (session->rival)
+        return session->rival;
     return session->opponents[0] ? session->opponents[0]->algorithm->about.name : "";
 }
 
@@ -29,7 +42,9 @@ const char *words_for_seat(int seat, char out[WORDS_SIZE])
 
 const char *words_for_player(const struct session *session, int seat, char out[WORDS_SIZE])
 {
-    if (session->variant->players > 2)
+    if (seat == session->seat)
+        snprintf(out, WORDS_SIZE, "%s", words_for_you(session));
+    else if (session->variant->players > 2)
         snprintf(out, WORDS_SIZE, "%s (%s)", kit_seat_name(seat), words_for_opponent(session));
     else
         snprintf(out, WORDS_SIZE, "%s", words_for_opponent(session));
@@ -54,20 +69,25 @@ static void describe_outcome(const struct session *session, char out[WORDS_SIZE]
 {
     double outcome = session->trial.payoffs[session->seat];
     int plies = session->trial.plies;
-    if (session->variant->has_stakes)
+    if (session->variant->has_stakes && session->rival)
+        snprintf(out, WORDS_SIZE, "%s gets %.4g, and %s %.4g.", session->player, outcome,
+                 session->rival, session->trial.payoffs[seating_rival(session->seat)]);
+    else if (session->variant->has_stakes)
         snprintf(out, WORDS_SIZE, "Your payoff is %.4g.", outcome);
     else if (session->variant->players > 2)
         snprintf(out, WORDS_SIZE, "You %s.",
                  outcome > 0   ? "win"
                  : outcome < 0 ? "lose"
                                : "neither win nor lose");
-    else if (!session->opponents[0])
+    else if (session->variant->players == 1)
         snprintf(out, WORDS_SIZE, "%s %d move%s.", outcome > 0 ? "Solved in" : "Unsolved after",
                  plies, plies == 1 ? "" : "s");
     else if (outcome < 0)
         snprintf(out, WORDS_SIZE, "%s wins.", words_for_opponent(session));
+    else if (outcome > 0)
+        snprintf(out, WORDS_SIZE, "%s win%s.", words_for_you(session), verb_ending(session));
     else
-        snprintf(out, WORDS_SIZE, "%s", outcome > 0 ? "You win." : "It is a draw.");
+        snprintf(out, WORDS_SIZE, "It is a draw.");
 }
 
 const char *words_for_result(const struct session *session, char out[WORDS_SIZE])
@@ -78,6 +98,9 @@ const char *words_for_result(const struct session *session, char out[WORDS_SIZE]
         describe_outcome(session, out);
     else if (session->trial.end == END_CAPPED)
         snprintf(out, WORDS_SIZE, "The game ends undecided after %d moves.", session->trial.plies);
+    else if (session->rival || session->trial.player == session->seat)
+        snprintf(out, WORDS_SIZE, "%.100s resign%s.",
+                 words_for_player(session, session->trial.player, name), verb_ending(session));
     else if (session->variant->more->payoffs)
         snprintf(out, WORDS_SIZE, "%.100s is out: %s. Your payoff is %.4g.",
                  words_for_player(session, session->trial.player, name),
@@ -99,10 +122,11 @@ const char *words_for_lead(const struct session *session, char out[WORDS_SIZE])
     if (variant->steps.score)
         variant->steps.score(variant->rules, session->seen, points);
     *out = '\0';
-    if (!session->opponents[0] && variant->steps.score)
+    if (variant->players == 1 && variant->steps.score)
         snprintf(out, WORDS_SIZE, "Score: %g", points[0]);
     if (variant->more->payoffs && !isnan(value) && session_turn(session) != SESSION_OVER)
-        snprintf(out, WORDS_SIZE, "Random play pays you %.2f",
+        snprintf(out, WORDS_SIZE, "Random play pays %s %.2f",
+                 session->rival ? session->player : "you",
                  in_hundredths(variant->payoff_range.even + value * session_payoff_scale(session)));
     if (variant->more->payoffs || isnan(value) ||
         (!variant->steps.score && session_turn(session) == SESSION_OVER))
@@ -118,8 +142,11 @@ const char *words_for_lead(const struct session *session, char out[WORDS_SIZE])
     }
     if (value < -margin)
         snprintf(out, WORDS_SIZE, "%s leads (%s)", words_for_opponent(session), figures);
+    else if (value > margin)
+        snprintf(out, WORDS_SIZE, "%s lead%s (%s)", words_for_you(session), verb_ending(session),
+                 figures);
     else
-        snprintf(out, WORDS_SIZE, "%s (%s)", value > margin ? "You lead" : "Level", figures);
+        snprintf(out, WORDS_SIZE, "Level (%s)", figures);
     return out;
 }
 
@@ -132,7 +159,7 @@ const char *words_for_hint(const struct session *session, struct choice hint, ch
     const char *proof = hint.value > 0   ? "which wins"
                         : hint.value < 0 ? "though every move loses"
                                          : "which draws";
-    if (!session->opponents[0])
+    if (variant->players == 1)
         proof = hint.value > 0 ? "which leads to a solution" : "though no solution is left";
     if (hint.proven)
         snprintf(out, WORDS_SIZE, "%s, %s", text, proof);

@@ -9,7 +9,10 @@ enum { WORDS_SIZE = 768 };
 /* The seat that "first", "second" and so on name, in any letter case, or -1. */
 int words_read_seat(const char *word);
 
-/* The name of their algorithm. */
+/* "You", or the player's name if a rival reads it too. */
+const char *words_for_you(const struct session *session);
+
+/* The name of their algorithm, or the rival's. */
 const char *words_for_opponent(const struct session *session);
 
 /* The referee's newest value, for the person. NaN if there is none. */
@@ -20,7 +23,7 @@ double words_lead_value(const struct session *session);
 /* "second" for seat 1. */
 const char *words_for_seat(int seat, char out[WORDS_SIZE]);
 
-/* An opponent: "uct", or at a larger table "Third (uct)". */
+/* "You", or an opponent: "uct", or at a larger table "Third (uct)". */
 const char *words_for_player(const struct session *session, int seat, char out[WORDS_SIZE]);
 
 /* Of a game that is over, and has not failed: "You win." */

@@ -57,7 +57,8 @@ static void print_result(const struct store *merged, const char *output)
     struct people_count people = experiment_people(&merged->experiment);
     char trials[NUMBER_TEXT_SIZE];
     printf("%s holds %s trials of %d matches", output,
-           text_from_count(standing.trials_counted + people.games, trials), standing.matches[MATCH_DONE] + open + people.matches);
+           text_from_count(standing.trials_counted + people.games, trials),
+           standing.matches[MATCH_DONE] + open + people.matches);
     if (open > 0)
         printf(", of which %d are not done; marathon run CONFIG -o %s plays the rest", open,
                output);

@@ -4,12 +4,18 @@
 #include "apps/play/terminal.h"
 #include "apps/play/words.h"
 #include "base/clock.h"
+#include "base/text.h"
 #include "cli/companion.h"
 #include "cli/robot_program.h"
 #include "engines/catalog/recipe.h"
 
+#include <pwd.h>
+#include <unistd.h>
+
 /* A seed that is drawn is short enough to type again. */
 enum { DRAWN_SEEDS = 1000000 };
+
+enum { LONGEST_NAME = 80 }; /* in bytes */
 
 static const struct flag play_flags[] = {
     {"--against", "AGENT",
@@ -17,6 +23,9 @@ static const struct flag play_flags[] = {
     {"--seat", "SEAT", "which player you are: first (the default), second, and so on"},
     {"--hint", "AGENT", "who gives hints (default: a search that suits the game)"},
     {"--seed", "N", "the same seed and moves bring the same game (default: a new one)"},
+    {"--output", "FILE", "add each finished game to this results file", "-o"},
+    {"--player", "NAME", "your name in that file (default: your login name)"},
+    {"--rival", "NAME", "a second person, who takes the other seat at this screen"},
     {"--web", NULL, "play on a page with a clickable board, served to this machine alone"},
     {"--port", "N", "the port of that page (default: any that is free)"},
     ROBOT_FLAGS,
@@ -40,6 +49,67 @@ static struct agent *open_adviser(struct call *call, const struct variant *varia
     return agent;
 }
 
+/* Without the spaces around it. Leaves `name` as it is if the flag was not given. */
+static bool read_name(struct call *call, const char *flag, const char **name)
+{
+    const char *text = call_text(call, flag);
+    if (!text)
+        return true;
+    text += strspn(text, " ");
+    size_t size = strlen(text);
+    while (size > 0 && text[size - 1] == ' ')
+        size--;
+    if (size == 0 || size > LONGEST_NAME)
+        return error_set(&call->error, "%s takes a name of 1 to %d bytes", flag, LONGEST_NAME);
+    bool is_plain = text_valid_prefix(text, size) == size;
+    for (const uint8_t *at = (const uint8_t *)text; *at; at++)
+        is_plain &= *at >= ' ' && *at != 0x7F && !(at[0] == 0xC2 && at[1] < 0xA0);
+    *name = pool_span(&call->registry->pool, text, size);
+    return is_plain ||
+           error_set(&call->error, "%s takes UTF-8 text without control characters", flag);
+}
+
+static bool name_people(struct call *call, struct session *session)
+{
+    const struct variant *variant = session->variant;
+    const struct passwd *login = getpwuid(getuid());
+    session->player = pool_text(&call->registry->pool, login ? login->pw_name : "player");
+    if (!read_name(call, "--player", &session->player) ||
+        !read_name(call, "--rival", &session->rival))
+        return false;
+    if (!session->rival)
+        return true;
+    if (call_text(call, "--against"))
+        return error_set(&call->error, "give --against for an agent, or --rival for a person");
+    if (variant->players != 2 || variant_hides(variant))
+        return error_set(&call->error,
+                         "--rival shares your screen, so it needs a game of two seats that hides "
+                         "nothing, which %s is not",
+                         variant->spec);
+    return strcmp(session->player, session->rival) != 0 ||
+           error_set(&call->error,
+                     "both people are called %s; give --player and --rival different names",
+                     session->rival);
+}
+
+static const char *opponent_spec(struct call *call, const struct session *session)
+{
+    if (session->rival || session->variant->players == 1)
+        return NULL;
+    const char *against = call_text(call, "--against");
+    return against ? against : session->variant->more->observe ? "ismcts" : "uct";
+}
+
+static bool open_keeper(struct call *call, struct session *session)
+{
+    struct sitting sitting = {call_text(call, "--output"),  call->registry,  call->operands[0],
+                              opponent_spec(call, session), session->player, session->rival};
+    if (!sitting.path)
+        return true;
+    session->keeper = keeper_open(sitting, &call->error);
+    return session->keeper;
+}
+
 static bool seat_players(struct call *call, struct session *session)
 {
     const struct variant *variant = session->variant;
@@ -56,11 +126,10 @@ static bool seat_players(struct call *call, struct session *session)
             error_append(&call->error, "|%s", words_for_seat(other, word));
         return error_append(&call->error, " in %s, not \"%s\"", variant->spec, seat);
     }
-    if (!against)
-        against = variant->more->observe ? "ismcts" : "uct";
+    against = opponent_spec(call, session);
     if (variant_warning(variant))
         fprintf(stderr, "warning: %s: %s\n", variant->spec, variant_warning(variant));
-    for (int other = 0; other < variant->players - 1; other++) {
+    for (int other = 0; against && other < variant->players - 1; other++) {
         session->opponents[other] = agent_open(call->registry, against, variant, &call->error);
         if (!session->opponents[other])
             return false;
@@ -76,8 +145,11 @@ int play_through(struct call *call, bool (*front_end)(struct session *session, s
         return call_fail(call);
     struct variant *variant = variant_open(call->registry, call->operands[0], &call->error);
     struct session session = {.variant = variant, .seed = seed};
-    bool done = variant && seat_players(call, &session) && session_open(&session, &call->error) &&
+    bool done = variant && name_people(call, &session) && seat_players(call, &session) &&
+                open_keeper(call, &session) && session_open(&session, &call->error) &&
                 front_end(&session, call);
+    if (!keeper_close(session.keeper) && done)
+        done = error_fail(&call->error, "a finished game could not be kept");
     session_close(&session);
     agent_close(session.adviser);
     for (int other = 0; other < MAX_SEATS; other++)
@@ -141,9 +213,9 @@ const struct command play_command = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "play a game yourself, in the terminal, on a page or at a real board",
-    .details = "Type a move, or moves, hint, undo, board, history, new, first, second, help or\n"
-               "quit. A script may send the same words to standard input.",
-    .example = "marathon play connect4\n"
+    .details = "Type a move, or moves, hint, undo, resign, board, history, new, first, second,\n"
+               "help or quit. A script may send the same words to standard input.",
+    .example = "marathon play connect4 -o club.h5 --player Ann\n"
                "marathon play hex:size=7 --against uct:playouts=20000 --seat second --web",
     COMMAND_FLAGS(play_flags),
     .plays_here = true,

@@ -175,6 +175,13 @@ class Results:
         )
 
     @cached_property
+    def people(self) -> pd.DataFrame:
+        """A row for each person, variant and opponent. Empty unless `marathon play` kept games."""
+        if "people" not in self._file:
+            return pd.DataFrame()
+        return _leading(self._with_agent(self.table("people")), ["variant", "agent", "opponent"])
+
+    @cached_property
     def tallies(self) -> pd.DataFrame:
         """The exact sums, with `measure` as a name."""
         stored = self.table("tallies")

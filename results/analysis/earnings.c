@@ -134,7 +134,8 @@ static struct selection choose(const struct selection *matches, enum holder hold
     for (int i = 0; i < matches->count; i++) {
         const struct match *match = selection_match(matches, i);
         bool is_contest = match_is_payoff_contest(match);
-        if (match_goes_by_payoffs(match) && !match->has_people && match->progress.outcomes.trials >= match->seats)
+        if (match_goes_by_payoffs(match) && !match->has_people &&
+            match->progress.outcomes.trials >= match->seats)
             rows[is_contest][counts[is_contest]++] = matches->rows[i];
     }
     bool of_contests = holder == HELD_BY_SIDE ? counts[1] > 0 : counts[0] == 0;

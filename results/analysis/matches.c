@@ -173,7 +173,8 @@ static void fill_two_players(struct row *row, const struct experiment *experimen
 static void fill_large_table(struct row *row, const struct match *match)
 {
     struct moments wins = match_mean(match, QUANTITY_WINS, HELD_BY_SIDE, 0).moments;
-    row->wins_a = wins.count > 0 ? llround(wins.mean * wins.count * match_rotation_length(match)) : 0;
+    row->wins_a =
+        wins.count > 0 ? llround(wins.mean * wins.count * match_rotation_length(match)) : 0;
     row->win_pct_a = 100 * wins.mean;
     row->forfeits_b = match_forfeits(match, 1);
     if (!match->has_stakes && !match->has_people)

@@ -38,7 +38,8 @@ static struct share share_of(const struct selection *selection, int index, enum 
                           .seat = number,
                           .entrant = number,
                           .agent = match->agents[number],
-                          .rotations = match->progress.outcomes.trials / match_rotation_length(match),
+                          .rotations =
+                              match->progress.outcomes.trials / match_rotation_length(match),
                           .forfeits = match_forfeits(match, number),
                           .payoff = match_estimate(match, QUANTITY_PAYOFF, holder, number),
                           .win_share = match_estimate(match, QUANTITY_WINS, holder, number)};

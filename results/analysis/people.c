@@ -61,8 +61,10 @@ static struct estimate mean_over_seats(const struct running_mean *seats, int cou
         if (seat->count == 0)
             return (struct estimate){NAN, NAN, NAN};
         double mean = seat->sum / seat->count;
-        struct moments seen = {seat->count, mean, fmax(seat->squares / seat->count - mean * mean, 0)};
-        estimate_sum_add(&sum, mean_estimate((struct bounded_mean){seen, seat->floor, seat->ceiling}, false));
+        struct moments seen = {seat->count, mean,
+                               fmax(seat->squares / seat->count - mean * mean, 0)};
+        estimate_sum_add(
+            &sum, mean_estimate((struct bounded_mean){seen, seat->floor, seat->ceiling}, false));
     }
     return estimate_sum_mean(sum);
 }
@@ -71,7 +73,8 @@ static struct estimate mean_over_seats(const struct running_mean *seats, int cou
 struct history {
     const struct match *match; /* any of them */
     int64_t games[MAX_SEATS];
-    struct outcomes outcomes; /* with the person as side 0; at a larger table, only the draws hold */
+    struct outcomes
+        outcomes; /* with the person as side 0; at a larger table, only the draws hold */
     double sole_wins;
     struct running_mean payoffs[MAX_SEATS], places[MAX_SEATS];
     struct shape shape;
@@ -92,10 +95,12 @@ static struct history history_of(const struct selection *selection, struct meeti
         shape_add(&history.shape, match);
         if (!match_goes_by_payoffs(match))
             continue;
-        running_mean_add(&history.payoffs[seat], match_mean(match, QUANTITY_PAYOFF, HELD_BY_SIDE, seat));
+        running_mean_add(&history.payoffs[seat],
+                         match_mean(match, QUANTITY_PAYOFF, HELD_BY_SIDE, seat));
         if (match->seats <= 2)
             continue;
-        running_mean_add(&history.places[seat], match_mean(match, QUANTITY_PLACES, HELD_BY_SIDE, seat));
+        running_mean_add(&history.places[seat],
+                         match_mean(match, QUANTITY_PLACES, HELD_BY_SIDE, seat));
         struct moments wins = match_mean(match, QUANTITY_WINS, HELD_BY_SIDE, seat).moments;
         history.sole_wins += wins.count * wins.mean;
     }
@@ -162,7 +167,8 @@ static void describe(struct row *row, const struct history *history, struct pool
     row->draws = outcomes_count(&history->outcomes, 0);
     row->losses = row->games - row->wins - row->draws;
     for (int seat = 0; seat < seats && seats > 1; seat++) {
-        row->by_seat = pool_format(pool, "%s%s%lld", row->by_seat, seat ? "+" : "", (long long)history->games[seat]);
+        row->by_seat = pool_format(pool, "%s%s%lld", row->by_seat, seat ? "+" : "",
+                                   (long long)history->games[seat]);
         if (history->games[seat] == 0)
             row->note = "strength is judged once every seat has been played";
     }

@@ -47,7 +47,8 @@ static void list_agents(struct ratings *ratings, struct pool *pool)
         rating->wins += duel_count(duel, side, 1);
         rating->losses += duel_count(duel, side, -1);
         if (outcomes_are_one_sided(&duel->outcomes))
-            rating->one_sided[outcomes_begun_by(&duel->outcomes, side) == 0] += duel->outcomes.trials;
+            rating->one_sided[outcomes_begun_by(&duel->outcomes, side) == 0] +=
+                duel->outcomes.trials;
     }
 }
 

@@ -14,8 +14,8 @@ struct rating_group {
     struct estimate advantage; /* of moving first, in Elo; NaN over several variants */
     int *members;              /* positions among the ratings */
     int duel_count;
-    double widening; /* of rankings: the most that the lots widened an interval, as a factor */
-    bool has_prior;  /* some pairings got an imaginary draw */
+    double widening;  /* of rankings: the most that the lots widened an interval, as a factor */
+    bool has_prior;   /* some pairings got an imaginary draw */
     bool swaps_seats; /* in some pairing; otherwise the first move cannot be told from strength */
 };
 
@@ -26,7 +26,7 @@ struct rating {
     int64_t trials, wins, losses; /* of rankings: the pairs in them that were not tied */
     int64_t ranked_trials;        /* and the trials that those came from */
     int64_t one_sided[2]; /* of `trials`, by its seat: where people played and never swapped */
-    bool by_prior;                /* only the imaginary draws tie it to the bulk of its group */
+    bool by_prior;        /* only the imaginary draws tie it to the bulk of its group */
     int cycle; /* shared by agents that significantly beat each other in a circle, or -1 */
     double nash_weight;
     double nash_average; /* in Elo; both are NaN unless all of its group met each other */

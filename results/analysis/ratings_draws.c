@@ -24,7 +24,9 @@ static void add_sandwich(const struct rating_group *group, struct draw_rating *o
     for (int member = 0; member < fit->agent_count; member++) {
         struct draw_rating *rating = &out[group->members[member]];
         rating->elo = estimate_in_elo(fit->values[member], variances[member]);
-        rating->advantage = group->swaps_seats ? estimate_in_elo(fit->values[advantage], variances[advantage]) : group->advantage;
+        rating->advantage = group->swaps_seats
+                                ? estimate_in_elo(fit->values[advantage], variances[advantage])
+                                : group->advantage;
     }
     free(variances);
     free(spreads);

@@ -18,7 +18,8 @@ static double weight_of(const struct selection *selection, const struct match *m
 {
     if (match->seats <= 2)
         return 0;
-    return match->has_people ? people_seat_weight(selection, match) : match_is_payoff_contest(match);
+    return match->has_people ? people_seat_weight(selection, match)
+                             : match_is_payoff_contest(match);
 }
 
 /* Walks how often one agent finished ahead of another in a lot. Start with ahead_walk. */
@@ -36,8 +37,7 @@ static struct ahead_walk ahead_walk(const struct selection *selection, int index
     static const struct tally none;
     const struct match *match = selection_match(selection, index);
     double weight = weight_of(selection, match);
-    return (struct ahead_walk){match,
-                               tally_walk(weight > 0 ? &match->progress.played : &none),
+    return (struct ahead_walk){match, tally_walk(weight > 0 ? &match->progress.played : &none),
                                rotation_ahead_key(SIDE_NONE), weight};
 }
 
@@ -74,8 +74,7 @@ struct duels duels_of_rankings(const struct selection *selection, struct pool *p
     } *found = NULL;
     int count = 0;
     for (int i = 0; i < selection->count; i++) {
-        for (struct ahead_walk walk = ahead_walk(selection, i);
-             ahead_next(&walk);) {
+        for (struct ahead_walk walk = ahead_walk(selection, i); ahead_next(&walk);) {
             bool first_won = walk.winner < walk.loser;
             int lower = first_won ? walk.winner : walk.loser;
             int higher = first_won ? walk.loser : walk.winner;

@@ -69,7 +69,8 @@ static json_t *tests_to_json(struct html_source source)
         for (int i = 0; i < selection->count && json_array_size(tests) < MOST_TESTS; i++) {
             const struct match *match = selection_match(selection, i);
             bool is_open = match_status(selection->experiment, match) == MATCH_UNFINISHED;
-            if (match->seats == 2 && !match->has_people && !match_goes_by_payoffs(match) && is_open == (pass == 0))
+            if (match->seats == 2 && !match->has_people && !match_goes_by_payoffs(match) &&
+                is_open == (pass == 0))
                 json_array_append_new(tests, test_to_json(source.store, selection->rows[i]));
         }
     }

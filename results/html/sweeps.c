@@ -82,7 +82,7 @@ json_t *scores_to_json(struct report *report)
         /* The payoffs of different games do not add up. */
         for (int seat = 0; seat < seat_count(match) && kind_of(match) != SCORE_PAYOFF; seat++)
             if (!match->has_people || match_is_person(match, seat))
-            pool_seat(&totals[match->agents[seat]][kind_of(match)], selection, i, seat);
+                pool_seat(&totals[match->agents[seat]][kind_of(match)], selection, i, seat);
     }
     json_t *list = json_array();
     for (int agent = 0; agent < agent_count; agent++) {
@@ -179,7 +179,8 @@ static void pool_matches(struct sweep *sweep)
     reserve_series(sweep);
     for (int i = 0; i < selection->count; i++) {
         const struct match *match = selection_match(selection, i);
-        if (kind_of(match) != sweep->kind || match->has_people || match->progress.outcomes.trials == 0)
+        if (kind_of(match) != sweep->kind || match->has_people ||
+            match->progress.outcomes.trials == 0)
             continue;
         for (int seat = 0; seat < seat_count(match); seat++) {
             int place = place_of(sweep, match, seat);

@@ -313,7 +313,8 @@ static bool retrieve_finished(struct replay *replay, struct retrieval *work)
 {
     struct trial_row row;
     if (!check_trial_number(work) || !find_row(work, &row) ||
-        !trial_follow(&work->trial, work->request.trial, work->batch.fixed_sides, &row, work->error))
+        !trial_follow(&work->trial, work->request.trial, work->batch.fixed_sides, &row,
+                      work->error))
         return false;
     memcpy(replay->payoffs, work->trial.payoffs, sizeof replay->payoffs);
     replay->quitter = row.quitter < 0 ? -1 : seating_seat(work->trial.seating, row.quitter);
@@ -421,7 +422,8 @@ bool replay_each(struct replay_request request, int64_t limit, struct trial_visi
     for (int64_t number = request.trial; done && number < limit; number++) {
         struct trial_row row;
         work.request.trial = number;
-        done = find_row(&work, &row) && trial_follow(&work.trial, number, work.batch.fixed_sides, &row, error) &&
+        done = find_row(&work, &row) &&
+               trial_follow(&work.trial, number, work.batch.fixed_sides, &row, error) &&
                visitor.visit(visitor.context, &work.trial, error);
     }
     done = end(&work, done);

@@ -10,7 +10,7 @@ static const struct sheet_builder *const builders[] = {
     &ratings_builder, &ratings_overall_builder, &cost_builder,           &measures_builder,
     &design_builder,  &design_effects_builder,  &design_budgets_builder, &hosts_builder,
     &payoffs_builder, &seat_payoffs_builder,    &entrants_builder,       &seats_builder,
- &people_builder,
+    &people_builder,
 };
 
 const struct sheet_builder *sheet_builder_at(int index)

@@ -160,7 +160,8 @@ bool store_resume(struct store *store, const struct registry *registry,
 bool store_merge(struct store *merged, struct store *other, struct error *error)
 {
     /* The games of people depend on no setting, so a tournament keeps its own, and its names. */
-    if (experiment_is_of_people(&merged->experiment) && !experiment_is_of_people(&other->experiment)) {
+    if (experiment_is_of_people(&merged->experiment) &&
+        !experiment_is_of_people(&other->experiment)) {
         struct store people = *merged;
         *merged = *other;
         *other = people;

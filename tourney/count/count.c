@@ -79,7 +79,8 @@ static void count(struct experiment *experiment, struct match *match,
     struct progress *progress = &match->progress;
     int64_t end = result->first + result->count;
     if (!result->redo) {
-        if (match->seats == 2 && !match->has_people && settings_have_openings(&experiment->settings))
+        if (match->seats == 2 && !match->has_people &&
+            settings_have_openings(&experiment->settings))
             repeats_join(progress, result);
         if (match->has_people)
             outcomes_pool(&progress->outcomes, &result->outcomes);

@@ -180,8 +180,8 @@ int experiment_format(const struct experiment *experiment)
                   settings->keep == KEEP_SEARCH;
     for (int row = 0; row < experiment->match_count && !is_new; row++) {
         const struct match *match = &experiment->matches[row];
-        is_new = match->has_people ||
-            match->progress.keep == KEEP_SEARCH || match_keep(experiment, match) == KEEP_SEARCH;
+        is_new = match->has_people || match->progress.keep == KEEP_SEARCH ||
+                 match_keep(experiment, match) == KEEP_SEARCH;
     }
     return is_new ? 2 : 1;
 }

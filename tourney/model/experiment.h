@@ -158,7 +158,8 @@ static inline struct seating match_seating(const struct match *match, int64_t tr
 
 static inline struct payoff_terms match_payoff_terms(const struct match *match)
 {
-    return (struct payoff_terms){match->seats, match->has_stakes, match->payoff_range, match->id};
+    return (struct payoff_terms){match->seats, match->has_stakes, match->payoff_range, match->id,
+                                 match_fixed_sides(match)};
 }
 
 /* Whether any match goes by payoffs. */

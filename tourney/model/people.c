@@ -14,7 +14,8 @@ struct listing person_listing(const char *name, struct pool *pool)
     spec_set(&spec, "name", name, &unused);
     const char *text = spec_text(&spec);
     struct recipe *recipe = pool_alloc(pool, 1, sizeof *recipe);
-    *recipe = (struct recipe){PERSON, .revision = 1, .spec = text, .pinned = text, .identity = text};
+    *recipe =
+        (struct recipe){PERSON, .revision = 1, .spec = text, .pinned = text, .identity = text};
     name = pool_text(pool, name);
     return (struct listing){name, name, recipe};
 }

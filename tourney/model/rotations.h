@@ -12,7 +12,7 @@ struct payoff_terms {
     int seats;
     bool has_stakes;
     struct payoff_range range;
-    uint64_t id; /* of the match */
+    uint64_t id;          /* of the match */
     uint32_t fixed_sides; /* see seating_of; such a trial is summed as a rotation of its copies */
 };
 

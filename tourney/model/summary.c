@@ -14,7 +14,7 @@ struct outcomes outcomes_seen_by(const struct outcomes *outcomes, int side)
     struct outcomes reversed = {.trials = outcomes->trials,
                                 .capped = outcomes->capped,
                                 .forfeits = {outcomes->forfeits[1], outcomes->forfeits[0]},
- .is_unpaired = outcomes->is_unpaired};
+                                .is_unpaired = outcomes->is_unpaired};
     for (int result = 0; result < 3; result++) {
         for (int first = 0; first < 2; first++)
             reversed.results[1 - first][2 - result] = outcomes->results[first][result];

@@ -9,7 +9,9 @@ void outcomes_add(struct outcomes *outcomes, struct trial_outcome outcome)
 {
     int index = outcome.result + 1;
     bool second_of_pair = outcome.players == 2 && outcome.trial % 2 && !outcome.fixed_sides;
-    int first_side = outcome.players != 2 ? 0 : seating_side(seating_of(2, outcome.trial, outcome.fixed_sides), 0);
+    int first_side = outcome.players != 2
+                         ? 0
+                         : seating_side(seating_of(2, outcome.trial, outcome.fixed_sides), 0);
     if (outcomes->trials++ == 0)
         outcomes->head = index;
     else if (second_of_pair)

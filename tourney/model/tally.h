@@ -15,7 +15,7 @@ struct outcomes {
     int64_t pairs[3][3];   /* by the results of trials 2k and 2k + 1; only for two seats */
     int64_t capped;
     int64_t forfeits[MAX_SEATS];
-    int head, tail; /* the results of the first and last trial, whose pairs may lie elsewhere */
+    int head, tail;   /* the results of the first and last trial, whose pairs may lie elsewhere */
     bool is_unpaired; /* people played some, so `pairs` does not cover them; never stored */
 };
 
@@ -25,7 +25,7 @@ struct trial_outcome {
     int players;
     int result; /* 1, 0 or -1 for side 0 */
     enum trial_end end;
-    int quitter; /* the side that resigned or forfeited, if one did */
+    int quitter;          /* the side that resigned or forfeited, if one did */
     uint32_t fixed_sides; /* see seating_of */
 };
 

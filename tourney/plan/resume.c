@@ -181,7 +181,8 @@ static enum rank rank_of(const struct match *match)
     return match->has_people ? RANK_PEOPLE : match->active ? RANK_ACTIVE : RANK_INACTIVE;
 }
 
-static void bring_match(struct match *from, struct listing_map *variants, struct listing_map *agents)
+static void bring_match(struct match *from, struct listing_map *variants,
+                        struct listing_map *agents)
 {
     struct match match = *from;
     from->progress = (struct progress){0};
@@ -211,7 +212,8 @@ static void bring_matches(struct experiment *target, struct experiment *source, 
     for (enum rank rank = RANK_ACTIVE; rank < RANKS; rank++) {
         for (int row = 0; row < source->match_count; row++) {
             struct match *match = &source->matches[row];
-            if (wanted[row] && rank_of(match) == rank && experiment_find_match(target, match->id) < 0)
+            if (wanted[row] && rank_of(match) == rank &&
+                experiment_find_match(target, match->id) < 0)
                 bring_match(match, &variants, &agents);
         }
     }

@@ -10,8 +10,8 @@ bool experiment_check_alike(const struct experiment *plan, const struct experime
                             struct error *error);
 
 /* Moves all that `stored` holds into `plan`, and leaves `stored` only good for closing. Matches
- * that the plan does not name become inactive, unless they have people. Failed ones are tried again. What changes for stored
- * trials goes to `notices`, unless that is NULL. */
+ * that the plan does not name become inactive, unless they have people. Failed ones are tried
+ * again. What changes for stored trials goes to `notices`, unless that is NULL. */
 void experiment_resume(struct experiment *plan, struct experiment *stored, FILE *notices);
 
 /* Likewise, but the matches of `other` stay as active as they were, and of a match in both the one

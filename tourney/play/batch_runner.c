@@ -170,14 +170,15 @@ static enum trial_status measure(struct batch_play *play, struct trial_row *row)
 static void count_trial(struct batch_play *play, const struct trial_row *row)
 {
     const struct trial *trial = play->trial;
-    struct trial_outcome outcome = {trial->seating.trial, trial->variant->players, row->result,
-                                    row->end, row->quitter, play->batch->fixed_sides};
+    struct trial_outcome outcome = {trial->seating.trial, trial->variant->players,
+                                    row->result,          row->end,
+                                    row->quitter,         play->batch->fixed_sides};
     outcomes_add(&play->result->outcomes, outcome);
     if (play->rotations)
         rotation_sums_add(play->rotations, outcome.trial, trial->payoffs, &play->result->loose);
     batch_sums_add_played(play->runner->batch_sums, trial, row);
     if (!play->batch->has_people)
-    opening_watch_add(&play->runner->watch, &play->runner->openings, play->trial, row->result);
+        opening_watch_add(&play->runner->watch, &play->runner->openings, play->trial, row->result);
 }
 
 static void note_efforts(struct batch_play *play)
@@ -352,8 +353,9 @@ static bool prepare(struct batch_play *play)
     const struct variant *variant = lineup.open->variant;
     if (variant->more->payoffs) {
         play->result->payoff_seats = variant->players;
-        play->rotations = rotation_sums_open((struct payoff_terms){
-            variant->players, variant->has_stakes, variant->payoff_range, play->batch->id, play->batch->fixed_sides});
+        play->rotations = rotation_sums_open(
+            (struct payoff_terms){variant->players, variant->has_stakes, variant->payoff_range,
+                                  play->batch->id, play->batch->fixed_sides});
     }
     play->terms.adjudication = runner->settings.adjudication;
     play->terms.keeps_notes = play->batch->keep == KEEP_SEARCH ||

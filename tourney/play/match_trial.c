@@ -48,10 +48,13 @@ void trial_to_row(const struct trial *trial, struct trial_row *row)
     row->result = trial_row_result(row, 0);
 }
 
-bool trial_follow(struct trial *trial, int64_t number, uint32_t fixed_sides, const struct trial_row *row,
-                  struct error *error)
+bool trial_follow(struct trial *trial, int64_t number, uint32_t fixed_sides,
+                  const struct trial_row *row, struct error *error)
 {
-    trial_start(trial, &(struct trial_terms){.keeps_notes = row->notes.searches != NULL, .fixed_sides = fixed_sides}, number);
+    trial_start(trial,
+                &(struct trial_terms){.keeps_notes = row->notes.searches != NULL,
+                                      .fixed_sides = fixed_sides},
+                number);
     if (!row->moves)
         return error_fail(error, "its moves were not stored");
     if (!move_list_parse(&trial->moves, trial->variant, row->moves, trial->state, error))

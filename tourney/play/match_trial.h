@@ -13,7 +13,7 @@ bool trial_play_opening(struct trial *trial, const struct openings *openings, st
 void trial_to_row(const struct trial *trial, struct trial_row *row);
 
 /* Starts the trial without agents, and takes its moves and its end from a stored row. */
-bool trial_follow(struct trial *trial, int64_t number, uint32_t fixed_sides, const struct trial_row *row,
-                  struct error *error);
+bool trial_follow(struct trial *trial, int64_t number, uint32_t fixed_sides,
+                  const struct trial_row *row, struct error *error);
 
 #endif

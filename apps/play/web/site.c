@@ -128,14 +128,15 @@ static json_t *state_to_json(const struct site_state *site)
     snprintf(seed, sizeof seed, "%" PRId64, session->seed);
     json_t *position = session_has_view(session) ? position_to_json(session->variant, session->seen)
                                                  : json_pack("{s[]}", "pieces");
-    return json_pack("{ss so sb sI si si ss ss so so so so so so sb}", "run", site->run, "words",
-                     scored_words_to_json(session), "isDecided", is_decided(site), "version",
-                     site->version, "mover", session->trial.player, "seat", session->seat, "seed",
-                     seed, "turn", turns[turn], "result", text_to_json(result), "lead",
-                     text_to_json(words_for_lead(session, lead)), "position", position, "legal",
-                     site->has_failed ? json_array() : legal_to_json(session), "history",
-                     history_to_json(session), "startValue", value_to_json(session->start_value),
-                     "canUndo", session_can_undo(session));
+    return json_pack(
+        "{ss so sb so sb sI si si ss ss so so so so so so sb}", "run", site->run, "kept",
+        text_to_json(session->kept), "isAssisted", session->is_assisted, "words",
+        scored_words_to_json(session), "isDecided", is_decided(site), "version", site->version,
+        "mover", session->trial.player, "seat", session->seat, "seed", seed, "turn", turns[turn],
+        "result", text_to_json(result), "lead", text_to_json(words_for_lead(session, lead)),
+        "position", position, "legal", site->has_failed ? json_array() : legal_to_json(session),
+        "history", history_to_json(session), "startValue", value_to_json(session->start_value),
+        "canUndo", session_can_undo(session));
 }
 
 static json_t *hello_to_json(const struct site_state *site)
@@ -147,10 +148,13 @@ static json_t *hello_to_json(const struct site_state *site)
     json_t *position = variant->steps.view || variant->more->observe || !variant->steps.pieces
                            ? json_pack("{s[]}", "pieces")
                            : position_to_json(variant, start);
-    return json_pack("{so so so so so so}", "variant", text_to_json(variant->spec), "opponent",
-                     text_to_json(opponent ? opponent->spec : ""), "opponentName",
-                     text_to_json(words_for_opponent(session)), "board", board_to_json(variant),
-                     "start", position, "state", state_to_json(site));
+    return json_pack("{so so so sb so so so so so}", "variant", text_to_json(variant->spec), "you",
+                     text_to_json(words_for_you(session)), "keptAs",
+                     text_to_json(session->keeper ? session->player : ""), "hasRival",
+                     session->rival != NULL, "opponent",
+                     text_to_json(opponent ? opponent->spec : words_for_opponent(session)),
+                     "opponentName", text_to_json(words_for_opponent(session)), "board",
+                     board_to_json(variant), "start", position, "state", state_to_json(site));
 }
 
 static json_t *handle_hello(void *context, const json_t *request, struct error *error)
@@ -190,11 +194,13 @@ static bool act(struct session *session, const json_t *request, json_t **advice,
         return session_reply(session, error);
     if (strcmp(action, "undo") == 0)
         return session_undo_turn(session, error);
+    if (strcmp(action, "resign") == 0)
+        return session_resign(session, error);
     if (strcmp(action, "new") == 0)
         return session_renew(session, seat, error);
     if (strcmp(action, "hint") == 0)
         return advise(session, advice, error);
-    return error_set(error, "the actions are move, reply, undo, new and hint");
+    return error_set(error, "the actions are move, reply, undo, resign, new and hint");
 }
 
 /* Always answers with the state. A refusal is its "notice", and a hint its "hint". */

@@ -72,6 +72,7 @@
  * @property {{byAgent: Table, bySeat: Table, entrants: Table, seats: Table}} payoffs
  * @property {Table} cost
  * @property {Table} shapes a row for each variant
+ * @property {Table} people
  * @property {Table} selfPlay the matches of self-play, with their game refinement
  * @property {Table & {meanings: string[]}} concepts as text, with a column for each variant
  * @property {{points: [variant: number, x: number, y: number, cluster: number][],

@@ -9,7 +9,7 @@ import { sweepsSection } from "./parameters.js";
 import { payoffsSection } from "./payoffs.js";
 import { progressSection } from "./progress.js";
 import { strengthSection } from "./strength.js";
-import { tablesSection } from "./tables.js";
+import { peopleSection, tablesSection } from "./tables.js";
 import { trialsSection } from "./trials.js";
 
 /** @param {string} title */
@@ -62,6 +62,7 @@ function sectionsShown() {
   const all = [
     progressSection(),
     ...leading,
+    peopleSection(),
     sweepsSection(),
     gamesSection(),
     trialsSection(),

@@ -160,6 +160,31 @@ function agentsTable() {
   ]);
 }
 
+export function peopleSection() {
+  const rows = rowsOf(figures.people).filter(
+    (row) =>
+      shown.variant(variantRows.get(row.variant) ?? -1) &&
+      shown.agent(agentRows.get(row.agent) ?? -1),
+  );
+  /** @type {Column[]} */
+  const columns = [
+    ["agent", "Person"],
+    ["variant", "Variant"],
+    ["opponent", "Against"],
+    ["games", "Games", plain],
+    ["by_seat", "By seat"],
+    ["wins", "Wins", plain],
+    ["draws", "Draws", plain],
+    ["score", "Score", percent],
+    ["payoff", "Payoff", aligned],
+    ["length_mean", "Length", aligned],
+    ["swing_mean", "Swings", aligned],
+    ["gr_swing", "Refinement", aligned],
+  ];
+  const note = figures.people.notes.join(" ");
+  return section("People", [tableCard("Games of people", rows, columns, note)]);
+}
+
 function variantsTable() {
   /** @type {Column[]} */
   const columns = [

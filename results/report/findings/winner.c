@@ -74,13 +74,18 @@ static const char *judge_two(struct report *report, const struct duel *duel)
     const char *other = label_at(report, duel_rival(duel, ahead));
     const char *score = describe_score(&outcomes, &report->pool);
     if (outcomes_are_one_sided(&outcomes))
-        return pool_format(&report->pool,
-                           "No verdict: against %s, %s scored %s%%, but always moved %s. Play from the other seat too.",
-                           other, leader, style_number(STYLE_PERCENT, outcomes_score(&outcomes).value, &report->pool),
-                           outcomes_begun_by(&outcomes, 0) ? "first" : "second");
+        return pool_format(
+            &report->pool,
+            "No verdict: against %s, %s scored %s%%, but always moved %s. Play from the other seat "
+            "too.",
+            other, leader,
+            style_number(STYLE_PERCENT, outcomes_score(&outcomes).value, &report->pool),
+            outcomes_begun_by(&outcomes, 0) ? "first" : "second");
     if (duel_verdict(duel, ahead))
-        return pool_format(&report->pool, outcomes.is_unpaired ? "%s beats %s, and over the two seats %s.%s" : "%s beats %s: it %s.%s", leader, other, score,
-                           describe_defeat(report, duel->parties[ahead]));
+        return pool_format(&report->pool,
+                           outcomes.is_unpaired ? "%s beats %s, and over the two seats %s.%s"
+                                                : "%s beats %s: it %s.%s",
+                           leader, other, score, describe_defeat(report, duel->parties[ahead]));
     bool too_few = outcomes_score(&outcomes).low > 0.5;
     return pool_format(&report->pool, "Too %s to call: against %s, %s %s.",
                        too_few ? "few trials" : "close", other, leader, score);

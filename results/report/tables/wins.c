@@ -240,7 +240,8 @@ static bool build(struct report *report, struct sheet *sheet, struct error *erro
     sheet_note(sheet,
                "* marks a significant difference (5%%, Holm-corrected). A draw scores half.");
     if (experiment_has_people(report->selection.experiment))
-        sheet_note(sheet, "Where people played, the two seats count alike. A score from one seat alone is never significant.");
+        sheet_note(sheet, "Where people played, the two seats count alike. A score from one seat "
+                          "alone is never significant.");
     if (report->pivot.intervals && !report->select)
         sheet_note(sheet, "In brackets are 95%% intervals, each for its cell alone.");
     return true;

@@ -18,6 +18,8 @@ import { decidingStrokes, showStrokes } from "./strokes.js";
  * @property {string} seed
  * @property {"person" | "opponent" | "over"} turn
  * @property {string} result
+ * @property {string} kept where the finished game is, if games are kept
+ * @property {boolean} isAssisted
  * @property {string} lead
  * @property {BoardPosition} position
  * @property {(BoardMove & {kind?: string})[]} legal
@@ -29,7 +31,16 @@ import { decidingStrokes, showStrokes } from "./strokes.js";
  * @property {string} [notice] why the last call was refused
  * @property {{move: BoardMove, words: string}} [hint]
  *
- * @typedef {{variant: string, opponent: string, opponentName: string, board: Board, start: BoardPosition, state: State}} Hello
+ * @typedef {object} Hello
+ * @property {string} variant
+ * @property {string} you "You", or the player's name if there is a rival
+ * @property {string} keptAs the player's name, if games are kept
+ * @property {boolean} hasRival the opponent is a person at this screen
+ * @property {string} opponent
+ * @property {string} opponentName
+ * @property {Board} board
+ * @property {BoardPosition} start
+ * @property {State} state
  */
 
 /** Each move stays on the board this long before the opponent's next, so that it can be followed. */
@@ -105,6 +116,8 @@ class Game {
     byId("new").onclick = renew;
     byId("seat").onchange = () => this.#state.canUndo || renew();
     byId("undo").onclick = () => this.act({ action: "undo" });
+    byId("resign").onclick = () => confirm("Give this game up as lost?") && this.act({ action: "resign" });
+    byId("who").textContent = hello.hasRival ? `${hello.you} plays` : "You play";
     byId("hint").onclick = () => this.act({ action: "hint" });
     allowDragging(
       byId("board"),
@@ -161,7 +174,7 @@ class Game {
     this.#busy = busy;
     document.body.setAttribute("aria-busy", String(busy));
     byId("undo").disabled = busy || !this.#state.canUndo;
-    byId("hint").disabled = busy || this.#state.turn !== "person";
+    byId("hint").disabled = byId("resign").disabled = busy || this.#state.turn !== "person";
   }
 
   /** @param {string} move */
@@ -192,12 +205,15 @@ class Game {
 
   /** @param {State} state */
   #take(state) {
-    const name = this.#hello.opponentName;
+    const { opponentName: name, you, hasRival, keptAs } = this.#hello;
     if (state.seat !== this.#state.seat) this.#view = this.#viewFrom(state.seat);
     this.#state = state;
     this.#picker = new Picker(this.#hello.board, state.legal);
-    const statuses = { person: "Your move", opponent: `${name} is thinking…`, over: state.result };
+    const person = hasRival ? `${state.mover === state.seat ? you : name} to move` : "Your move";
+    const statuses = { person, opponent: `${name} is thinking…`, over: state.result };
     byId("status").textContent = statuses[state.turn];
+    const terms = state.isAssisted ? "This game is assisted." : "A hint or an undo marks the game as assisted.";
+    byId("kept").textContent = state.kept || (keptAs && `Playing as ${keptAs}. ${terms}`);
     byId("seed").textContent = `seed ${state.seed}`;
     byId("lead").textContent = state.lead;
     this.#showPlayers();
@@ -205,7 +221,7 @@ class Game {
     showHistory(byId("history"), state.history);
     const values = [state.startValue, ...state.history.map((move) => move.value)];
     const known = values.flatMap((value) => value ?? []);
-    showCurve(byId("curve"), known, { seat: state.seat, opponent: name });
+    showCurve(byId("curve"), known, { seat: state.seat, you, opponent: name });
     if (state.notice) notify(state.notice, true);
   }
 
@@ -214,7 +230,7 @@ class Game {
     const { players } = this.#hello.board;
     const lines = SEATS.slice(0, players).map((place, player) => {
       const own = player === seat;
-      const name = own ? "You" : this.#hello.opponent;
+      const name = own ? this.#hello.you : this.#hello.opponent;
       const line = element("li", players > 2 ? `${name}, ${place}` : name, `seat${player}`);
       line.classList.toggle("to-move", turn !== "over" && player === mover);
       if (position.score) line.prepend(element("b", String(Number(position.score[player].toPrecision(6)))));
@@ -246,21 +262,22 @@ class Game {
 
   /** Marks and says what has happened since the person's last move, and what is due. */
   #tell() {
-    const { board, opponent, opponentName } = this.#hello;
-    const { history, seat, position, hint, turn, lead } = this.#state;
-    const recent = recentMoves(history, seat);
+    const { board, you, hasRival, opponent, opponentName } = this.#hello;
+    const { history, seat, mover, position, hint, turn, lead } = this.#state;
+    const reader = hasRival && mover >= 0 ? mover : seat;
+    const recent = recentMoves(history, reader);
     const words = this.#state.words.filter((word) => recent.some((move) => word.includes(move.to)));
     showStrokes(byId("board"), this.#sites, [...words, ...decidingStrokes(board, this.#state)]);
     const glyphs = new Map(position.pieces.map(([site, , , glyph]) => [site, glyph]));
     const spelt = words.map((word) => word.map((site) => glyphs.get(site)).join(""));
     /** @param {number} player */
     const nameOf = (player) =>
-      player === seat ? "You" : board.players > 2 ? `The ${SEATS[player]} player` : opponentName;
+      player === seat ? you : board.players > 2 ? `The ${SEATS[player]} player` : opponentName;
     const { selected, advice } = this.#picker;
     const sentences = [
       ...whatHappened(board, recent, nameOf),
       spelt.length ? `Scored: ${spelt.join(", ")}.` : "",
-      turn !== "person" ? "" : selected >= 0 ? advice : whatIsDue(board, this.#state, advice),
+      turn !== "person" ? "" : selected >= 0 ? advice : whatIsDue(board, { ...this.#state, seat: reader }, advice),
       opponent ? "" : lead,
     ];
     notify(hint ? `Hint: ${hint.words}` : sentences.filter(Boolean).join(" "));

@@ -66,9 +66,9 @@ export function shape(tag, attributes, text = "") {
  * The person's lead points up.
  * @param {Element} svg
  * @param {number[]} values for the person, from -1 to 1
- * @param {{seat: number, opponent: string}} players
+ * @param {{seat: number, you: string, opponent: string}} players
  */
-export function showCurve(svg, values, { seat, opponent }) {
+export function showCurve(svg, values, { seat, you, opponent }) {
   const middle = HEIGHT / 2;
   const step = (WIDTH - 2 * MARGIN) / Math.max(values.length - 1, LEAST_STEPS);
   const rise = middle - MARGIN;
@@ -87,7 +87,7 @@ export function showCurve(svg, values, { seat, opponent }) {
     shape("line", { x1: 0, y1: middle, x2: WIDTH, y2: middle }),
     shape("polyline", { points }),
     shape("circle", { cx, cy, r: 3 }),
-    shape("text", { x: MARGIN, y: 13 }, "You"),
+    shape("text", { x: MARGIN, y: 13 }, you),
     shape("text", { x: MARGIN, y: HEIGHT - 6 }, opponent),
   );
 }
