@@ -253,6 +253,29 @@ def play_out(table, url):
     return state
 
 
+def test_games_on_the_page_are_kept_and_reported_under_names_that_stay_text(table):
+    name = "<img src=x onerror=alert(1)>&名"
+    with table.of("mnk", "-o", "club.h5", "--player", name, "--rival", "Bob"):
+        assert table.text("kept").startswith(f"Playing as {name}.")
+        for site in ["a1", "a2", "b1", "b2"]:
+            table.touch(site)
+        assert table.text("status") == f"{name} to move"
+        table.touch("c1")
+        assert table.text("status") == f"{name} wins."
+        assert table.text("kept") == f"The game is kept in club.h5, under {name} and Bob."
+        table.click("#undo")
+        assert table.text("kept").endswith("This game is assisted.")
+        table.click("#new")
+        table.touch("a1")
+        table.driver.find_element("id", "resign").click()
+        table.driver.switch_to.alert.accept()
+        wait_until(lambda: table.text("status") == "Bob resigns.", "the game is over")
+    marathon("report", "club.h5", "--html", "club.html")
+    table.driver.get("file://" + os.path.abspath("club.html"))
+    assert table.each("#people tbody tr:first-child td")[:6] == [name, "mnk", "Bob", "2", "2+0", "2"]
+    assert not table.each("img")
+
+
 @pytest.mark.parametrize("game", ["connect4", "yavalath", "hex:size=5"])
 def test_what_decided_the_game_is_marked(table, game):
     with table.of(game, "--against", "uct:playouts=300") as url:
