@@ -147,11 +147,11 @@ static void compare_levels(struct comparing *comparing, const struct factor *fac
     free(contrasts);
 }
 
-struct table design_effects(const struct selection *all)
+struct table design_effects(const struct selection *selection)
 {
     struct table table = {0};
-    struct selection of_agents = selection_without_people(all, &table.pool);
-    const struct selection *selection = &of_agents;
+    struct selection of_agents = selection_without_people(selection, &table.pool);
+    selection = &of_agents;
     struct comparing comparing = {selection, &table.pool, design_of(selection->experiment),
                                   factors_find(selection, &table.pool)};
     size_t measures = (size_t)comparing.design.gauge_count;
