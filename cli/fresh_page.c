@@ -7,6 +7,7 @@
 #include "mpi/master/exporter.h"
 #include "mpi/master/status.h"
 #include "results/html/html.h"
+#include "results/replay/replay.h"
 
 #include <errno.h>
 #include <math.h>
@@ -64,6 +65,7 @@ static bool write_page(const struct fresh_page *fresh, const struct live_run *li
         struct bytes html = {0};
         report.tuning = &store.tuning;
         store_share_inputs(&store, fresh->call->registry);
+        replay_allow_python_games(&store, fresh->call->registry, NULL);
         html_write(
             (struct html_source){&report, &store, fresh->call->registry, fresh->output, live},
             &html);

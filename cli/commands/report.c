@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "cli/command.h"
 #include "results/html/html.h"
+#include "results/replay/replay.h"
 #include "results/report/appendix.h"
 #include "results/report/summary.h"
 
@@ -115,6 +116,7 @@ static bool write_html(struct call *call, struct report *report, struct store *s
 {
     const char *page = call_text(call, "--html");
     store_share_inputs(store, call->registry);
+    replay_allow_python_games(store, call->registry, stderr);
     struct bytes html = {0};
     html_write((struct html_source){report, store, call->registry, call->operands[0]}, &html);
     bool written = true;
@@ -204,6 +206,7 @@ const struct command report_command = {
                "marathon report budgets.h5 --rows playouts --columns width --format csv\n"
                "marathon report budgets.h5 --of UCT --rows game --columns playouts --intervals",
     COMMAND_FLAGS(flags),
+    .plays_here = true,
     .uses_engines = true,
     .run = run,
 };

@@ -167,9 +167,11 @@ const struct example_part *examples_parts(struct examples *examples,
     return parts;
 }
 
-/* The opening comment's first paragraph, on one line. */
+/* The opening comment's first paragraph, or a docstring's first line, on one line. */
 static void join_comment(const char *text, struct bytes *out)
 {
+    if (strncmp(text, "\"\"\"", 3) == 0)
+        bytes_printf(out, "%.*s ", (int)strcspn(text + 3, "\"\r\n"), text + 3);
     while (*text == '#' || *text == '/') {
         bool is_interpreter = strncmp(text, "#!", 2) == 0;
         text += strspn(text, "#/ ");

@@ -244,7 +244,8 @@ static enum trial_status conclude(struct trial *trial, struct error *error)
                    trial->reason ? trial->reason : "it gave no reason");
         return TRIAL_FAILED;
     }
-    if (trial->player == PLAYER_NONE && !take_payoffs(trial, error))
+    bool has_payoffs = trial->player != PLAYER_NONE || take_payoffs(trial, error);
+    if (!variant_is_sound(trial->variant, error) || !has_payoffs)
         return TRIAL_FAILED;
     report_to_agents(trial);
     return TRIAL_FINISHED;

@@ -1,8 +1,8 @@
 #include "results/replay/replay.h"
 
+#include "base/map.h"
 #include "engines/catalog/plugin_loader.h"
 #include "engines/catalog/received_code.h"
-#include "engines/python/interpreter.h"
 #include "engines/python/python_file.h"
 #include "results/replay/crash_replay.h"
 #include "tourney/concepts/referee_agent.h"
@@ -67,19 +67,18 @@ static bool is_loaded(const struct registry *registry, const char *sha256)
     return false;
 }
 
-static bool allow_python(const char *pinned, struct registry *registry, FILE *notices,
-                         struct error *error)
+void replay_allow_python_games(const struct store *store, struct registry *registry, FILE *notices)
 {
-    struct received_code code = {.kind = "Python file", .flag = "--trust"};
-    if (!python_file_is_named(pinned, &registry->pool, &code.sha256, &code.path))
-        return true;
-    const struct input *input = inputs_find(&registry->inputs, code.sha256);
-    if (!python_restart(error))
-        return false;
-    if (input && python_trusts(input))
-        return true;
-    return received_code_allow(code, notices, error) &&
-           inputs_load(&registry->inputs, NULL, code.path, error);
+    struct map tried = {0};
+    for (int row = 0; row < store->experiment.variant_count; row++) {
+        const char *pinned = store->experiment.variants[row].recipe->pinned;
+        const char *sha256 = NULL;
+        const char *path = NULL;
+        if (python_file_is_named(pinned, &registry->pool, &sha256, &path) &&
+            (*map_at(&tried, hash_text(hash_text(0, sha256), path)))++ == 0)
+            received_python_allow(pinned, &registry->inputs, notices, &(struct error){0});
+    }
+    map_free(&tried);
 }
 
 bool replay_load_plugins(struct replay_request request, struct registry *registry, FILE *notices,
@@ -92,11 +91,14 @@ bool replay_load_plugins(struct replay_request request, struct registry *registr
             !(received_code_allow(code, notices, error) && plugin_load(registry, plugin, error)))
             return false;
     }
-    const struct match *match = &request.store->experiment.matches[request.match];
-    for (int entrant = 0; entrant < match->seats && needs_agents(request); entrant++)
-        if (!allow_python(match->played[entrant]->pinned, registry, notices, error))
-            return false;
-    return true;
+    const struct experiment *experiment = &request.store->experiment;
+    const struct match *match = &experiment->matches[request.match];
+    bool is_allowed = received_python_allow(experiment->variants[match->variant].recipe->pinned,
+                                            &registry->inputs, notices, error);
+    for (int entrant = 0; is_allowed && entrant < match->seats && needs_agents(request); entrant++)
+        is_allowed = received_python_allow(match->played[entrant]->pinned, &registry->inputs,
+                                           notices, error);
+    return is_allowed;
 }
 
 static bool check_revision(const struct retrieval *work, enum engine_kind kind,

@@ -62,6 +62,10 @@ struct trial_visitor {
     void *context;
 };
 
+/* For a page, after store_share_inputs: lets those of the store's games in Python run that
+ * engines/catalog/received_code.h allows. Any other says why not when it is opened. */
+void replay_allow_python_games(const struct store *store, struct registry *registry, FILE *notices);
+
 /* Retrieves the finished trials from the request's up to `limit`, without steps or values. */
 bool replay_each(struct replay_request request, int64_t limit, struct trial_visitor visitor,
                  struct error *error);

@@ -123,7 +123,8 @@ static struct note_texts notes_text(struct batch_runner *runner, struct trial *t
 static char *describe_failure(struct batch_play *play)
 {
     const char *moves = moves_text(play->runner, play->trial);
-    if (!*moves)
+    const char *named = strstr(play->error->message, "after the moves ");
+    if (!*moves || (named && strcmp(named + strlen("after the moves "), moves) == 0))
         return memory_text(play->error->message);
     size_t length = play->runner->text.size;
     while (length > LONGEST_MOVES_TEXT || (moves[length] && moves[length] != ' '))
@@ -229,6 +230,8 @@ static enum trial_status play_next(struct batch_play *play, int64_t number)
         row.moves = moves_text(play->runner, play->trial);
     if (batch->keep == KEEP_SEARCH && play->trial->terms.keeps_notes)
         row.notes = notes_text(play->runner, play->trial);
+    if (!variant_is_sound(play->trial->variant, play->error))
+        return TRIAL_FAILED;
     if (batch->keep != KEEP_SUMMARY)
         trial_row_put(&play->result->rows, &row);
     /* After the row, since asking an agent for its measures ends the life of its `reason`. */
