@@ -295,9 +295,12 @@ static void print_methods(const struct appendix *appendix)
     const struct settings *settings = &appendix->selection->experiment->settings;
     bool reproducible = true;
     int by_payoffs = 0;
+    int of_people = 0;
     for (int i = 0; i < appendix->selection->count; i++) {
-        reproducible &= selection_match(appendix->selection, i)->reproducible;
-        by_payoffs += match_goes_by_payoffs(selection_match(appendix->selection, i));
+        const struct match *match = selection_match(appendix->selection, i);
+        reproducible &= match->reproducible || match->has_people;
+        by_payoffs += match_goes_by_payoffs(match);
+        of_people += match->has_people;
     }
     const char *text = pool_format(
         appendix->pool,
@@ -308,7 +311,18 @@ static void print_methods(const struct appendix *appendix)
         reproducible ? "The config and its seed give the same trials on any number of processors."
                      : "Matches with a clock or an outside engine cannot be repeated exactly, so "
                        "the results file holds their moves.");
-    page_body_text(appendix->page, text);
+    if (of_people < appendix->selection->count)
+        page_body_text(appendix->page, text);
+    if (of_people > 0)
+        page_body_text(
+            appendix->page,
+            "People chose their seats, played from the start, and saw the referee's lead. Only "
+            "their finished games count, and those with a hint or an undo are marked as assisted. "
+            "Their scores and payoffs are means over the seats. With two seats, a score's interval "
+            "joins the seats' Wilson intervals, and a normal test with a continuity correction "
+            "asks whether it is a half. Their ratings come from a Bradley-Terry fit, with a "
+            "first-move advantage for two seats, and equal weight for each seat at a larger "
+            "table.");
 }
 
 void report_appendix(struct report *report, const struct store *store, const struct page *page)

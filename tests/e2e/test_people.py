@@ -11,7 +11,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from harness import MARATHON, marathon, package, table, write
+from harness import MARATHON, ROOT, marathon, package, table, write
 
 FIRST_WINS, SECOND_WINS, DRAW = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2", "a1 b2 c1 b1 b3 a2 c2 c3 a3"
 
@@ -206,7 +206,7 @@ def test_puzzles_and_chess_are_kept_and_exported():
     marathon("play", "chess", *words, stdin=f"{mate} new {mate}")
     pgn = marathon("export", "club.h5", "--format", "pgn").stdout
     assert pgn.count('[White "Bob"]\n[Black "A \\"B\\""]\n[Result "0-1"]') == 2 and "Qh4#" in pgn
-    with Person("rules:file=" + str(Path(__file__).parents[2] / "conf/rules/hanoi.rules")) as person:
+    with Person(f"rules:file={ROOT}/conf/rules/hanoi.rules") as person:
         person.say("resign")
         person.hear("kept")
     assert list(people("people.h5").loc["Ann", ["games", "score", "opponent"]]) == [1, 0, ""]
@@ -223,6 +223,16 @@ def test_a_game_is_not_lost_to_a_file_that_goes_bad_or_to_an_export_that_fails()
         assert f"kept in {spare}," in person.finish("new")[0]
     os.rmdir("people.h5.export")
     assert "holds 4 trials" in marathon("merge", "people.h5", spare, "-o", "people.h5").stdout
+
+
+def test_a_stored_file_and_journal_open_whole_and_go_on():
+    """Scripts played these games. Never regenerate them."""
+    shutil.copytree(ROOT / "tests/fixtures/format-2-people", ".", dirs_exist_ok=True)
+    assert len(table("people.h5", "trials")) == 4
+    duel("people.h5", FIRST_WINS, seat="second", player="Zoë", rival="及川")
+    by_seat = people("people.h5").by_seat
+    assert list(by_seat[["Zoë", "及川 (assisted)", "Ann"]]) == ["2+1", "0+1", "0+2+0"]
+    assert DRAW in list(table("people.h5", "trials").moves)
 
 
 def test_ctrl_c_waits_for_a_game_that_is_being_kept():

@@ -10,8 +10,10 @@ from urllib.parse import urlsplit
 
 import pytest
 from browser import chromium
-from harness import BUILD, MARATHON, marathon, need, wait_until, write
+from harness import BUILD, MARATHON, ROOT, marathon, need, wait_until, write
 from play_support import guess_plugin
+
+RULES = f"rules:file={ROOT}/conf/rules"
 
 
 @contextlib.contextmanager
@@ -276,7 +278,7 @@ def test_games_on_the_page_are_kept_and_reported_under_names_that_stay_text(tabl
     assert not table.each("img")
 
 
-@pytest.mark.parametrize("game", ["connect4", "yavalath", "hex:size=5"])
+@pytest.mark.parametrize("game", ["connect4", "yavalath", "hex:size=5", f"{RULES}/connect4.rules"])
 def test_what_decided_the_game_is_marked(table, game):
     with table.of(game, "--against", "uct:playouts=300") as url:
         assert not table.each(".stroke")
@@ -289,7 +291,12 @@ def test_what_decided_the_game_is_marked(table, game):
         if game.startswith("hex"):
             assert (stroke[0][0], stroke[-1][0]) == ("a", "e")
         else:
-            assert len(stroke) == (4 if game == "connect4" or last["player"] else 3)
+            assert len(stroke) == (4 if "connect4" in game or last["player"] else 3)
+
+
+def test_no_line_is_marked_where_lines_end_nothing(table):
+    with table.of(f"{RULES}/reversi.rules", "--against", "greedy") as url:
+        assert "win" in play_out(table, url)["result"] and not table.each(".stroke")
 
 
 def test_the_words_of_myogo_are_marked_and_spelt(table):

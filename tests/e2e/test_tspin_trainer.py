@@ -87,6 +87,21 @@ def test_a_log_and_a_model_of_version_1_open_whole_and_go_on():
     assert json.loads(ranked.stdout)["predicted_interest"] == pytest.approx(4.9584, abs=1e-3)
 
 
+def test_a_log_of_version_2_opens_whole_and_goes_on():
+    """A scripted player first gave every other problem 5, and changed that. Never regenerate it."""
+    stored = ROOT / "tests/fixtures/tspin-2/log.jsonl"
+    shutil.copy(stored, LOG)
+    assert sum("replaces" in record for record in logged("rating")) == 10
+    report = json.loads(marathon("tspin", "fit", "--format", "json").stdout)
+    assert (report["interest"]["ratings"], report["difficulty"]["ratings"]) == (10, 10)
+    assert report["difficulty"]["baseline_mae"] == 0
+    with trainer("--count", 10) as server:
+        assert server.call("progress", player="Zoë 及川")["rated"] == 10
+        rated = [record["problem"]["field"] for record in logged("rating")]
+        assert not any(p["field"] in rated for p in skip_all(server.open("Zoë 及川", mode="rating")))
+    assert LOG.read_bytes().startswith(stored.read_bytes())
+
+
 def test_no_thread_of_a_library_takes_the_signal_to_stop():
     with trainer("--model", ROOT / "tests/fixtures/tspin-1/model.json") as server:
         pid = str(server.process.pid)

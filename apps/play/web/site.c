@@ -1,5 +1,6 @@
 #include "apps/play/web/site.h"
 
+#include "apps/play/winning_line.h"
 #include "apps/play/words.h"
 #include "apps/web/server.h"
 #include "base/embed.h"
@@ -87,6 +88,14 @@ static json_t *legal_to_json(struct session *session)
     return legal;
 }
 
+static void add_stroke(void *strokes, const int *sites, int count)
+{
+    json_t *stroke = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(stroke, json_integer(sites[i]));
+    json_array_append_new(strokes, stroke);
+}
+
 /* The sites of each word on a board of MyoGo. */
 static json_t *scored_words_to_json(const struct session *session)
 {
@@ -105,12 +114,15 @@ static json_t *scored_words_to_json(const struct session *session)
     return list;
 }
 
-/* Whether the rules have ended the game with a winner. */
-static bool is_decided(const struct site_state *site)
+/* Empty unless the rules have ended the game with a winner. */
+static json_t *deciding_to_json(const struct site_state *site)
 {
     const struct session *session = site->session;
-    return !site->has_failed && session->trial.player == PLAYER_NONE &&
-           session->trial.end == END_RULES && session->trial.payoffs[session->seat] != 0;
+    json_t *strokes = json_array();
+    if (!site->has_failed && session->trial.player == PLAYER_NONE &&
+        session->trial.end == END_RULES && session->trial.payoffs[session->seat] != 0)
+        winning_line_draw(session, (struct pen){add_stroke, strokes});
+    return strokes;
 }
 
 static json_t *state_to_json(const struct site_state *site)
@@ -129,9 +141,9 @@ static json_t *state_to_json(const struct site_state *site)
     json_t *position = session_has_view(session) ? position_to_json(session->variant, session->seen)
                                                  : json_pack("{s[]}", "pieces");
     return json_pack(
-        "{ss so sb so sb sI si si ss ss so so so so so so sb}", "run", site->run, "kept",
+        "{ss so sb so so sI si si ss ss so so so so so so sb}", "run", site->run, "kept",
         text_to_json(session->kept), "isAssisted", session->is_assisted, "words",
-        scored_words_to_json(session), "isDecided", is_decided(site), "version", site->version,
+        scored_words_to_json(session), "deciding", deciding_to_json(site), "version", site->version,
         "mover", session->trial.player, "seat", session->seat, "seed", seed, "turn", turns[turn],
         "result", text_to_json(result), "lead", text_to_json(words_for_lead(session, lead)),
         "position", position, "legal", site->has_failed ? json_array() : legal_to_json(session),

@@ -130,6 +130,7 @@ function drawWins(width, [choice, limit]) {
   };
   const caption =
     "Row against column, in percent; a draw is half. * is significant (5%, Holm-corrected)." +
+    (rowsOf(figures.people).length ? " Where people played, the two seats count alike if both were played." : "") +
     (cells.length < rows.length * (columns.length - 1) ? " Empty where no match is shown." : "");
   return { svg: heatMap(width, map), caption };
 }

@@ -24,7 +24,7 @@ import { decidingStrokes, showStrokes } from "./strokes.js";
  * @property {BoardPosition} position
  * @property {(BoardMove & {kind?: string})[]} legal
  * @property {number[][]} words the sites of each word that has scored
- * @property {boolean} isDecided the rules have given a winner
+ * @property {number[][]} deciding the line that gave a winner, or the links of the group that did
  * @property {import("./record.js").PlayedMove[]} history
  * @property {number | null} startValue
  * @property {boolean} canUndo

@@ -7,38 +7,8 @@ import { shape } from "./record.js";
 /** SVG units between neighbours, as in board.js. */
 const UNIT = 100;
 
-/** Games in which a line may run towards any neighbour, also across the corner of a square. */
-const LINE_GAMES = ["connect4", "mnk", "yavalath"];
-
 /** @param {BoardSite} a @param {BoardSite} b */
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-
-/**
- * The longest lines through a stone.
- * @param {BoardSite[]} sites
- * @param {number[]} stones the sites of its owner
- * @param {number} last
- */
-function linesThrough(sites, stones, last) {
-  const centre = sites[last];
-  /** @param {number} towards @param {number} way 1 or -1 */
-  const ray = (towards, way) => {
-    const [dx, dy] = [sites[towards].x - centre.x, sites[towards].y - centre.y];
-    const found = [];
-    for (let step = way; ; step += way) {
-      const spot = { ...centre, x: centre.x + step * dx, y: centre.y + step * dy };
-      const stone = stones.find((site) => distance(sites[site], spot) < 0.1);
-      if (stone === undefined) return found;
-      found.push(stone);
-    }
-  };
-  const lines = stones
-    .filter((site) => site !== last && distance(sites[site], centre) < 1.5)
-    .map((site) => [...ray(site, -1).reverse(), last, ...ray(site, 1)])
-    .map((line) => line.sort((a, b) => a - b));
-  const most = Math.max(...lines.map((line) => line.length));
-  return [...new Map(lines.map((line) => [`${line}`, line])).values()].filter((line) => line.length === most);
-}
 
 /**
  * The shortest chain between the owner's sides of a Hex board.
@@ -64,14 +34,11 @@ function chainAcross(sites, stones, joinsRows) {
  * @param {import("./main.js").State} state
  * @returns {number[][]}
  */
-export function decidingStrokes({ game, sites }, { position, history, isDecided }) {
-  const last = history.at(-1)?.to ?? -1;
-  const owner = position.pieces.find(([site]) => site === last)?.[2];
-  if (!isDecided || owner === undefined) return [];
-  const stones = position.pieces.filter((piece) => piece[2] === owner).map(([site]) => site);
+export function decidingStrokes({ game, sites }, { position, history, deciding }) {
+  if (game !== "hex" || !deciding.length) return deciding;
+  const owner = position.pieces.find(([site]) => site === history.at(-1)?.to)?.[2];
   const isSwapped = history.some((move) => move.swap);
-  if (game === "hex") return chainAcross(sites, stones, (owner === 0) !== isSwapped);
-  return LINE_GAMES.includes(game) ? linesThrough(sites, stones, last) : [];
+  return chainAcross(sites, [...new Set(deciding.flat())], (owner === 0) !== isSwapped);
 }
 
 /**
