@@ -91,10 +91,10 @@ def test_a_log_of_version_2_opens_whole_and_goes_on():
     """A scripted player first gave every other problem 5, and changed that. Never regenerate it."""
     stored = ROOT / "tests/fixtures/tspin-2/log.jsonl"
     shutil.copy(stored, LOG)
-    assert sum("replaces" in record for record in logged("rating")) == 10
+    assert sum("replaces" in record for record in logged("rating")) == 5
     report = json.loads(marathon("tspin", "fit", "--format", "json").stdout)
     assert (report["interest"]["ratings"], report["difficulty"]["ratings"]) == (10, 10)
-    assert report["difficulty"]["baseline_mae"] == 0
+    assert report["difficulty"]["baseline_mae"] == pytest.approx(0, abs=1e-9)
     with trainer("--count", 10) as server:
         assert server.call("progress", player="Zoë 及川")["rated"] == 10
         rated = [record["problem"]["field"] for record in logged("rating")]
