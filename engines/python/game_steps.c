@@ -345,7 +345,7 @@ static void append_moves(const struct python_rules *rules, const void *failed, s
     if (*list)
         error_append(error, ", after the moves%s%s", is_cut ? " ..." : "", list);
     if (first.depth == 0 && !is_whole)
-        error_append(error, ", %s what one seat knows", *list ? "in a guess from" : "in or from");
+        error_append(error, ", %s what one seat knows", *list ? "in a guess from" : "in");
     else if (is_whole && !*list)
         error_append(error, ", at the start");
     bytes_free(&texts);

@@ -35,7 +35,7 @@ def _end_step(number: int, frame: FrameType | None) -> None:
     """The core passes this signal on when a plain step has run for too long."""
     while frame and frame.f_code.co_name != "_watched_step":
         frame = frame.f_back
-    if frame and sys.gettrace() is None and "pdb" not in sys.modules:
+    if frame:
         raise EndlessLoop(f"it is still running after {_SECONDS} seconds")
 
 
