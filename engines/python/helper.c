@@ -1,6 +1,7 @@
 #include "engines/python/helper.h"
 
 #include "base/child.h"
+#include "base/signals.h"
 #include "engines/python/interpreter.h"
 
 #include <math.h>
@@ -14,6 +15,7 @@ static struct {
     struct child child;
     pid_t parent; /* a forked process must not talk to the helper of the one that it copies */
     int number;
+    bool was_stopping; /* when it was started, so that it is wanted all the same */
 } helper;
 
 static bool has_helper(void)
@@ -38,6 +40,7 @@ static bool start_helper(struct error *error)
     if (!has_started)
         return false;
     helper.parent = getpid();
+    helper.was_stopping = signals_caught();
     if (helper.number++ == 0)
         atexit(helper_dismiss);
     return true;
@@ -56,13 +59,25 @@ bool python_is_reached(int number)
     return python_is_here() || (has_helper() && helper.number == number);
 }
 
-/* Takes the message. */
+static bool is_asked_to_stop(void)
+{
+    return signals_caught() && !helper.was_stopping;
+}
+
+/* Takes the message. Compiling takes a while, and a request to stop does not wait for it. */
 static bool exchange(struct bytes *message, struct reader *answer, struct error *error)
 {
     bool is_sent = has_helper() && child_send(&helper.child, message->data, message->size);
     bytes_free(message);
-    if (is_sent && child_receive(&helper.child, INFINITY, answer) == CHILD_MESSAGE)
+    enum child_news news = is_sent ? CHILD_SILENT : CHILD_GONE;
+    while (news == CHILD_SILENT && !is_asked_to_stop())
+        news = child_receive(&helper.child, 0.1, answer);
+    if (news == CHILD_MESSAGE)
         return true;
+    if (is_asked_to_stop()) {
+        helper_dismiss();
+        return error_fail(error, "stopped while Python was loading the file");
+    }
     char *ending = process_describe_end(has_helper() ? child_end(&helper.child, 5) : 0);
     error_set(error, "%s %s while it loaded the file", python_choose(NULL, error), ending);
     free(ending);

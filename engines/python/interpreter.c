@@ -20,6 +20,7 @@ static struct {
     struct bytes reply;
     const char *restart_command;
     char *const *restart_words;
+    pid_t restarter; /* a forked child is not the command */
     bool trusts_all, is_used;
 } python;
 
@@ -66,6 +67,7 @@ void python_allow_restart(const char *command, char *const *words)
 {
     python.restart_command = command;
     python.restart_words = words;
+    python.restarter = getpid();
 }
 
 void python_trust(void)
@@ -140,7 +142,7 @@ bool python_command(struct words *words, const char *interpreter, struct error *
 
 bool python_restart(struct error *error)
 {
-    if (python.host || !python.restart_words)
+    if (python.host || python.restarter != getpid())
         return true;
     struct words words = {0};
     const char *interpreter = python_choose(NULL, error);

@@ -153,6 +153,10 @@ int python_open(const struct python_file *file, const char *role, void *data, st
     json_t *params = describe(file, role, error);
     if (!params)
         return 0;
+    if (data && !python_is_here()) {
+        error_fail(error, "this command cannot run Python code");
+        return 0;
+    }
     json_t *settings = json_object();
     for (size_t i = 0; i < json_array_size(params); i++) {
         struct param param = read_param(params, i);

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import json
 import linecache
@@ -9,7 +10,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import FrameType
 from typing import Any
 
@@ -20,6 +21,7 @@ BASE = Game
 
 # As in engines/python/step_watch.h.
 _ENDLESS, _INTERRUPTED, _SECONDS = FAILED - 1, FAILED - 2, 2
+_SETUP_SECONDS = 10
 
 # Without the last argument, since each step has a function of its own.
 _STEP = ctypes.CFUNCTYPE(
@@ -43,13 +45,35 @@ if threading.current_thread() is threading.main_thread():
     signal.signal(signal.SIGURG, _end_step)
 
 
+@contextlib.contextmanager
+def _watching_setup() -> Iterator[None]:
+    """Ends a `setup` that loops for ever. It is no step, so the core does not watch it."""
+
+    def end_setup(number: int, frame: FrameType | None) -> None:
+        raise EndlessLoop(f"it is still running after {_SETUP_SECONDS} seconds")
+
+    if threading.current_thread() is not threading.main_thread() or any(
+        signal.getitimer(signal.ITIMER_PROF)  # a profiler's
+    ):
+        yield
+        return
+    before = signal.signal(signal.SIGPROF, end_setup)
+    signal.setitimer(signal.ITIMER_PROF, _SETUP_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before or signal.SIG_DFL)
+
+
 class Adapter:
     def __init__(self, subclass: type[Game], settings: Mapping[str, Any], data: int) -> None:
         module = vars(sys.modules[subclass.__module__])
         self._name: str = module["__marathon_name__"]
         text: str = module["__marathon_text__"]
         linecache.cache[self._name] = (len(text), None, text.splitlines(True), self._name)
-        self._steps = Steps(subclass, settings, self._name, text)
+        with _watching_setup():
+            self._steps = Steps(subclass, settings, self._name, text)
         self._plain = {name: self._callback(step) for name, step in self._steps.plain.items()}
         self._cause = ""
         self._rules, self._notice = 0, ""

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "engines/catalog/plugin_loader.h"
 #include "engines/catalog/received_code.h"
+#include "engines/python/interpreter.h"
 #include "engines/python/python_file.h"
 #include "results/replay/crash_replay.h"
 #include "tourney/concepts/referee_agent.h"
@@ -67,16 +68,36 @@ static bool is_loaded(const struct registry *registry, const char *sha256)
     return false;
 }
 
+static bool has_trusted_python_agent(const struct experiment *experiment, struct registry *registry)
+{
+    for (int row = 0; row < experiment->agent_count; row++) {
+        const char *sha256 = NULL;
+        const char *path = NULL;
+        if (!python_file_is_named(experiment->agents[row].recipe->pinned, &registry->pool, &sha256,
+                                  &path))
+            continue;
+        const struct input *input = inputs_find(&registry->inputs, sha256);
+        if (input && python_trusts(input))
+            return true;
+    }
+    return false;
+}
+
+/* Each is compiled here, since the page gives its replays only a few seconds. */
 void replay_allow_python_games(const struct store *store, struct registry *registry, FILE *notices)
 {
     struct map tried = {0};
+    struct error unused;
+    if (has_trusted_python_agent(&store->experiment, registry))
+        python_restart(&unused);
     for (int row = 0; row < store->experiment.variant_count; row++) {
         const char *pinned = store->experiment.variants[row].recipe->pinned;
         const char *sha256 = NULL;
         const char *path = NULL;
         if (python_file_is_named(pinned, &registry->pool, &sha256, &path) &&
-            (*map_at(&tried, hash_text(hash_text(0, sha256), path)))++ == 0)
-            received_python_allow(pinned, &registry->inputs, notices, &(struct error){0});
+            (*map_at(&tried, hash_text(hash_text(0, sha256), path)))++ == 0 &&
+            received_python_allow(pinned, &registry->inputs, notices, &unused) && python_is_here())
+            variant_close(variant_open_pinned(registry, pinned, &unused));
     }
     map_free(&tried);
 }
