@@ -109,26 +109,42 @@ static bool refuse(const struct registry *registry, const char *name, struct err
 }
 
 /* A spec that names a file also shows the parameters that the file declares. */
+static bool print_spec(struct recipe_source source, const struct spec *spec, struct error *error)
+{
+    const struct about *about =
+        registry_find(source.registry, source.kind, spec->name, error)->about;
+    struct param_table table;
+    if (spec->count == 0)
+        print_engine(about, about->params, about->param_count);
+    else if (recipe_params(source, spec, &table, error))
+        print_engine(about, table.items, table.count);
+    else
+        return false;
+    return true;
+}
+
+/* `python` is both a game and an algorithm, and its file holds the one or the other. */
 static bool print_named(struct registry *registry, const char *text, struct error *error)
 {
     struct spec spec;
     if (!spec_parse(&spec, &registry->pool, text, error))
         return false;
-    for (int kind = 0; kind < COUNT_OF(headings); kind++) {
-        const struct registry_entry *entry = registry_find(registry, kind, spec.name, error);
-        if (!entry)
-            continue;
-        if (spec.count == 0) {
-            print_engine(entry->about, entry->about->params, entry->about->param_count);
-            return true;
-        }
-        struct param_table table;
-        if (!recipe_params((struct recipe_source){registry, kind}, &spec, &table, error))
-            return false;
-        print_engine(entry->about, table.items, table.count);
-        return true;
+    const struct registry_entry *game = registry_find(registry, ENGINE_GAME, spec.name, error);
+    const struct registry_entry *algorithm =
+        registry_find(registry, ENGINE_ALGORITHM, spec.name, error);
+    struct recipe_source as_game = {registry, ENGINE_GAME};
+    struct recipe_source as_algorithm = {registry, ENGINE_ALGORITHM};
+    if (!game && !algorithm)
+        return refuse(registry, spec.name, error);
+    if (!game || !algorithm)
+        return print_spec(game ? as_game : as_algorithm, &spec, error);
+    if (spec.count == 0) {
+        print_spec(as_game, &spec, error);
+        putchar('\n');
+        return print_spec(as_algorithm, &spec, error);
     }
-    return refuse(registry, spec.name, error);
+    return print_spec(as_algorithm, &spec, error) ||
+           (strstr(error->message, "it has none") && print_spec(as_game, &spec, error));
 }
 
 static int list_run(struct call *call)
@@ -154,8 +170,8 @@ const struct command list_command = {
     .summary = "show the games, algorithms and concepts, with their parameters",
     .details =
         "Each parameter is shown with its default, what it does, and what it takes. NAME is\n"
-        "one game or algorithm. Given as a spec with a rule file, it also shows the\n"
-        "parameters that the file declares.",
+        "one game or algorithm. Given as a spec with a rule file or a Python file, it also\n"
+        "shows the parameters that the file declares.",
     .example = "marathon list games\n"
                "marathon list uct",
     .uses_engines = true,
