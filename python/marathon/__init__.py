@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ._library import GameError
     from ._params import param
+    from ._rules import Game
     from .agent import Agent, Ending
     from .batch import Batch
     from .evaluator import Evaluator
@@ -29,6 +30,7 @@ __all__ = [
     "Ending",
     "Evaluator",
     "FORMAT_VERSION",
+    "Game",
     "GameError",
     "Results",
     "State",
@@ -44,6 +46,7 @@ __all__ = [
 _HOMES = {
     "_library": "GameError",
     "_params": "param",
+    "_rules": "Game",
     "agent": "Agent Ending",
     "batch": "Batch",
     "evaluator": "Evaluator",
