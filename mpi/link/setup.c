@@ -83,9 +83,10 @@ static bool needs_python(const struct experiment *experiment)
     bool is_needed = python_file_is_in(experiment->settings.referee.agent);
     for (int row = 0; row < experiment->match_count && !is_needed; row++) {
         const struct match *match = &experiment->matches[row];
-        is_needed |=
-            match->active && python_file_is_in(experiment->variants[match->variant].recipe->pinned);
-        for (int entrant = 0; match->active && entrant < match->seats; entrant++)
+        if (!match->active || match->has_people)
+            continue;
+        is_needed |= python_file_is_in(experiment->variants[match->variant].recipe->pinned);
+        for (int entrant = 0; entrant < match->seats; entrant++)
             is_needed |= python_file_is_in(match->played[entrant]->pinned);
     }
     return is_needed;
