@@ -6,12 +6,14 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 from harness import MARATHON, ROOT, marathon, package, table, write
+from outside import CRASH, MOCK
 
 FIRST_WINS, SECOND_WINS, DRAW = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2", "a1 b2 c1 b1 b3 a2 c2 c3 a3"
 
@@ -210,6 +212,14 @@ def test_puzzles_and_chess_are_kept_and_exported():
         person.say("resign")
         person.hear("kept")
     assert list(people("people.h5").loc["Ann", ["games", "score", "opponent"]]) == [1, 0, ""]
+
+
+@pytest.mark.parametrize("seat, forfeits", [("first", [0, 1]), ("second", [1, 0])])
+def test_an_engine_forfeits_in_its_own_seat(seat, forfeits):
+    engine = f"external:protocol=ugi,command={sys.executable},arguments={MOCK} crash"
+    marathon("play", "mnk", "--against", engine, "--seat", seat, "-o", "club.h5", stdin="a1")
+    assert list(table("club.h5", "matches").loc[0, ["forfeits_a", "forfeits_b"]]) == forfeits
+    assert list(table("club.h5", "trials").end) == [CRASH] and list(people("club.h5").wins) == [1]
 
 
 def test_a_game_is_not_lost_to_a_file_that_goes_bad_or_to_an_export_that_fails():
