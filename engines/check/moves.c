@@ -1,6 +1,7 @@
 /* What the steps say of each legal move of a state. */
 #include "base/text.h"
 #include "engines/check/probe.h"
+#include "engines/play/listed_name.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +50,21 @@ static const char *name_of(struct probe *probe, move_t move)
 static bool is_site_or_none(const struct variant *variant, int site)
 {
     return site >= SITE_NONE && site < variant->board.site_count;
+}
+
+static bool check_kinds(struct probe *probe)
+{
+    const struct more_steps *more = probe->variant->more;
+    for (int i = 0; i < probe->move_count && more->move_kinds && probe->player >= 0; i++) {
+        uint32_t kinds = more->move_kinds(probe->rules, probe->state, probe->moves[i]);
+        for (; kinds; kinds &= kinds - 1)
+            if (!*listed_name(more->move_kind_names(probe->rules), __builtin_ctz(kinds)))
+                return error_set(
+                    probe->error,
+                    "`move_kinds` gives %s the bit %d, which has no name in `move_kind_names`",
+                    name_of(probe, probe->moves[i]), __builtin_ctz(kinds));
+    }
+    return true;
 }
 
 static bool check_facts(struct probe *probe)
@@ -129,6 +145,7 @@ bool probe_check_moves(struct probe *probe)
     if (probe->player < 0)
         return true;
     return check_winning_move(probe, probe->other_moves, win_count) && check_facts(probe) &&
+           check_kinds(probe) &&
            (!probe->variant->simultaneous || !probe->steps->view || probe->player == 1 ||
             check_round(probe));
 }

@@ -1,6 +1,7 @@
 /* What the steps say of one state. Each check passes if the game lacks its step. */
 #include "base/text.h"
 #include "engines/check/probe.h"
+#include "engines/play/listed_name.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -112,6 +113,11 @@ static bool check_view(struct probe *probe)
 static bool check_end(struct probe *probe)
 {
     int outcome = probe->steps->outcome(probe->rules, probe->state);
+    const struct more_steps *more = probe->variant->more;
+    int number = more->named_ending ? more->named_ending(probe->rules, probe->state) : 0;
+    if (more->named_ending && !*listed_name(more->ending_names(probe->rules), number))
+        return error_set(probe->error,
+                         "`named_ending` gives %d, which has no name in `ending_names`", number);
     if (!probe->steps->ending)
         return true;
     struct ending ending = probe->steps->ending(probe->rules, probe->state);

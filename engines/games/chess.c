@@ -160,6 +160,57 @@ static struct ending chess_ending(const void *rules, const void *state)
     return (struct ending){END_FAMILY_NONE, 0};
 }
 
+/* In the order of enum chess_end. */
+static const char *const *chess_ending_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"checkmate",   "stalemate",  "insufficient material",
+                                        "fifty moves", "repetition", NULL};
+    return names;
+}
+
+static int chess_named_ending(const void *rules, const void *state)
+{
+    (void)rules;
+    return ((const struct chess_state *)state)->end - CHESS_MATE;
+}
+
+enum {
+    KIND_CAPTURE = CHESS_KINDS,
+    KIND_CHECK,
+    KIND_CASTLING,
+    KIND_EN_PASSANT,
+    KIND_PROMOTION,
+    KIND_UNDERPROMOTION
+};
+
+static const char *const *chess_move_kind_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {
+        "pawn",  "knight",   "bishop",     "rook",      "queen",          "king", "capture",
+        "check", "castling", "en passant", "promotion", "underpromotion", NULL};
+    return names;
+}
+
+static uint32_t chess_move_kinds(const void *rules, const void *state, move_t move)
+{
+    struct chess_state next = *(const struct chess_state *)state;
+    int special = chess_special(move);
+    uint32_t kinds = 1U << chess_kind_at(&next.position, chess_from(move));
+    if (chess_is_capture(&next.position, move))
+        kinds |= 1U << KIND_CAPTURE | (chess_occupied(&next.position) & square_bit(chess_to(move))
+                                           ? 0
+                                           : 1U << KIND_EN_PASSANT);
+    if (special == CASTLES)
+        kinds |= 1U << KIND_CASTLING;
+    else if (special)
+        kinds |= 1U << KIND_PROMOTION | (special == QUEEN ? 0 : 1U << KIND_UNDERPROMOTION);
+    chess_apply(rules, &next, move);
+    return kinds |
+           (chess_is_in_check(rules, &next.position, next.position.mover) ? 1U << KIND_CHECK : 0);
+}
+
 static bool chess_open(struct variant *variant, struct error *error)
 {
     const struct chess_options *options = variant->options;
@@ -171,10 +222,14 @@ static bool chess_open(struct variant *variant, struct error *error)
         return false;
 
     struct more_steps *more = pool_alloc(&variant->pool, 1, sizeof *more);
-    *more = (struct more_steps){
-        MORE_STEPS, .position_parse = chess_read_fen, .position_text = chess_write_fen,
-        .random_start = options->chess960 && !*options->fen ? chess_random_start : NULL,
-        .perft = chess_perft};
+    *more = (struct more_steps){MORE_STEPS,
+                                .position_parse = chess_read_fen,
+                                .position_text = chess_write_fen,
+                                .random_start =
+                                    options->chess960 && !*options->fen ? chess_random_start : NULL,
+                                .perft = chess_perft,
+                                KIT_ENDINGS(chess),
+                                KIT_MOVE_KINDS(chess)};
     variant->rules = chess;
     variant->steps = (struct game_steps){KIT_STEPS(chess), .move_parse = chess_move_parse};
     variant->more = more;

@@ -102,4 +102,9 @@ void kit_step_text(struct move_facts step, int width, char out[MOVE_TEXT_SIZE]);
 /* A hexagon in a slanted row, named for its column and row. */
 struct site kit_hexagon(int column, int row);
 
+/* For a struct more_steps: a game's own names. */
+#define KIT_ENDINGS(game) .ending_names = game##_ending_names, .named_ending = game##_named_ending
+#define KIT_MOVE_KINDS(game) \
+    .move_kind_names = game##_move_kind_names, .move_kinds = game##_move_kinds
+
 #endif

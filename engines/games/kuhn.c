@@ -166,10 +166,37 @@ static int kuhn_finish(const void *rules, void *state, struct rng *rng)
     return playout_loop_finish(KIT_FINISH_LOOP(kuhn), rules, state, moves, rng);
 }
 
+static const char *const *kuhn_ending_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"showdown", "all others fold", NULL};
+    return names;
+}
+
+static int kuhn_named_ending(const void *rules, const void *state)
+{
+    (void)rules;
+    return word_count(((const struct kuhn_state *)state)->bettors) == 1;
+}
+
+static const char *const *kuhn_move_kind_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"check", "bet", "fold", "call", NULL};
+    return names;
+}
+
+static uint32_t kuhn_move_kinds(const void *rules, const void *state, move_t move)
+{
+    (void)rules;
+    return 1U << (((const struct kuhn_state *)state)->bettors ? 2 + move : move);
+}
+
 static bool kuhn_open(struct variant *variant, struct error *error)
 {
     (void)error;
-    static const struct more_steps more = {CARDS_MORE_STEPS(kuhn), .payoffs = kuhn_payoffs};
+    static const struct more_steps more = {CARDS_MORE_STEPS(kuhn), .payoffs = kuhn_payoffs,
+                                           KIT_ENDINGS(kuhn), KIT_MOVE_KINDS(kuhn)};
     const struct kuhn *kuhn = variant->options;
     variant->rules = kuhn;
     variant->steps = (struct game_steps){CARDS_STEPS(kuhn), .move_parse = kuhn_move_parse};

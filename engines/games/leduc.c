@@ -264,10 +264,38 @@ static bool leduc_sees(const void *rules, const void *state, move_t move, int se
     return move < MOVE_CARDS || now->betting.round || now->betting.dealt == seat;
 }
 
+static const char *const *leduc_ending_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"showdown", "all others fold", NULL};
+    return names;
+}
+
+static int leduc_named_ending(const void *rules, const void *state)
+{
+    (void)rules;
+    return ((const struct leduc_state *)state)->betting.left == 1;
+}
+
+static const char *const *leduc_move_kind_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"check", "bet", "fold", "call", "raise", NULL};
+    return names;
+}
+
+static uint32_t leduc_move_kinds(const void *rules, const void *state, move_t move)
+{
+    (void)rules;
+    bool faces_bet = ((const struct leduc_state *)state)->betting.raises > 0;
+    return 1U << (faces_bet ? 2 + move : move - MOVE_CALL);
+}
+
 static bool leduc_open(struct variant *variant, struct error *error)
 {
     (void)error;
-    static const struct more_steps more = {CARDS_MORE_STEPS(leduc), .payoffs = leduc_payoffs};
+    static const struct more_steps more = {CARDS_MORE_STEPS(leduc), .payoffs = leduc_payoffs,
+                                           KIT_ENDINGS(leduc), KIT_MOVE_KINDS(leduc)};
     const struct leduc *leduc = variant->options;
     variant->rules = leduc;
     variant->steps = (struct game_steps){CARDS_STEPS(leduc), .move_parse = leduc_move_parse};

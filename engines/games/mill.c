@@ -224,6 +224,38 @@ static struct board build_board(const struct mill *mill, struct pool *pool)
     return (struct board){MILL_POINTS, sites, count, links};
 }
 
+static const char *const *mill_ending_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"two men left", "blocked", "turn limit", NULL};
+    return names;
+}
+
+static int mill_named_ending(const void *rules, const void *state)
+{
+    enum end_family family = mill_ending(rules, state).family;
+    return family == END_FAMILY_ELIMINATE_PIECES ? 0 : family == END_FAMILY_NO_MOVES ? 1 : 2;
+}
+
+static const char *const *mill_move_kind_names(const void *rules)
+{
+    static const char *const names[][6] = {{"place", "slide", "", "mill", "take", NULL},
+                                           {"place", "slide", "fly", "mill", "take", NULL}};
+    return names[((const struct mill *)rules)->flying];
+}
+
+static uint32_t mill_move_kinds(const void *rules, const void *state, move_t move)
+{
+    static const uint32_t tags_of_kinds[] = {TAG_FROM_TO_DECISION_BETWEEN_CONTAINERS,
+                                             TAG_STEP_DECISION, TAG_FROM_TO_DECISION_WITHIN_BOARD,
+                                             TAG_MOVE_AGAIN, TAG_REMOVE_DECISION};
+    uint32_t tags = mill_move_facts(rules, state, move).tags;
+    uint32_t kinds = 0;
+    for (int i = 0; i < COUNT_OF(tags_of_kinds); i++)
+        kinds |= (uint32_t)((tags & tags_of_kinds[i]) != 0) << i;
+    return kinds;
+}
+
 static bool mill_open(struct variant *variant, struct error *error)
 {
     (void)error;
@@ -239,6 +271,8 @@ static bool mill_open(struct variant *variant, struct error *error)
     kit_tune(variant, KIT_TUNER(mill));
     variant->steps.playouts = OCTETS_WIDEST(variant, mill);
     variant->state_size = sizeof(struct mill_state);
+    static const struct more_steps more = {MORE_STEPS, KIT_ENDINGS(mill), KIT_MOVE_KINDS(mill)};
+    variant->more = &more;
     variant->concepts = "NineMensMorrisBoard SquareShape MorrisTiling ConcentricTiling Phase Line "
                         "EliminatePiecesWin NoMovesLoss Draw";
     variant->max_moves = 3 * (MILL_POINTS - 6);

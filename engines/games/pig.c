@@ -233,11 +233,25 @@ static struct ending pig_ending(const void *rules, const void *state)
     return (struct ending){END_FAMILY_SCORING, 1};
 }
 
+static const char *const *pig_move_kind_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"roll", "hold", NULL};
+    return names;
+}
+
+static uint32_t pig_move_kinds(const void *rules, const void *state, move_t move)
+{
+    (void)rules;
+    (void)state;
+    return 1U << move;
+}
+
 /* The steps that speak of an outcome for player 0 give way to payoffs. */
 static void seat_more_than_two(struct variant *variant)
 {
     static const struct more_steps more = {MORE_STEPS, .payoffs = table_payoffs,
-                                           .finish = table_finish};
+                                           .finish = table_finish, KIT_MOVE_KINDS(pig)};
     struct game_steps *steps = &variant->steps;
     steps->apply = table_apply;
     steps->outcome = NULL;
@@ -261,6 +275,8 @@ static bool pig_open(struct variant *variant, struct error *error)
     for (int seat = 0; seat < pig->players; seat++)
         pig->needed[seat] = seat == 1 ? (int)needed + ((int)needed < needed) : options->target;
 
+    static const struct more_steps more = {MORE_STEPS, KIT_MOVE_KINDS(pig)};
+    variant->more = &more;
     variant->rules = pig;
     variant->steps = (struct game_steps){KIT_STEPS(pig), .score = pig_score};
     variant->state_size = size_for(pig->players);

@@ -188,9 +188,24 @@ static struct board build_cells(struct yavalath *game, struct pool *pool)
     return (struct board){.site_count = game->cell_count, .sites = sites};
 }
 
+static const char *const *yavalath_ending_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"four in a line", "three in a line", "full board", NULL};
+    return names;
+}
+
+static int yavalath_named_ending(const void *rules, const void *state)
+{
+    (void)rules;
+    int result = ((const struct yavalath_state *)state)->result;
+    return result > 0 ? 0 : result < 0 ? 1 : 2;
+}
+
 static bool yavalath_open(struct variant *variant, struct error *error)
 {
     (void)error;
+    static const struct more_steps more = {MORE_STEPS, KIT_ENDINGS(yavalath)};
     const struct yavalath_options *options = variant->options;
     struct yavalath *game = pool_alloc(&variant->pool, 1, sizeof *game);
     *game = (struct yavalath){.size = options->size, .swap = options->swap};
@@ -202,6 +217,7 @@ static bool yavalath_open(struct variant *variant, struct error *error)
     variant->steps =
         (struct game_steps){KIT_STEPS(yavalath), .winning_move = yavalath_winning_move};
     kit_tune(variant, KIT_TUNER(yavalath));
+    variant->more = &more;
     variant->state_size = sizeof(struct yavalath_state);
     variant->concepts = "Line LineWin LineLoss Misere";
     variant->max_moves = game->cell_count;

@@ -293,10 +293,24 @@ static void hearts_print(const void *rules, const void *state, FILE *out)
     kit_print_table_status(rules, state, now->player, SEATS, hearts_payoffs, out);
 }
 
+static const char *const *hearts_ending_names(const void *rules)
+{
+    (void)rules;
+    static const char *const names[] = {"points shared", "moon shot", NULL};
+    return names;
+}
+
+static int hearts_named_ending(const void *rules, const void *state)
+{
+    (void)rules;
+    return memchr(((const struct hearts_state *)state)->points, ALL_POINTS, SEATS) != NULL;
+}
+
 static bool hearts_open(struct variant *variant, struct error *error)
 {
     (void)error;
-    static const struct more_steps more = {CARDS_MORE_STEPS(hearts), .payoffs = hearts_payoffs};
+    static const struct more_steps more = {CARDS_MORE_STEPS(hearts), .payoffs = hearts_payoffs,
+                                           KIT_ENDINGS(hearts)};
     variant->steps = (struct game_steps){CARDS_STEPS(hearts), .score = hearts_score};
     variant->more = &more;
     variant->state_size = sizeof(struct hearts_state);
