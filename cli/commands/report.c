@@ -196,7 +196,8 @@ const struct command report_command = {
     .summary = "say who won, print a table, or write a page of charts",
     .details = "The file may be that of a run that is still going. The tables are wins, matches,\n"
                "variants, concepts, ratings, ratings_overall, measures, cost, design,\n"
-               "design_effects, design_budgets, payoffs, seat_payoffs, entrants and seats.\n\n"
+               "design_effects, design_budgets, payoffs, seat_payoffs, entrants and seats,\n"
+               "and for playtesting first_moves, sites, endings and depth.\n\n"
                "A KEY is a parameter of the games or agents, or one of the words variant, game,\n"
                "agent, name, algorithm and opponent. Put game., agent. or opponent. before a\n"
                "parameter to say whose it is. --where also takes status and verdict.",

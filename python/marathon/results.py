@@ -6,6 +6,8 @@
 
 from __future__ import annotations
 
+import io
+import json
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -180,6 +182,36 @@ class Results:
         if "people" not in self._file:
             return pd.DataFrame()
         return _leading(self._with_agent(self.table("people")), ["variant", "agent", "opponent"])
+
+    @cached_property
+    def first_moves(self) -> pd.DataFrame:
+        """The score after each first move. This and the next three are tables of `report`."""
+        return self.report("first_moves")
+
+    @cached_property
+    def sites(self) -> pd.DataFrame:
+        """Where play happens, and which sites go with winning."""
+        return self.report("sites")
+
+    @cached_property
+    def endings(self) -> pd.DataFrame:
+        """How trials end, and how often each kind of move is made."""
+        return self.report("endings")
+
+    @cached_property
+    def depth(self) -> pd.DataFrame:
+        """What doubling the budget is worth."""
+        return self.report("depth")
+
+    def report(self, table: str, where: str | Sequence[str] = ()) -> pd.DataFrame:
+        """Any table of `marathon report`, which is run for it. `where` is as in "size=9"."""
+        from .running import read_file
+
+        words = ["report", "--table", table, "--format"]
+        rows = json.loads(read_file([*words, "json"], self.path, where))
+        if rows:
+            return pd.DataFrame(rows).fillna(float("nan"))
+        return pd.read_csv(io.StringIO(read_file([*words, "csv"], self.path, where)))
 
     @cached_property
     def tallies(self) -> pd.DataFrame:

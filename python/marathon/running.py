@@ -41,6 +41,17 @@ def run(
     return load(path)
 
 
+def read_file(words: Sequence[str], path: Path, where: str | Sequence[str]) -> str:
+    """Runs a command that reads some matches of a results file, and returns what it prints."""
+    conditions = [where] if isinstance(where, str) else where
+    flags = [word for condition in conditions for word in ("--where", condition)]
+    command = [_find_program(), *words, *flags, "--", str(path)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    if done.returncode != 0:
+        raise (ValueError if done.returncode == 2 else RuntimeError)(done.stderr.strip())
+    return done.stdout
+
+
 def _find_program() -> str:
     """That of this package's build or installation, or else the one on the PATH."""
     _, build, installed, source_build = folders()

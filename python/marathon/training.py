@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,17 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .running import _find_program
+from .running import read_file
 
 
 def pieces(path: Path, rows: int, where: str | Sequence[str]) -> Iterator[dict[str, NDArray[Any]]]:
     with tempfile.TemporaryDirectory() as folder:
-        words = [_find_program(), "export", "--rows", str(rows), "-o", f"{folder}/piece.npz"]
-        for condition in [where] if isinstance(where, str) else where:
-            words += ["--where", condition]
-        done = subprocess.run([*words, "--", str(path)], capture_output=True, text=True)
-        if done.returncode != 0:
-            raise (ValueError if done.returncode == 2 else RuntimeError)(done.stderr.strip())
+        read_file(["export", "--rows", str(rows), "-o", f"{folder}/piece.npz"], path, where)
         for number in range(len(list(Path(folder).iterdir()))):
             with np.load(f"{folder}/piece-{number}.npz") as piece:
                 yield dict(piece)

@@ -92,7 +92,8 @@ struct band_fit band_fit(const struct band *band, const struct gauge *gauge,
     double furthest = NAN;
     for (int i = 0; i < matches->count; i++) {
         const struct match *match = selection_match(matches, i);
-        if (match->has_people || (only_self_play && !match_is_self_play(match)))
+        if (match->has_people || (only_self_play && !match_is_self_play(match)) ||
+            !gauge_covers(gauge, matches->experiment, match))
             continue;
         struct band_standing standing =
             band_judge(band, gauge, matches->experiment, match, band_count);
@@ -144,8 +145,9 @@ static struct estimate mean_over(const struct gauge *gauge, const struct selecti
 {
     struct estimate_sum sum = {0};
     for (int i = 0; i < matches->count; i++)
-        estimate_sum_add(
-            &sum, gauge_interval(gauge, gauge_read(gauge, selection_match(matches, i)), Z_95));
+        if (gauge_covers(gauge, matches->experiment, selection_match(matches, i)))
+            estimate_sum_add(
+                &sum, gauge_interval(gauge, gauge_read(gauge, selection_match(matches, i)), Z_95));
     return estimate_sum_mean(sum);
 }
 

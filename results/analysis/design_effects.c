@@ -60,6 +60,8 @@ static double stopping_bias(const struct band *band, struct figure figure, doubl
 static struct figure read_figure(const struct design *design, int index, const struct match *match)
 {
     const struct gauge *gauge = &design->gauges[index];
+    if (!gauge_covers(gauge, design->experiment, match))
+        return (struct figure){NAN, NAN};
     struct bounded_mean mean = gauge_read(gauge, match);
     struct estimate estimate = gauge_interval(gauge, mean, Z_95);
     struct figure figure = {estimate.value, (estimate.high - estimate.low) / (2 * Z_95)};

@@ -1,10 +1,10 @@
 #include "results/analysis/doubling.h"
 
+#include "tourney/model/budgets.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char *const budgets[] = {"playouts", "nodes", "ms"};
 
 struct rung {
     uint64_t ladder; /* a hash of all but the budget's value */
@@ -76,17 +76,17 @@ static int compare_first_agents(const void *a, const void *b)
 struct doublings doublings_find(const struct experiment *experiment, const struct ratings *ratings,
                                 struct pool *pool)
 {
-    struct rung *rungs = memory_alloc((size_t)ratings->count * COUNT_OF(budgets), sizeof *rungs);
+    struct rung *rungs = memory_alloc((size_t)ratings->count * BUDGET_KINDS, sizeof *rungs);
     int count = 0;
     for (int position = 0; position < ratings->count; position++) {
         const struct rating *rating = &ratings->items[position];
         const struct recipe *recipe = experiment->agents[rating->agent].recipe;
-        for (int i = 0; i < COUNT_OF(budgets); i++) {
-            const struct param_value *value = recipe_value(recipe, budgets[i]);
+        for (int i = 0; i < BUDGET_KINDS; i++) {
+            const struct param_value *value = recipe_value(recipe, budget_names[i]);
             if (value && value->number > 0)
                 rungs[count++] =
-                    (struct rung){hash_ladder(recipe, budgets[i], rating->group), budgets[i],
-                                  maths_log(value->number) / MATHS_LN2, rating};
+                    (struct rung){hash_ladder(recipe, budget_names[i], rating->group),
+                                  budget_names[i], maths_log(value->number) / MATHS_LN2, rating};
         }
     }
     qsort(rungs, (size_t)count, sizeof *rungs, compare_rungs);

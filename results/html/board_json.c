@@ -55,18 +55,24 @@ static json_t *site_to_json(const struct site *site)
                      span_to_json(site->name, strnlen(site->name, sizeof site->name)));
 }
 
+json_t *geometry_to_json(struct board board)
+{
+    json_t *sites = json_array();
+    for (int i = 0; i < board.site_count; i++)
+        json_array_append_new(sites, site_to_json(&board.sites[i]));
+    json_t *links = json_array();
+    for (int i = 0; i < board.link_count; i++)
+        json_array_append_new(links, json_pack("[ii]", board.links[i].from, board.links[i].to));
+    return json_pack("{so so}", "sites", sites, "links", links);
+}
+
 json_t *board_to_json(const struct variant *variant)
 {
-    const struct board *board = &variant->board;
-    int site_count = drawn_site_count(variant);
-    json_t *sites = json_array();
-    for (int i = 0; i < site_count; i++)
-        json_array_append_new(sites, site_to_json(&board->sites[i]));
-    json_t *links = json_array();
-    for (int i = 0; site_count && i < board->link_count; i++)
-        json_array_append_new(links, json_pack("[ii]", board->links[i].from, board->links[i].to));
-    return json_pack("{so si so so}", "game", text_to_json(variant->game->about.name), "players",
-                     variant->players, "sites", sites, "links", links);
+    json_t *board =
+        geometry_to_json(drawn_site_count(variant) ? variant->board : (struct board){0});
+    json_object_set_new(board, "game", text_to_json(variant->game->about.name));
+    json_object_set_new(board, "players", json_integer(variant->players));
+    return board;
 }
 
 static json_t *pieces_to_json(const struct variant *variant, const void *state)

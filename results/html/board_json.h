@@ -15,6 +15,9 @@ const char *board_style(void);
  * No sites if the game does not describe its board and pieces. */
 json_t *board_to_json(const struct variant *variant);
 
+/* Only its "sites" and "links". */
+json_t *geometry_to_json(struct board board);
+
 /* {"pieces": [[site, count, owner, glyph], ...]} by rising site, with "score": [first, second] in a
  * game that has one. Without a board, "text" is what the game prints. */
 json_t *position_to_json(const struct variant *variant, const void *state);

@@ -45,7 +45,6 @@ static bool is_listed(const char *name, const char *names)
     return found;
 }
 
-/* {"columns": [[name, values], ...]}, with the columns among `names`, or all if that is NULL. */
 static json_t *table_to_json(const struct table *table, const char *names)
 {
     json_t *columns = json_array();
@@ -61,8 +60,7 @@ static json_t *table_to_json(const struct table *table, const char *names)
     return json_pack("{so s[]}", "columns", columns, "notes");
 }
 
-/* Frees the table. */
-static json_t *take_table(struct table table, const char *names)
+json_t *take_table(struct table table, const char *names)
 {
     json_t *object = table_to_json(&table, names);
     table_free(&table);
@@ -322,6 +320,7 @@ json_t *figures_to_json(struct html_source source)
     json_object_set_new(figures, "shapes", sheet_to_json(report, &variants_builder));
     json_object_set_new(figures, "concepts", concepts_to_json(report, variant_count));
     json_object_set_new(figures, "design", design_to_json(report, variant_count));
+    json_object_set_new(figures, "playtest", playtest_to_json(report));
     json_object_set_new(figures, "map", map_to_json(selection));
     json_object_set_new(figures, "scores", scores_to_json(report));
     json_object_set_new(figures, "sweeps", sweeps_to_json(report));

@@ -11,6 +11,13 @@ json_t *figures_to_json(struct html_source source);
 /* Null unless it is finite. */
 json_t *real_to_json(double value);
 
+/* {"columns": [[name, values], ...]}, with the columns among `names`, or all if that is NULL. Frees
+ * the table. */
+json_t *take_table(struct table table, const char *names);
+
+/* First moves, sites and endings for the first panels, and the table of depth. */
+json_t *playtest_to_json(struct report *report);
+
 /* For each parameter that differs among the variants or agents of one name: scores by its value. */
 json_t *sweeps_to_json(struct report *report);
 

@@ -22,6 +22,8 @@ EMBED_TEXT(page_design_js, "results/html/page/design.js");
 EMBED_TEXT(page_trials_js, "results/html/page/trials.js");
 EMBED_TEXT(page_tables_js, "results/html/page/tables.js");
 EMBED_TEXT(page_payoffs_js, "results/html/page/payoffs.js");
+EMBED_TEXT(page_sitemap_js, "results/html/page/sitemap.js");
+EMBED_TEXT(page_playtest_js, "results/html/page/playtest.js");
 EMBED_TEXT(page_main_js, "results/html/page/main.js");
 
 static const char head[] =
@@ -60,10 +62,10 @@ void html_write(struct html_source source, struct bytes *out)
 {
     /* Each comes after those that it imports. */
     const char *const modules[] = {
-        page_data_js,       page_filter_js, page_dom_js,      page_labels_js,   page_canvas_js,
-        page_plot_js,       page_grids_js,  page_findings_js, page_progress_js, page_strength_js,
-        page_parameters_js, page_design_js, page_games_js,    page_trials_js,   page_tables_js,
-        page_payoffs_js,    page_main_js};
+        page_data_js,       page_filter_js,  page_dom_js,      page_labels_js,   page_canvas_js,
+        page_plot_js,       page_grids_js,   page_findings_js, page_progress_js, page_strength_js,
+        page_parameters_js, page_design_js,  page_games_js,    page_trials_js,   page_tables_js,
+        page_payoffs_js,    page_sitemap_js, page_playtest_js, page_main_js};
     bytes_printf(out, "%s<style>\n%s%s</style>\n<body>\n", head, page_style, board_style());
     bytes_printf(out, "<noscript>This report is drawn by JavaScript, which is off.</noscript>\n"
                       "<script id=\"figures\" type=\"application/json\">");

@@ -10,6 +10,7 @@ static const char *const names[][2] = {
     {"capped_share", "share capped"},
     {"elo", "Elo of A"},
     {"elo_normalized", "normalised Elo of A"},
+    {"depth", "depth in Elo"},
     {"win_pct_a", "percent won by A"},
     {"win_pct_b", "percent won by B"},
     {"swing_mean", "mean swings"},

@@ -6,10 +6,11 @@
 #include <strings.h>
 
 static const struct sheet_builder *const builders[] = {
-    &wins_builder,    &matches_builder,         &variants_builder,       &concepts_builder,
-    &ratings_builder, &ratings_overall_builder, &cost_builder,           &measures_builder,
-    &design_builder,  &design_effects_builder,  &design_budgets_builder, &hosts_builder,
-    &payoffs_builder, &seat_payoffs_builder,    &entrants_builder,       &seats_builder,
+    &wins_builder,        &matches_builder,         &variants_builder,       &concepts_builder,
+    &ratings_builder,     &ratings_overall_builder, &cost_builder,           &measures_builder,
+    &design_builder,      &design_effects_builder,  &design_budgets_builder, &hosts_builder,
+    &payoffs_builder,     &seat_payoffs_builder,    &entrants_builder,       &seats_builder,
+    &first_moves_builder, &sites_builder,           &endings_builder,        &depth_builder,
     &people_builder,
 };
 

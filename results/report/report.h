@@ -70,6 +70,7 @@ void report_overview(struct report *report, const struct page *page);
 extern const struct sheet_builder wins_builder, matches_builder, variants_builder, concepts_builder,
     ratings_builder, ratings_overall_builder, cost_builder, measures_builder, design_builder,
     design_effects_builder, design_budgets_builder, hosts_builder, payoffs_builder,
-    seat_payoffs_builder, entrants_builder, people_builder, seats_builder;
+    seat_payoffs_builder, entrants_builder, people_builder, seats_builder, first_moves_builder,
+    sites_builder, endings_builder, depth_builder;
 
 #endif

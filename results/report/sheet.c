@@ -32,7 +32,8 @@ static void print_one(const struct sheet *sheet, const struct page *page)
     if (table->row_count > 0 || !page_is_for_people(page))
         page_table(page, table);
     else
-        page_body_text(page, "The matches give nothing for this table.");
+        page_body_text(page, sheet->why_empty ? sheet->why_empty
+                                              : "The matches give nothing for this table.");
     for (int i = 0; i < sheet->note_count && table->row_count > 0; i++)
         page_paragraph(page, sheet->notes[i]);
 }

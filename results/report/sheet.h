@@ -21,6 +21,7 @@ struct sheet {
     struct subject *subjects;
     const char **notes;
     int note_count;
+    const char *why_empty; /* or NULL: what people are told if it has no rows */
     struct sheet *next; /* or NULL: a sheet that people get below this one, and is freed with it */
 };
 

@@ -21,9 +21,14 @@ void static_concepts_read(struct hdf *hdf, struct experiment *experiment);
 void progress_write(struct hdf *hdf, const struct experiment *experiment);
 void progress_read(struct hdf *hdf, struct experiment *experiment);
 
-/* /measures and /tallies. */
+/* /measures and /tallies, and /playtest with all below it. */
 void tallies_write(struct hdf *hdf, const struct experiment *experiment);
 void tallies_read(struct hdf *hdf, struct experiment *experiment);
+
+/* /playtest, with the variants' legends. False, and no group, if none has one. */
+#define PLAYTEST_GROUP "/playtest"
+bool legends_write(struct hdf *hdf, const struct experiment *experiment);
+bool legends_read(struct hdf *hdf, struct experiment *experiment);
 
 /* /inputs, and /run with its plugins and waiting batches. Those hold their rows when written. */
 void attachments_write(struct hdf *hdf, const struct store *store);

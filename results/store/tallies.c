@@ -1,4 +1,5 @@
 #include "results/store/groups.h"
+#include "tourney/model/playtest.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,12 @@ static const struct hdf_field fields[] = {
     [SQUARES_HIGH] = {"squares_high", HDF_INT64, "the sum of squares, in the form of the sum"},
     [SQUARES_LOW] = {"squares_low", HDF_UINT64, "see squares_high"},
 };
+
+/* Playtesting has rows of the same form in a group of its own, which 1.0 does not know. */
+#define PLAYTEST_TALLIES PLAYTEST_GROUP "/tallies"
+#define PLAYTEST_MEASURE                                                                          \
+    "0: trials; 1: first move; 2: site; 3: moves to a site; 4: ending; 5: move kind. The bin is " \
+    "a site, or that of a name"
 
 /* A match's outcomes are stored as histograms, under the first rows of /measures. */
 enum { RESULTS, PAIRS, CAPPED, FORFEITS, OUTCOME_MEASURES };
@@ -86,6 +93,7 @@ struct tally_pass {
     struct measure_row *measures; /* sorted by key */
     int measure_count;
     int match;
+    bool is_playtest;
 };
 
 static void put(struct tally_pass *pass, bool measured, int measure, struct tally_key_parts key,
@@ -126,6 +134,10 @@ static void put_matches(struct tally_pass *pass, const struct experiment *experi
 {
     for (pass->match = 0; pass->match < experiment->match_count; pass->match++) {
         const struct progress *progress = &experiment->matches[pass->match].progress;
+        if (pass->is_playtest) {
+            put_tally(pass, &progress->measured, true);
+            continue;
+        }
         struct outcomes outcomes = progress->outcomes;
         for (int measure = 0; measure < OUTCOME_MEASURES; measure++) {
             for (int bin = 0; bin < outcome_measures[measure].bins; bin++) {
@@ -139,6 +151,32 @@ static void put_matches(struct tally_pass *pass, const struct experiment *experi
     }
 }
 
+static void write_rows(struct hdf *hdf, struct tally_pass pass, const struct experiment *experiment)
+{
+    struct hdf_field own[COUNT_OF(fields)];
+    memcpy(own, fields, sizeof own);
+    if (pass.is_playtest)
+        own[MEASURE].description = PLAYTEST_MEASURE;
+    put_matches(&pass, experiment);
+    struct hdf_writer writer;
+    hdf_writer_open(&writer, hdf, pass.is_playtest ? PLAYTEST_TALLIES : "/tallies", own,
+                    COUNT_OF(own), pass.total);
+    pass.writer = &writer;
+    put_matches(&pass, experiment);
+    hdf_writer_close(&writer);
+}
+
+static void write_playtest(struct hdf *hdf, const struct experiment *experiment)
+{
+    struct measure_row topics[PLAYTEST_TOPICS];
+    for (int topic = 0; topic < PLAYTEST_TOPICS; topic++)
+        topics[topic] = (struct measure_row){playtest_topic_key(topic), topic};
+    struct tally_pass pass = {
+        .measures = topics, .measure_count = PLAYTEST_TOPICS, .is_playtest = true};
+    if (legends_write(hdf, experiment))
+        write_rows(hdf, pass, experiment);
+}
+
 void tallies_write(struct hdf *hdf, const struct experiment *experiment)
 {
     write_measures(hdf, experiment);
@@ -148,13 +186,9 @@ void tallies_write(struct hdf *hdf, const struct experiment *experiment)
         pass.measures[i] = (struct measure_row){
             tally_key(experiment->measures[i].measure.name, SIDE_NONE), OUTCOME_MEASURES + i};
     qsort(pass.measures, pass.measure_count, sizeof *pass.measures, compare_rows);
-    put_matches(&pass, experiment);
-    struct hdf_writer writer;
-    hdf_writer_open(&writer, hdf, "/tallies", fields, COUNT_OF(fields), pass.total);
-    pass.writer = &writer;
-    put_matches(&pass, experiment);
-    hdf_writer_close(&writer);
+    write_rows(hdf, pass, experiment);
     free(pass.measures);
+    write_playtest(hdf, experiment);
 }
 
 /* Gathers the consecutive rows of one tally. */
@@ -164,6 +198,7 @@ struct tally_gatherer {
     int measure_count;
     struct tally *tally;
     struct bytes entries;
+    bool is_playtest;
 };
 
 static void read_measures(struct hdf *hdf, struct tally_gatherer *gatherer)
@@ -211,7 +246,7 @@ static bool gather(struct tally_gatherer *gatherer, const union hdf_values *valu
         measure >= gatherer->measure_count || side < SIDE_NONE || side >= MAX_SEATS || count < 0)
         return false;
     struct progress *progress = &gatherer->experiment->matches[match].progress;
-    if (measure < OUTCOME_MEASURES) {
+    if (!gatherer->is_playtest && measure < OUTCOME_MEASURES) {
         if (bin < 0 || bin >= outcome_measures[measure].bins)
             return false;
         *outcome_count(&progress->outcomes, measure, bin) = count;
@@ -219,29 +254,44 @@ static bool gather(struct tally_gatherer *gatherer, const union hdf_values *valu
         return true;
     }
     gather_into(gatherer, values[MEASURED].int8[at] ? &progress->measured : &progress->played);
-    uint64_t key = gatherer->keys[measure][side + 1];
+    uint64_t key = 0;
+    if (gatherer->is_playtest) {
+        key = playtest_key(measure, bin);
+    } else {
+        key = gatherer->keys[measure][side + 1];
+        key = bin < 0 ? key : tally_bin_key(key, bin);
+    }
     struct tally_entry entry = {
-        bin < 0 ? key : tally_bin_key(key, bin),
+        key,
         {count, wide(values[SUM_HIGH].int64[at], values[SUM_LOW].uint64[at]),
          wide(values[SQUARES_HIGH].int64[at], values[SQUARES_LOW].uint64[at])}};
     bytes_put(&gatherer->entries, &entry, sizeof entry);
     return true;
 }
 
-void tallies_read(struct hdf *hdf, struct experiment *experiment)
+static void read_rows(struct hdf *hdf, struct tally_gatherer gatherer)
 {
-    struct tally_gatherer gatherer = {.experiment = experiment};
+    const char *group = gatherer.is_playtest ? PLAYTEST_TALLIES : "/tallies";
     struct hdf_block block = {0};
-    read_measures(hdf, &gatherer);
     do {
-        hdf_read_block(hdf, "/tallies", fields, COUNT_OF(fields), block.first + block.count,
-                       &block);
+        hdf_read_block(hdf, group, fields, COUNT_OF(fields), block.first + block.count, &block);
         for (size_t at = 0; at < block.count; at++)
             if (!gather(&gatherer, block.values, at))
-                hdf_reject(hdf, "/tallies");
+                hdf_reject(hdf, group);
     } while (block.count == HDF_BLOCK_ROWS);
     gather_into(&gatherer, NULL);
     pool_free(&block.pool);
     bytes_free(&gatherer.entries);
+}
+
+void tallies_read(struct hdf *hdf, struct experiment *experiment)
+{
+    struct tally_gatherer gatherer = {.experiment = experiment};
+    read_measures(hdf, &gatherer);
+    read_rows(hdf, gatherer);
     free(gatherer.keys);
+    if (legends_read(hdf, experiment))
+        read_rows(hdf, (struct tally_gatherer){.experiment = experiment,
+                                               .measure_count = PLAYTEST_TOPICS,
+                                               .is_playtest = true});
 }

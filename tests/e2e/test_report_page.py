@@ -23,6 +23,9 @@ games = ( { game = "connect4"; width = [5, 7]; }, "hex:size=4,swap=true" );
 agents = ( { name = "UCT"; algorithm = "uct"; playouts = [10, 100]; }, "random" );
 """
 
+PLAYTEST_CARDS = ["First moves on the board", "First moves", "Where play happens"]
+PLAYTEST_CARDS += ["Sites that go with winning", "How trials end", "Kinds of move"]
+
 HOSTILE = "</script><!--<img src=x onerror=alert(1)>&amp;名"
 
 
@@ -119,7 +122,8 @@ def test_the_page_shows_the_figures_of_the_text_report(driver, tournament):
     assert page.texts(".lead")[0] in " ".join(marathon("report", tournament).stdout.split())
     assert page.texts("figure h3") == [
         *["Win matrix", "Ratings", "Score against CPU time", "Score on each variant"],
-        *["UCT by playouts", "connect4 by width", "Worth of the first move", "Map of the games"],
+        *["UCT by playouts", "connect4 by width", *PLAYTEST_CARDS, "Depth"],
+        *["Worth of the first move", "Map of the games"],
         *["Length of a trial", "Swings in a trial", "Move by move"],
     ]
     wins = page.card("Win matrix")

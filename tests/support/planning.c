@@ -30,11 +30,28 @@ static int toy_player(const void *rules, const void *state)
     return 0;
 }
 
+static int toy_legal(const void *rules, const void *state, move_t *moves)
+{
+    moves[0] = (move_t)toy_player(rules, state);
+    return 1;
+}
+
+static void toy_move_text(const void *rules, const void *state, move_t move,
+                          char out[MOVE_TEXT_SIZE])
+{
+    (void)rules;
+    (void)state;
+    snprintf(out, MOVE_TEXT_SIZE, "%u", move);
+}
+
 static bool toy_open(struct variant *variant, struct error *error)
 {
     const struct toy_options *options = variant->options;
-    variant->steps =
-        (struct game_steps){.start = toy_start, .player = toy_player, .outcome = toy_player};
+    variant->steps = (struct game_steps){.start = toy_start,
+                                         .player = toy_player,
+                                         .legal = toy_legal,
+                                         .outcome = toy_player,
+                                         .move_text = toy_move_text};
     variant->state_size = 1;
     variant->max_moves = 1;
     variant->players = options->alone ? 1 : 2;

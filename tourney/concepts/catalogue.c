@@ -1,6 +1,7 @@
 #include "tourney/concepts/catalogue.h"
 
 #include "tourney/concepts/table.h"
+#include "tourney/model/playtest.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -155,7 +156,8 @@ void concept_values(const struct concept_keys *keys, const struct tally *measure
     bool has_seats = false;
     const struct concept_key *next = keys->sorted;
     const struct concept_key *last = next + concept_table_size - 1;
-    for (struct tally_walk walk = tally_walk(measured); tally_next(&walk);) {
+    for (struct tally_walk walk = tally_walk(measured);
+         tally_next(&walk) && walk.entry.key < playtest_topic_key(0);) {
         while (next < last && next->key < walk.entry.key)
             next++;
         if (next->key == walk.entry.key)

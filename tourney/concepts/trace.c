@@ -1,5 +1,7 @@
 #include "tourney/concepts/trace.h"
 
+#include "tourney/concepts/names.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -164,10 +166,16 @@ static void look_at_moves(struct trace *trace, struct position *position, move_t
 {
     const struct variant *variant = trace->variant;
     position->branching = variant->steps.legal(variant->rules, trace->state, trace->legal);
-    if (!variant->steps.move_facts)
-        return;
-    position->distance = variant->steps.move_facts(variant->rules, trace->state, played).distance;
-    count_tags(trace, position->branching);
+    struct move_facts facts = {.to = SITE_NONE};
+    if (variant->steps.move_facts) {
+        facts = variant->steps.move_facts(variant->rules, trace->state, played);
+        count_tags(trace, position->branching);
+    }
+    position->distance = facts.distance;
+    position->site = facts.to;
+    position->kinds = variant->more->move_kinds
+                          ? variant->more->move_kinds(variant->rules, trace->state, played)
+                          : facts.tags;
 }
 
 static void value_moves(struct trace *trace, struct position *position, uint64_t seed,
@@ -259,6 +267,8 @@ static void begin(struct trace *trace, struct traced_trial trial)
     memcpy(trace->payoffs, trial.payoffs, (size_t)variant->players * sizeof *trial.payoffs);
     trace->winners = leading_seats(trial.payoffs, variant->players);
     trace->ending = (struct ending){END_FAMILY_NONE, 0};
+    trace->ending_name = "";
+    trace->first_move[0] = '\0';
     trace->covered = 0;
     memset(trace->tag_shares, 0, sizeof trace->tag_shares);
     memset(trace->was_occupied, 0, (size_t)variant->board.site_count);
@@ -284,6 +294,9 @@ bool trace_take(struct trace *trace, struct traced_trial trial, struct budget *b
                 look_at_state(trace, position);
             if (!last)
                 look_at_moves(trace, position, trial.moves->items[made]);
+            if (!last && trace->length == 0 && !*trial.moves->position)
+                variant->steps.move_text(variant->rules, trace->state, trial.moves->items[made],
+                                         trace->first_move);
             if (variant->players > 1)
                 judge(trace, trial, &lead, budget);
             if (!budget_spend(budget, 1))
@@ -295,6 +308,8 @@ bool trace_take(struct trace *trace, struct traced_trial trial, struct budget *b
     }
     if (player == PLAYER_NONE && variant->steps.ending)
         trace->ending = variant->steps.ending(variant->rules, trace->state);
+    if (player == PLAYER_NONE)
+        trace->ending_name = name_of_ending(variant, trace->state, trace->payoffs);
     trace->swings = variant->players > 1 ? lead.swings : -1;
     return true;
 }

@@ -16,7 +16,9 @@ struct position {
     int player;     /* who moved from here; PLAYER_NONE in the last */
     int moves_made; /* before it, those of chance included */
     int branching;
-    int distance; /* that the move from here covered */
+    int distance;   /* that the move from here covered */
+    int site;       /* that it went to, or SITE_NONE */
+    uint32_t kinds; /* its own, or else its tags; see names.h */
     int occupied, pieces;
     uint64_t board_hash, state_hash;
     double score_difference;
@@ -49,7 +51,9 @@ struct trace {
     double payoffs[MAX_SEATS];
     unsigned winners; /* a bit for each seat with the best payoff: all of them in a draw */
     struct ending ending;
-    int swings; /* -1 in a one-player game */
+    const char *ending_name;         /* "" unless the rules ended it */
+    char first_move[MOVE_TEXT_SIZE]; /* a seat's; "" if it began from a position */
+    int swings;                      /* -1 in a one-player game */
     int covered;
     double tag_shares[MOVE_TAG_BITS]; /* among the legal moves, summed over the positions */
 

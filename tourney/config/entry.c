@@ -1,6 +1,8 @@
 #include "tourney/config/entry.h"
 
 #include "base/map.h"
+#include "base/text.h"
+#include "tourney/model/budgets.h"
 
 #include <string.h>
 #include <strings.h>
@@ -187,6 +189,18 @@ static bool apply_overrides(const struct entry *agent, const struct entry *game,
     return true;
 }
 
+static bool halve_budget(struct recipe *recipe, struct spec *spec, const struct entry *entry,
+                         struct pool *pool, struct error *error)
+{
+    const struct param_value *budget = recipe_budget(recipe);
+    char half[NUMBER_TEXT_SIZE];
+    return !budget ||
+           (spec_set(spec, budget->key, text_from_real(budget->number / 2, half), error) &&
+            recipe_resolve(recipe, pool, entry->source, spec, error)) ||
+           error_prefix(error, "a band on depth halves %s=%s, so make that even: ", budget->key,
+                        budget->text);
+}
+
 const struct recipe *combination_resolve(struct combination combination, const struct entry *game,
                                          struct pool *pool, struct error *error)
 {
@@ -199,7 +213,8 @@ const struct recipe *combination_resolve(struct combination combination, const s
                 sweep_apply(&entry->sweep, combination.index, &spec, error) &&
                 apply_overrides(entry, game, names_game, &spec, error) &&
                 apply_overrides(entry, game, names_entry, &spec, error) &&
-                recipe_resolve(recipe, pool, entry->source, &spec, error);
+                recipe_resolve(recipe, pool, entry->source, &spec, error) &&
+                (!combination.is_halved || halve_budget(recipe, &spec, entry, pool, error));
     pool_free(&scratch);
     if (!done)
         node_locate(entry->node, error);

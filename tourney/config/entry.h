@@ -49,6 +49,7 @@ bool entry_has_override(const struct entry *agent, const struct entry *game);
 struct combination {
     const struct entry *entry;
     int64_t index;
+    bool is_halved; /* an agent, with half its budget */
 };
 
 /* The recipe, in `pool`, with the values for `game` unless that is NULL. NULL on failure. */

@@ -90,10 +90,11 @@ enum verdict bands_judge(const struct experiment *experiment, const struct match
     for (int i = 0; i < rule->band_count && verdict != VERDICT_OUTSIDE; i++) {
         const struct band *band = &rule->bands[i];
         struct gauge gauge;
-        verdict = verdict_of_both(
-            verdict, gauge_find(experiment, band->measure, &gauge)
-                         ? band_judge(band, &gauge, experiment, match, rule->band_count).verdict
-                         : VERDICT_UNDECIDED);
+        if (!gauge_find(experiment, band->measure, &gauge))
+            verdict = verdict_of_both(verdict, VERDICT_UNDECIDED);
+        else if (gauge_covers(&gauge, experiment, match))
+            verdict = verdict_of_both(
+                verdict, band_judge(band, &gauge, experiment, match, rule->band_count).verdict);
     }
     return verdict;
 }

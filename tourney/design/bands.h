@@ -31,7 +31,7 @@ struct band_standing band_judge(const struct band *band, const struct gauge *gau
                                 const struct experiment *experiment, const struct match *match,
                                 int band_count);
 
-/* Inside all the bands of the experiment's rule, outside one, or undecided. */
+/* Inside all the bands of the experiment's rule that cover it, outside one, or undecided. */
 enum verdict bands_judge(const struct experiment *experiment, const struct match *match);
 
 /* The verdict on two things that must both be inside. */

@@ -4,6 +4,7 @@
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/table.h"
 #include "tourney/design/readings.h"
+#include "tourney/model/budgets.h"
 #include "tourney/model/measures.h"
 
 #include <math.h>
@@ -22,6 +23,7 @@ static const struct gauge fixed_gauges[] = {
     {"solved_share", read_score_a, SIGN_SHARE, .needs = NEEDS_ONE_SEAT | NEEDS_NO_STAKES},
     {"elo", read_score_a, SIGN_SHARE, SCALE_ELO, .needs = NEEDS_TWO_SEATS | NEEDS_NO_STAKES},
     {"elo_normalized", read_normalized_elo, .needs = NEEDS_TWO_SEATS | NEEDS_NO_STAKES},
+    {"depth", read_depth, SIGN_SHARE, SCALE_ELO, .needs = NEEDS_OPPONENT | NEEDS_NO_STAKES},
     {"win_pct_a", read_result, SIGN_SHARE, SCALE_PERCENT, .index = 1},
     {"win_pct_b", read_result, SIGN_SHARE, SCALE_PERCENT, .needs = NEEDS_TWO_SEATS, .index = -1},
     {"draw_share", read_result, SIGN_SHARE, .needs = NEEDS_OPPONENT, .index = 0},
@@ -212,7 +214,26 @@ bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
                 experiment->variants[match->variant].label,
                 match_goes_by_payoffs(match) ? "; try payoff_a, payoff_first or seat_gap" : "");
     }
-    return true;
+    bool has_value = gauge->read != read_depth;
+    for (int row = 0; row < experiment->match_count && !has_value; row++)
+        has_value = match_shows_depth(&experiment->matches[row]);
+    return has_value || error_set(error, "depth needs an agent with a budget of playouts, nodes or "
+                                         "ms, which plays itself with half as much");
+}
+
+bool rule_asks_for_depth(const struct stop_rule *rule)
+{
+    for (int i = 0; rule->kind == STOP_DESIGN && i < rule->band_count; i++)
+        if (strcasecmp(rule->bands[i].measure, "depth") == 0)
+            return true;
+    return false;
+}
+
+bool gauge_covers(const struct gauge *gauge, const struct experiment *experiment,
+                  const struct match *match)
+{
+    return !rule_asks_for_depth(&experiment->settings.stop) ||
+           (gauge->read == read_depth) == match_shows_depth(match);
 }
 
 /* A size that one trial's sample could well have, even if all so far were 0. */

@@ -1,5 +1,5 @@
 /* The figures of a match that a band can be set on, or a tuning can aim at: those with a sampling
- * error. Each has the name of its column in /matches or /concepts. */
+ * error. Each has the name of its column in /matches, /concepts or the table of depth. */
 #ifndef MARATHON_TOURNEY_DESIGN_GAUGE_H
 #define MARATHON_TOURNEY_DESIGN_GAUGE_H
 
@@ -45,6 +45,14 @@ bool gauge_require(const struct experiment *experiment, const char *name, struct
 /* Fails if the settings or a match's game leave the gauge without any value. */
 bool gauge_check(const struct gauge *gauge, const struct experiment *experiment,
                  struct error *error);
+
+/* Whether a design has a band on depth. Its plan then sets each agent against itself with half the
+ * budget. */
+bool rule_asks_for_depth(const struct stop_rule *rule);
+
+/* In such a design, those matches answer for depth alone, and the others for all but depth. */
+bool gauge_covers(const struct gauge *gauge, const struct experiment *experiment,
+                  const struct match *match);
 
 /* The mean behind the figure. Its count is of independent samples: rotations. */
 struct bounded_mean gauge_read(const struct gauge *gauge, const struct match *match);

@@ -2,6 +2,7 @@
 
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/table.h"
+#include "tourney/model/budgets.h"
 #include "tourney/model/payoffs.h"
 #include "tourney/model/summary.h"
 
@@ -131,6 +132,13 @@ struct moments read_gr_board(const struct gauge *gauge, const struct match *matc
 {
     (void)gauge;
     return of_refinement(match, shape_gr_board);
+}
+
+struct moments read_depth(const struct gauge *gauge, const struct match *match)
+{
+    (void)gauge;
+    return match_shows_depth(match) ? match_score_over_rival(match, match_budget_gap(match).more)
+                                    : (struct moments){0, NAN, NAN};
 }
 
 struct moments read_concept(const struct gauge *gauge, const struct match *match)

@@ -17,6 +17,9 @@ reading read_mean, read_variance;
 /* The squares of the two figures of game refinement. */
 reading read_gr_swing, read_gr_board;
 
+/* The score of the greater budget, in a match that shows depth. */
+reading read_depth;
+
 reading read_concept;
 
 /* Of a match that goes by payoffs. A seat is `index`. */

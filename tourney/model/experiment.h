@@ -13,7 +13,8 @@ struct listing {
     const char *name;
     const char *label; /* unique */
     const struct recipe *recipe;
-    const float *concepts; /* a variant's static concepts; NULL until it has a match */
+    const float *concepts;       /* a variant's static concepts; NULL until it has a match */
+    const struct legend *legend; /* a variant's, if its trials are measured; see playtest.h */
 };
 
 enum verdict {

@@ -2,6 +2,7 @@
 
 #include "engines/play/time_control.h"
 #include "tourney/concepts/catalogue.h"
+#include "tourney/concepts/names.h"
 #include "tourney/concepts/referee_agent.h"
 #include "tourney/concepts/static.h"
 #include "tourney/model/measures.h"
@@ -121,6 +122,7 @@ void plan_builder_close(struct plan_builder *builder)
 {
     close_variant(builder);
     openings_free(&builder->openings);
+    map_free(&builder->legends);
     map_free(&builder->copies);
     map_free(&builder->declared);
 }
@@ -186,6 +188,20 @@ static bool check_variant(struct plan_builder *builder, struct error *error)
     return builder->is_checked;
 }
 
+static void add_legend(struct plan_builder *builder, struct listing *listing)
+{
+    struct experiment *experiment = builder->experiment;
+    struct pool scratch = {0};
+    const struct legend *legend = legend_of(builder->variant, listing->concepts, &scratch);
+    int *first = map_at(&builder->legends, legend->hash);
+    if (*first == 0)
+        *first = 1 + (int)(listing - experiment->variants);
+    listing->legend = experiment->variants[*first - 1].legend;
+    if (!listing->legend)
+        listing->legend = legend_copy(legend, &experiment->pool);
+    pool_free(&scratch);
+}
+
 static bool describe_variant(struct plan_builder *builder, struct listing *listing,
                              struct error *error)
 {
@@ -195,6 +211,8 @@ static bool describe_variant(struct plan_builder *builder, struct listing *listi
     if (!static_concepts_of(builder->variant, values, error))
         return false;
     listing->concepts = values;
+    if (builder->experiment->settings.measured > 0)
+        add_legend(builder, listing);
     return true;
 }
 

@@ -22,6 +22,7 @@ struct plan_builder {
     struct agent_traits *traits;
     int trait_count;
     unsigned rounded_sizes; /* a bit for each size of table whose rounding was noticed */
+    struct map legends;     /* by hash: the first variant that has it, plus one */
     struct map copies;      /* by what a match plays: how many do so besides the first */
     struct map declared;    /* games and algorithms whose measures are known, and their names */
 };

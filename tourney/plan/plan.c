@@ -3,12 +3,14 @@
 
 #include "engines/check/rule_check.h"
 #include "tourney/design/bands.h"
+#include "tourney/model/budgets.h"
 #include "tourney/plan/builder.h"
 #include "tourney/plan/candidate.h"
 #include "tourney/plan/labels.h"
 #include "tourney/plan/size.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A large sweep may drop thousands of combinations. */
 enum { MOST_NOTICES_PER_ENTRY = 5 };
@@ -21,8 +23,10 @@ struct planning {
     struct map seen; /* variants and agents, by name and recipe */
     int dropped;     /* combinations of the entry at hand */
 
-    struct combination *origins;                /* of each agent */
-    int challengers;                            /* the agents of the first entry */
+    struct combination *origins; /* of each agent */
+    int challengers;             /* the agents of the first entry */
+    int listed;                  /* the agents that the config lists; any others are for depth */
+    int *halves; /* for each of those: the agent with half its budget, or AGENT_NONE */
     const struct recipe **played;               /* each agent on the entry of `games` at hand */
     struct entrants_list tables[MAX_SEATS + 1]; /* by seats; made for the first game of so many */
 };
@@ -85,18 +89,55 @@ static bool add_agents_of(struct planning *planning, const struct entry *entry)
     return true;
 }
 
+/* A listed agent that is the same on every game serves, if there is one. */
+static int find_half(const struct planning *planning, int row, const struct recipe *half)
+{
+    for (int other = 0; other < planning->listed; other++)
+        if (strcmp(planning->plan->agents[other].recipe->pinned, half->pinned) == 0 &&
+            planning->origins[other].entry->override_count == 0 &&
+            planning->origins[row].entry->override_count == 0)
+            return other;
+    return AGENT_NONE;
+}
+
+static bool add_halves(struct planning *planning)
+{
+    struct experiment *plan = planning->plan;
+    planning->halves = memory_alloc((size_t)planning->listed, sizeof *planning->halves);
+    for (int row = 0; row < planning->listed; row++) {
+        planning->halves[row] = AGENT_NONE;
+        if (!recipe_budget(plan->agents[row].recipe))
+            continue;
+        struct combination origin = planning->origins[row];
+        origin.is_halved = true;
+        struct listing half = plan->agents[row];
+        half.recipe = combination_resolve(origin, NULL, &plan->pool, planning->error);
+        if (!half.recipe)
+            return false;
+        planning->halves[row] = find_half(planning, row, half.recipe);
+        if (planning->halves[row] == AGENT_NONE) {
+            planning->halves[row] = experiment_add_agent(plan, half);
+            planning->origins[planning->halves[row]] = origin;
+        }
+    }
+    return true;
+}
+
 static bool add_agents(struct planning *planning)
 {
     const struct entry_list *agents = &planning->config->agents;
     struct experiment *plan = planning->plan;
-    planning->origins = memory_alloc((size_t)agents->size, sizeof *planning->origins);
-    planning->played = memory_alloc((size_t)agents->size, sizeof *planning->played);
+    planning->origins = memory_alloc(2 * (size_t)agents->size, sizeof *planning->origins);
+    planning->played = memory_alloc(2 * (size_t)agents->size, sizeof *planning->played);
     for (int i = 0; i < agents->count; i++) {
         if (!add_agents_of(planning, &agents->entries[i]))
             return false;
         if (i == 0)
             planning->challengers = plan->agent_count;
     }
+    planning->listed = plan->agent_count;
+    if (rule_asks_for_depth(&plan->settings.stop) && !add_halves(planning))
+        return false;
     listings_label(plan->agents, plan->agent_count, &plan->pool);
     return true;
 }
@@ -121,13 +162,15 @@ static bool make_tables(struct planning *planning, const struct variant *variant
     const struct config *config = planning->config;
     const struct pairing *pairing = &config->pairing;
     struct entrants_list *tables = &planning->tables[variant->players];
-    struct pairing_request request = {planning->plan, planning->challengers, variant->players};
+    struct experiment listed = *planning->plan;
+    listed.agent_count = planning->listed;
+    struct pairing_request request = {&listed, planning->challengers, variant->players};
     if (!plan_check_tables(config, variant->players, planning->error) ||
         !pairing_expand(pairing, request, tables, planning->error))
         return false;
     if (tables->count > 0)
         return true;
-    if (pairing->same && planning->plan->agent_count > 1)
+    if (pairing->same && planning->listed > 1)
         return node_refuse(pairing->same, planning->error, "same leaves no %s to play",
                            variant->players == 2 ? "pair" : "table");
     if (pairing->kind == PAIRING_LISTED)
@@ -180,16 +223,37 @@ static bool check_stop(const struct planning *planning, const struct entry *game
                                               : "with stakes");
 }
 
+/* Each agent against a table of its half, unless the pairing has given that match already. */
+static bool add_depth_matches(struct planning *planning, const struct entry *game, int seats)
+{
+    const struct entrants_list *tables = &planning->tables[seats];
+    struct map paired = {0};
+    for (int i = 0; i < tables->count; i++)
+        *map_at(&paired, entrants_key(tables->items[i], seats)) = 1;
+    bool added = true;
+    for (int row = 0; row < planning->listed && added; row++) {
+        struct entrants table = {{row}};
+        for (int entrant = 1; entrant < seats; entrant++)
+            table.agents[entrant] = planning->halves[row];
+        if (planning->halves[row] != AGENT_NONE && !*map_at(&paired, entrants_key(table, seats)))
+            added = add_match(planning, game, table);
+    }
+    map_free(&paired);
+    return added;
+}
+
 static bool add_matches(struct planning *planning, const struct entry *game,
                         const struct variant *variant)
 {
     const struct config *config = planning->config;
     const struct entrants_list *tables = &planning->tables[variant->players];
     bool alone = variant->players == 1;
+    if (!alone && planning->halves && config->settings.stop.band_count == 1)
+        return add_depth_matches(planning, game, variant->players);
     if (!check_stop(planning, game, variant) ||
         (!alone && tables->count == 0 && !make_tables(planning, variant)))
         return false;
-    int count = alone ? planning->plan->agent_count : tables->count;
+    int count = alone ? planning->listed : tables->count;
     double expected = config->pairing.same && !alone ? count * config->games.size
                                                      : planning->plan->match_count + count;
     if (expected > MAX_MATCHES)
@@ -197,7 +261,7 @@ static bool add_matches(struct planning *planning, const struct entry *game,
     for (int i = 0; i < count; i++)
         if (!add_match(planning, game, alone ? (struct entrants){{i}} : tables->items[i]))
             return false;
-    return true;
+    return alone || !planning->halves || add_depth_matches(planning, game, variant->players);
 }
 
 static bool add_variants_of(struct planning *planning, const struct entry *game)
@@ -303,6 +367,7 @@ bool plan_expand(struct experiment *plan, const struct config *config, struct er
     map_free(&planning.seen);
     free(planning.origins);
     free(planning.played);
+    free(planning.halves);
     for (int seats = 0; seats <= MAX_SEATS; seats++)
         free(planning.tables[seats].items);
     return done;

@@ -181,6 +181,13 @@ static enum rank rank_of(const struct match *match)
     return match->has_people ? RANK_PEOPLE : match->active ? RANK_ACTIVE : RANK_INACTIVE;
 }
 
+/* A variant of release 1.0 has no legend, nor has one of a plan that measures nothing. */
+static void share_legend(struct listing *to, const struct listing *from)
+{
+    if (!to->legend)
+        to->legend = from->legend;
+}
+
 static void bring_match(struct match *from, struct listing_map *variants,
                         struct listing_map *agents)
 {
@@ -188,6 +195,7 @@ static void bring_match(struct match *from, struct listing_map *variants,
     from->progress = (struct progress){0};
     match.variant = match.has_people ? map_variant_of_people(variants, match.variant)
                                      : map_row(variants, match.variant);
+    share_legend(&variants->target->variants[match.variant], &variants->sources[from->variant]);
     for (int entrant = 0; entrant < match.seats; entrant++)
         match.agents[entrant] = match.has_people ? map_agent_of_people(agents, &match, entrant)
                                                  : map_row(agents, match.agents[entrant]);
@@ -319,6 +327,7 @@ void experiment_merge(struct experiment *merged, struct experiment *other, bool 
         if (known < 0)
             continue;
         struct match *kept = &merged->matches[known];
+        share_legend(&merged->variants[kept->variant], &other->variants[match->variant]);
         kept->active |= match->active;
         if (match->target > kept->target)
             kept->target = match->target;

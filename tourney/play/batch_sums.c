@@ -4,6 +4,7 @@
 #include "tourney/concepts/catalogue.h"
 #include "tourney/concepts/formulas.h"
 #include "tourney/model/measures.h"
+#include "tourney/play/playtest_sums.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,6 +41,7 @@ struct batch_sums {
     struct agent *agents[MAX_SEATS];
     struct played_sums played;
     struct measured_sums measured;
+    struct playtest_sums playtest;
     struct histogram lengths, swings;
 
     struct concept_keys keys;
@@ -182,6 +184,7 @@ void batch_sums_add_measured(struct batch_sums *batch_sums, const struct trace *
         sums_add_integer(&measured->swings_plus_length, trace->swings + trace->length, 1);
     }
     concepts_add_trial(trace, measured->concepts);
+    playtest_sums_add(&batch_sums->playtest, trace);
     for (int seat = 0; seat < trace->variant->players && trace->variant->players > 2; seat++)
         sums_add(&measured->seat_scores[seat], formula_seat_score(trace, seat));
 }
@@ -286,5 +289,6 @@ void batch_sums_settle(struct batch_sums *batch_sums, struct batch_result *resul
     if (batch_sums->measured.length.count) {
         settle_measured(batch_sums);
         pack_entries(batch_sums, &result->measured);
+        playtest_sums_settle(&batch_sums->playtest, &result->measured);
     }
 }

@@ -51,6 +51,18 @@
  *   outcome: number, end: string, length: number, swings: number, board: Board,
  *   steps: Step[], unjudged?: boolean, payoffs?: number[]}} Trial
  *
+ * @typedef {object} Panel the matches of one agent alone on a variant, or all those of different ones
+ * @property {number} variant
+ * @property {number} agent or -1
+ * @property {number} trials
+ * @property {boolean} stakes
+ * @property {number} even the payoff of an even trial
+ * @property {boolean} dealt chance moves first
+ * @property {Pick<Board, "sites" | "links">} board
+ * @property {Table} firstMoves
+ * @property {Table} sites
+ * @property {Table} endings
+ *
  * @typedef {object} Figures
  * @property {string} name
  * @property {string} file its name
@@ -80,6 +92,7 @@
  * @property {{searched: boolean, fair: Band, zone: Band, bands: Band[], variants: Table,
  *   effects: Table, budgets: Table, measures: Record<string, {title: string, share: boolean}>}} design
  * @property {Partial<Record<ScoreKind, Estimate>>[]} scores by agent
+ * @property {{panels: Panel[], cut: boolean, depth: Table}} playtest
  * @property {Sweep[]} sweeps
  * @property {{variant: number, length: Histogram | null, swings: Histogram | null}[]} histograms
  * @property {{trials: Trial[], refusals: string[], plugins: boolean, tooSlow: boolean}} showcase

@@ -11,21 +11,23 @@ import { fittedApart, widestOf, widthOf } from "./labels.js";
 const [LEAST_WIDTH, FIGURED_WIDTH] = [15, 25];
 
 /** From orange at 0 through near white to blue at 1. @param {number} share */
-function heatColour(share) {
+export function heatColour(share) {
   const end = share < 0.5 ? [224, 126, 14] : [23, 84, 158];
   const weight = Math.abs(2 * share - 1) ** 0.9;
   const middle = [246, 246, 244];
   return `rgb(${middle.map((value, i) => Math.round(value + (end[i] - value) * weight))})`;
 }
 
-/** @param {Canvas} canvas @param {number} middle @param {number} y */
-function drawHeatKey(canvas, middle, y) {
+/** @typedef {{colourAt: (share: number) => string, low: string, high: string}} ColourKey */
+
+/** @param {Canvas} canvas @param {number[]} middle @param {ColourKey} key */
+export function drawColourKey(canvas, [middle, y], { colourAt, low, high }) {
   for (let step = 0; step <= 20; step++) {
     const x = middle - 84 + 8 * step;
-    canvas.box([x, y - 4], [x + 8.4, y + 4], { fill: heatColour(step / 20) });
+    canvas.box([x, y - 4], [x + 8.4, y + 4], { fill: colourAt(step / 20) });
   }
-  canvas.text([middle - 90, y], "0%", { anchor: "end", fill: FAINT, "font-size": 11 });
-  canvas.text([middle + 90, y], "100%", { fill: FAINT, "font-size": 11 });
+  canvas.text([middle - 90, y], low, { anchor: "end", fill: FAINT, "font-size": 11 });
+  canvas.text([middle + 90, y], high, { fill: FAINT, "font-size": 11 });
 }
 
 /**
@@ -96,7 +98,8 @@ export function heatMap(span, { rows, looks, columns, cells }) {
       canvas.text([left - 20, y], text, { anchor: "end", "data-tip": rows[row] });
       canvas.marker([left - 10, y], looks[row]);
     });
-    drawHeatKey(canvas, Math.min(left + (width * columns.length) / 2, span - 125), bottom + 18);
+    const middle = Math.min(left + (width * columns.length) / 2, span - 125);
+    drawColourKey(canvas, [middle, bottom + 18], { colourAt: heatColour, low: "0%", high: "100%" });
   });
   if (!turn || turn === -90)
     canvas.pinned("xy", () => canvas.box([0, 0], [left, top], { fill: "#fff" }));

@@ -7,6 +7,7 @@ import { findingsSection } from "./findings.js";
 import { gamesSection } from "./games.js";
 import { sweepsSection } from "./parameters.js";
 import { payoffsSection } from "./payoffs.js";
+import { playtestSection } from "./playtest.js";
 import { progressSection } from "./progress.js";
 import { strengthSection } from "./strength.js";
 import { peopleSection, tablesSection } from "./tables.js";
@@ -64,6 +65,7 @@ function sectionsShown() {
     ...leading,
     peopleSection(),
     sweepsSection(),
+    playtestSection(),
     gamesSection(),
     trialsSection(),
     tablesSection(),

@@ -23,6 +23,11 @@ const char *find_design_verdicts(struct report *report);
 const char *find_best_design(struct report *report);
 const char *find_refinement(struct report *report);
 
+/* playtest.c */
+const char *find_strong_opening(struct report *report);
+const char *find_dead_rule(struct report *report);
+const char *find_lack_of_skill(struct report *report);
+
 /* Names that are being gathered. A zeroed one is empty. */
 struct mentions {
     const char *first[3];

@@ -72,9 +72,11 @@ static const char *find_no_trials(struct report *report)
 
 /* In the order in which they are printed. */
 static const char *(*const finders[])(struct report *report) = {
-    find_design_verdicts, find_best_design, find_winner,   find_best_payoff,        find_solver,
-    report_cycle,         report_doublings, find_fairness, find_fairness_by_budget, find_first_move,
-    find_seat_advantage,  find_refinement,
+    find_design_verdicts, find_best_design,    find_winner,
+    find_best_payoff,     find_solver,         report_cycle,
+    report_doublings,     find_fairness,       find_fairness_by_budget,
+    find_first_move,      find_seat_advantage, find_strong_opening,
+    find_dead_rule,       find_lack_of_skill,  find_refinement,
 };
 
 struct finding_list report_findings(struct report *report)
