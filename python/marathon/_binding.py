@@ -14,7 +14,7 @@ from numba.extending import lower_builtin, overload, overload_method
 
 from ._cards import Pile
 from ._native import FIELD, NUMBERS, SCALARS, PartType, RowType, iterate, lay_out
-from ._refusal import JIT_OPTIONS
+from ._pipeline import JIT_OPTIONS
 from ._rows import Row
 from ._shape import OPERATORS, Reach, Shape
 from ._translate import as_constant, translate

@@ -88,7 +88,7 @@ def _load(folder: Path, rules: Rules, name: str) -> Any:
 
     from ._binding import Binding
     from ._native import entering
-    from ._refusal import Refusal
+    from ._pipeline import Refusal
 
     source, refusal = folder / "marathon_steps.py", folder / "refusal.txt"
     if refusal.exists():

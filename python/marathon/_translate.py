@@ -21,7 +21,7 @@ from numba import njit
 from numba.extending import register_jitable
 
 from ._native import put_unchecked, whole
-from ._refusal import JIT_OPTIONS, Refusal
+from ._pipeline import JIT_OPTIONS, Refusal
 from ._rows import MOST_YIELDED, Row, keep, reserve, word_of
 from ._shape import outer_names
 from ._source import tree_of
@@ -244,7 +244,7 @@ def translate(function: FunctionType, owner: type | None, label: str) -> Functio
         names[name].__qualname__ = f"{label}.{function.__name__}.{name}"
         if name != "_translated":
             names[name].__defaults__ = as_constant(function.__defaults__) if name == "_itself" else None
-            names[name] = njit(names[name], no_cpython_wrapper=True, **JIT_OPTIONS)
+            names[name] = njit(names[name], **JIT_OPTIONS)
     translated: FunctionType = names["_translated"]
     translated.__defaults__ = as_constant(function.__defaults__)
     return translated

@@ -1,7 +1,7 @@
-"""Stops Numba at the first function that it cannot compile, and says where and why in one line.
+"""How Numba treats each function of a game: it only lowers it, and stops at the first that fails.
 
-Left alone, it tries each caller again in other ways, for a time that grows exponentially with the
-depth of the call.
+Left alone, Numba tries each caller of that one again in other ways, for a time that grows
+exponentially with the depth of the call.
 """
 
 from __future__ import annotations
@@ -42,10 +42,22 @@ class Refusal(BaseException):
         return f"{'' if path == name else f': {path}'}:{line}: Numba refuses this: {cause[:200]}"
 
 
+def _as_part(result: Any) -> Any:
+    """Numba optimises each function and makes machine code of it, with all that it calls, and again
+    for each caller. Only the outermost is ever run, so the others are left as they are lowered."""
+    library = result.library
+    library._optimize_final_module = lambda: None
+    library._finalize_final_module = lambda: setattr(library, "_finalized", True)
+    key = object().__sizeof__  # any built-in function that is unlike all others
+    result.target_context.insert_user_function(key, result.fndesc, [library])
+    return result._replace(entry_point=key)
+
+
 class _Compiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
+        self.state.flags.no_compile = True
         try:
-            return super().compile_extra(function)
+            return _as_part(super().compile_extra(function))
         except Exception as error:
             text = re.sub(r"\x1b\[[0-9;]*m|#\w+", "", str(error)) or type(error).__name__
             matches = ((re.search(pattern, text), cause) for pattern, cause in _CAUSES)
@@ -57,4 +69,9 @@ class _Compiler(Compiler):  # type: ignore[misc]
             raise Refusal(code.co_filename, line, cause) from error
 
 
-JIT_OPTIONS = {"pipeline_class": _Compiler, "boundscheck": True, "no_cfunc_wrapper": True}
+JIT_OPTIONS = {
+    "pipeline_class": _Compiler,
+    "boundscheck": True,
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
