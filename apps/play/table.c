@@ -88,3 +88,9 @@ bool real_table_read(struct real_table *table, const struct session *session, ch
 {
     return ask(table, "read", session, moves, error);
 }
+
+bool real_table_forget(struct real_table *table, const struct session *session, struct error *error)
+{
+    char *none = NULL;
+    return ask(table, "forget", session, &none, error);
+}

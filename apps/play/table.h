@@ -1,8 +1,9 @@
 /* A real board, with a camera, an arm or both. They belong to a Python program, marathon.robot,
  * which learns of a move only once the session has made it. So no search can move the arm.
  *
- * A request is a line: "show" or "read", then the numbers of the moves so far. The answer is any
- * lines of "say TEXT" for the person, and then "done MOVES", "wait", "bad TEXT" or "failed TEXT".
+ * A request is a line: "show", "read" or "forget", then the numbers of the moves so far. The answer
+ * is any lines of "say TEXT" for the person, and then "done MOVES", "wait", "bad TEXT" or "failed
+ * TEXT".
  */
 #ifndef MARATHON_APPS_PLAY_TABLE_H
 #define MARATHON_APPS_PLAY_TABLE_H
@@ -31,5 +32,9 @@ bool real_table_show(struct real_table *table, const struct session *session, bo
  * there are none, they have been told what is seen, and `moves` is NULL. */
 bool real_table_read(struct real_table *table, const struct session *session, char **moves,
                      struct error *error);
+
+/* Has the camera learn the bare board anew, from the next picture of the session's position. */
+bool real_table_forget(struct real_table *table, const struct session *session,
+                       struct error *error);
 
 #endif

@@ -145,14 +145,27 @@ static bool go_on(struct terminal *terminal)
     return true;
 }
 
+static bool has_camera(struct terminal *terminal)
+{
+    return (terminal->table && terminal->table->has_camera) ||
+           error_set(terminal->error, "there is no camera to look with; type your move");
+}
+
+static bool clear_view(struct terminal *terminal)
+{
+    return has_camera(terminal) &&
+           real_table_forget(terminal->table, terminal->session, terminal->error) &&
+           go_on(terminal);
+}
+
 static bool look(struct terminal *terminal)
 {
     struct session *session = terminal->session;
     char *moves = NULL;
     if (!terminal->is_ready)
         return go_on(terminal);
-    if (!terminal->table || !terminal->table->has_camera)
-        return error_set(terminal->error, "there is no camera to look with; type your move");
+    if (!has_camera(terminal))
+        return false;
     if (session_turn(session) == SESSION_OVER)
         return show_board(terminal);
     if (!real_table_read(terminal->table, session, &moves, terminal->error))
@@ -267,6 +280,7 @@ static const struct order {
     {"resign", "give the game up as lost", resign},
     {"board", "show the position again", show_board},
     {"look", "at a real board: the same as Enter", look},
+    {"clear", "at a real board: nothing is in the way, so learn its look anew", clear_view},
     {"history", "list the moves so far", show_history},
     {"new", "begin a new game", renew_in_seat},
     {"first", "begin a new game as the first player", renew_as_first},

@@ -21,7 +21,10 @@ def _check_arm(table: Table, device: str) -> None:
     places += [(f"the stock of {kind}", at) for kind in table.stocks for at in table.stocks[kind]]
     places += [("the tray", at) for at in table.trays]
     beyond = [name for name, at in places if any(table.pulses(p) != wanted_pulses(p) for p in at)]
-    print(f"The limits cut short the poses of {listed(beyond)}." if beyond else "All poses are within the limits.")
+    if beyond:
+        print(f"The limits cut short the poses of {listed(beyond)}.")
+    else:
+        print("All poses are within the limits.")
     for kind in sorted(board.stocked - set(table.stocks)):
         print(f"There is no stock of {kind}, so you will be asked to bring those pieces.")
     if board.has_captures and not table.trays:

@@ -107,7 +107,8 @@ class Controller:
         if (is_down or was_down) and self._name(place) != self._name(old_place):
             print(f"fault: the gripper swept from {self._name(old_place)} to {self._name(place)}")
         opened, closed = scene.table.grip
-        is_closed, was_closed = (abs(p[-1] - closed) < abs(p[-1] - opened) for p in (self._pulses, before))
+        grips = self._pulses[-1], before[-1]
+        is_closed, was_closed = (abs(grip - closed) < abs(grip - opened) for grip in grips)
         if is_closed and not was_closed and is_down:
             self._grasp(place)
         elif self._held and not is_closed:

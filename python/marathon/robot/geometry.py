@@ -11,12 +11,19 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 
 
+def pitches(points: Array) -> Array:
+    """From each point to its nearest neighbour."""
+    gaps = np.linalg.norm(points[:, None] - points, axis=2)
+    nearest: Array = np.partition(gaps, 1, axis=1)[:, 1]
+    return nearest
+
+
 def is_one_row(points: Array) -> bool:
     return bool(np.linalg.svd(points - points.mean(0), compute_uv=False)[1] < 1e-3)
 
 
 def landmarks(points: Array) -> list[int]:
-    """The sites to teach: four corners and the middle, or five along a single row."""
+    """The sites to teach: four corners and the middle, five along a single row, or else all."""
     if len(points) <= 5:
         return list(range(len(points)))
     if is_one_row(points):
@@ -34,6 +41,8 @@ def landmarks(points: Array) -> list[int]:
         others = corners[:index] + corners[index + 1 :]
         candidates = [corners[index], *(site for site in range(len(points)) if site not in others)]
         corners[index] = max(candidates, key=lambda site: spread([*others, site]))
+    if spread(corners) < 0.1:
+        return list(range(len(points)))
     central = np.argsort(np.linalg.norm(points - points.mean(0), axis=1), kind="stable")
     return [*corners, next(int(site) for site in central if site not in corners)]
 

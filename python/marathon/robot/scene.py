@@ -10,7 +10,7 @@ import numpy as np
 
 from .board import Layout
 from .camera import Picture
-from .geometry import Array
+from .geometry import Array, pitches
 from .table import Colour, Pose, Reach, Table
 from .vision import matching, to_hsv
 
@@ -79,17 +79,18 @@ class Scene:
         self._size = table.picture or (640, 480)
         given = [table.pixels.get(site, point) for site, point in enumerate(self.board.points)]
         points = np.array(self.board.points if self.is_made_up else given, float)
-        pitch = np.partition(np.linalg.norm(points[:, None] - points, axis=2), 1, axis=1)[:, 1].min()
+        pitch = pitches(points).min()
         self.sites = (points - (points.min(0) + points.max(0)) / 2) / pitch
         if self.is_made_up:
             self._make_up_camera()
             self._make_up_arm()
         else:
             self._aim_camera(pitch * _corners(self.sites) + (points.min(0) + points.max(0)) / 2, 2)
-        self._shades = {kind: _shade_of(colour) for kind, colour in table.colours.items()}
+        self.shades = {kind: _shade_of(colour) for kind, colour in table.colours.items()}
         self._bare = self._draw_board()
         shape = self._bare.shape
-        self._noise = self._rng.normal(0, 4, (shape[0] + 64, *shape[1:])).astype(np.float32)
+        noise = 4 * self._rng.standard_normal((shape[0] + 64, *shape[1:]), np.float32)
+        self._noise = [(0.5 + side.clip(0)).astype(np.uint8) for side in (noise, -noise)]
         self._lamp = self._uneven(0.1)
         self.light: Picture = np.ones_like(self._lamp)
         self.pieces: list[Piece] = []
@@ -229,7 +230,7 @@ class Scene:
     def photograph(self) -> Picture:
         picture = self._bare.copy()
         for piece in self.pieces:
-            shade = self._shades[piece.kind]
+            shade = self.shades[piece.kind]
             outline = piece.at + _RADIUS * _CIRCLE
             self._fill(picture, outline + (0.05, 0.07), (95, 100, 105))
             self._fill(picture, outline + (0, 0.04), tuple(0.75 * part for part in shade))
@@ -238,10 +239,13 @@ class Scene:
             self._limb(picture, self.arm, np.array([0, self.sites.max() + 3]), 0.9, (35, 35, 35))
         if self.hand is not None:
             self._draw_hand(picture, self.hand)
-        lit = cv2.multiply(picture, cv2.resize(self._lamp * self.light, self._size), dtype=cv2.CV_32F)
+        gains = self._lamp * self.light
+        unit = float(gains.max()) / 255 or 1
+        cv2.multiply(picture, cv2.resize((gains / unit).astype(np.uint8), self._size), picture, unit)
         row = self._rng.integers(64)
-        noisy: Picture = cv2.add(lit, self._noise[row : row + len(lit)], dtype=cv2.CV_8U)
-        return noisy
+        up, down = (side[row : row + len(picture)] for side in self._noise)
+        cv2.subtract(cv2.add(picture, up, picture), down, picture)
+        return picture
 
 
 def _corners(sites: Array) -> Array:

@@ -11,9 +11,9 @@ import numpy as np
 
 from .board import Point, listed
 from .camera import Camera, CameraError, Picture
-from .geometry import spread_pixels
+from .geometry import Array, pitches, spread_pixels
 from .table import Colour, Table
-from .vision import Vision, disc, matching, regions, to_hsv
+from .vision import Vision, around, disc, matching, regions, to_hsv
 
 _CHANGED = 28  # grey levels
 _SLACKS = 1.0, 0.7, 0.5, 0.3, 0.15
@@ -39,7 +39,8 @@ def _find_new_piece(before: Picture, after: Picture) -> _Piece:
         raise _Unclear("I see no new piece")
     part, left, top = found[0]
     depth = cv2.distanceTransform(part, cv2.DIST_L2, 5)
-    if math.pi * depth.max() ** 2 < 0.4 * part.sum() or sum(one.sum() for one, _, _ in found) > 1.3 * part.sum():
+    is_round = math.pi * depth.max() ** 2 >= 0.4 * part.sum()
+    if not is_round or sum(region[0].sum() for region in found) > 1.3 * part.sum():
         raise _Unclear("I see more change than one piece. Keep hands and spare pieces out of view")
     rows, columns = np.nonzero(depth > 0.4 * depth.max())
     middle = new[rows + top, columns + left]
@@ -51,12 +52,14 @@ def _find_new_piece(before: Picture, after: Picture) -> _Piece:
     return _Piece(centre, float(own.sum()), middle.astype(np.uint8)[None])
 
 
-def _colour_around(pieces: list[_Piece], slack: float) -> Colour:
+def _colour_around(pieces: list[_Piece], slack: Array) -> Colour:
+    """`slack` is for the low and the high end of hue, saturation and value."""
     hsv = to_hsv(np.hstack([piece.pixels for piece in pieces]))[0] / np.array([256 / 360, 255, 255])
     hue = math.degrees(np.angle(np.exp(1j * np.radians(hsv[:, 0])).mean()))
     hsv[:, 0] = (hsv[:, 0] - hue + 180) % 360 - 180 + hue
     margins = slack * np.array([22, 0.25, 0.3])
-    low, high = np.percentile(hsv, 3, axis=0) - margins, np.percentile(hsv, 97, axis=0) + margins
+    low = np.percentile(hsv, 3, axis=0) - margins[0]
+    high = np.percentile(hsv, 97, axis=0) + margins[1]
     saturation, value = np.median(hsv[:, 1:], axis=0)
     is_black = value < 0.22
     is_grey = is_black or saturation < 0.2 or high[0] - low[0] > 180
@@ -73,14 +76,23 @@ def _choose_colour(kind: str, pieces: dict[str, list[_Piece]], bare: Picture, bo
     """The widest that keeps well clear of the bare board and the other pieces."""
     others = [piece.pixels for other in pieces if other != kind for piece in pieces[other]]
     hsv = to_hsv(cv2.blur(bare, (3, 3)))
-    for slack in _SLACKS:
+
+    def is_clear(slack: Array) -> bool:
         wider = _colour_around(pieces[kind], 1.5 * slack)
         thick = disc(0.5 * math.sqrt(wider.size[0]))
-        if not cv2.morphologyEx(matching(hsv, wider) & board, cv2.MORPH_OPEN, thick).any() and all(
-            matching(to_hsv(pixels), wider).mean() < 5 for pixels in others
-        ):
-            return _colour_around(pieces[kind], slack)
-    raise ValueError(f"the colour of {kind} is too like the board's or another piece's; use another")
+        if any(matching(to_hsv(pixels), wider).mean() > 5 for pixels in others):
+            return False
+        return not cv2.morphologyEx(matching(hsv, wider) & board, cv2.MORPH_OPEN, thick).any()
+
+    slack = next(filter(is_clear, (np.full((2, 3), share) for share in _SLACKS)), None)
+    if slack is None:
+        raise ValueError(f"the colour of {kind} is too like the board's or another's; use another")
+    for end in np.ndindex(2, 3):
+        bolder = slack.copy()
+        bolder[end] = 1
+        if slack[end] < 1 and is_clear(bolder):
+            slack = bolder
+    return _colour_around(pieces[kind], slack)
 
 
 def teach_camera(table: Table, camera: Camera, sites: list[int], ask: Callable[[str], str]) -> Picture:
@@ -116,11 +128,10 @@ def teach_camera(table: Table, camera: Camera, sites: list[int], ask: Callable[[
     table.pixels = {site: (round(x, 1), round(y, 1)) for site, (x, y) in enumerate(pixels.tolist())}
     gaps = np.linalg.norm(pixels[sites] - centres[: len(sites)], axis=1)
     size = math.sqrt(max(piece.area for kind in pieces for piece in pieces[kind]))
-    if not (pixels >= 0).all() or gaps.max() > 0.2 * size:
+    is_in_view = ((pixels >= 0) & (pixels < table.picture)).all()
+    if not is_in_view or gaps.max() > 0.2 * size:
         raise ValueError("those pieces do not fit this board; was each on the site that was named?")
-    region = np.zeros(bare.shape[:2], np.uint8)
-    cv2.fillConvexPoly(region, cv2.convexHull(pixels.astype(np.int32)), 255)
-    region = cv2.dilate(region, disc(size))
+    region = around(pixels, float(np.median(pitches(pixels))), bare.shape)
     table.colours = {kind: _choose_colour(kind, pieces, bare, region) for kind in pieces if pieces[kind]}
     sight = Vision(table, bare.shape).read(last)
     if sight.doubts or sight.layout != tuple(layout):

@@ -17,19 +17,23 @@ import numpy as np
 
 from .board import Layout, listed
 from .camera import CameraError, Picture, load_picture
+from .geometry import pitches
 from .table import Colour, Table
 
 # In pitches, the distance from a site to its nearest neighbour.
 _ON_SITE = 0.3  # from a site to the centre of its piece
 _MARGIN = 0.75  # watched around the sites
-_HALO = 0.16  # around a piece, for its side and its shadow
+_HALO = 0.2  # around a piece, for its side and its shadow
 _THINNEST = 0.14  # lines, and noise, are thinner
 
 _WORKING_PITCH = 26  # pixels; a larger picture is shrunk
-_ALIKE, _NOISE = 0.14, 6  # the share and the grey levels by which the bare board may vary
+_ALIKE = 15, 8, 7, 0  # how far the bare board may vary, in each of `_shades`
 _GAINS = 0.3, 2.5  # light that can be evened out
 _MOST_BULK = 2.5  # of any piece
 _HEAP = 1.4  # times the usual bulk of its kind: two pieces that overlap
+
+_LOGARITHMS = (100 * np.log1p(np.arange(256) / 24)).astype(np.uint8)
+_MIXES = np.array([[1 / 3, 1 / 3, 1 / 3, 0], [-1, 0, 1, 128], [-0.5, 1, -0.5, 128]])
 
 
 class Patch(NamedTuple):
@@ -57,6 +61,15 @@ def disc(diameter: float) -> Picture:
     size = max(3, round(diameter) | 1)
     kernel: Picture = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size))
     return kernel
+
+
+def around(sites: Picture, pitch: float, shape: tuple[int, ...]) -> Picture:
+    """A mask of what is watched: the board, and a margin."""
+    mask = np.zeros(shape[:2], np.uint8)
+    hull = cv2.convexHull(sites.astype(np.int32))
+    cv2.fillConvexPoly(mask, hull, 255)
+    cv2.polylines(mask, [hull], True, 255, max(1, round(2 * _MARGIN * pitch)))
+    return mask
 
 
 def to_hsv(picture: Picture) -> Picture:
@@ -92,8 +105,7 @@ class Vision:
         for name, (x, y) in zip(self._names, self.sites):
             if x >= shape[1] or y >= shape[0]:
                 raise ValueError(f"{name} lies outside the picture of {shape[1]} by {shape[0]} pixels")
-        gaps = np.linalg.norm(self.sites[:, None] - self.sites, axis=2)
-        self.pitches = np.partition(gaps, 1, axis=1)[:, 1]
+        self.pitches = pitches(self.sites)
         self._plan_view(shape)
         self._bulks: dict[str, float] = {}
         self._bare: Picture | None = None
@@ -116,12 +128,10 @@ class Vision:
         self._pitch = pitch / step
         self._centres = np.minimum((self.sites - self._corner) // step, (width - 1, height - 1))
         self._centres = self._centres.astype(np.int32)
-        hull = np.zeros((height, width), np.uint8)
-        cv2.fillConvexPoly(hull, cv2.convexHull(self._centres), 255)
-        self._watched = cv2.dilate(hull, disc(2 * _MARGIN * self._pitch))
+        self._watched = around(self._centres, self._pitch, (height, width))
         between = self._watched.copy()
         for centre in self._centres.tolist():
-            cv2.circle(between, centre, round(0.42 * self._pitch), 0, -1)
+            cv2.circle(between, centre, round(0.5 * self._pitch), 0, -1)
         rows, columns = np.nonzero(between)
         some = np.random.default_rng(0).permutation(len(rows))[:600]
         self._samples = rows[some], columns[some]
@@ -163,9 +173,9 @@ class Vision:
         cv2.copyTo(sight.picture, fresh, self._bare)
         self._known = self._known | fresh
         near = np.ones((3, 3), np.uint8)  # so that the camera may tremble
-        low = cv2.erode(self._bare, near) * (1 - _ALIKE) - _NOISE
-        high = cv2.dilate(self._bare, near) * (1 + _ALIKE) + _NOISE
-        self._bounds = [np.clip(bound, 0, 255).astype(np.uint8) for bound in (low, high)]
+        shades = _shades(self._bare)
+        low, high = cv2.erode(shades, near), cv2.dilate(shades, near)
+        self._bounds = cv2.subtract(low, _ALIKE), cv2.add(high, _ALIKE)
 
     def read(self, picture: Picture) -> Sight:
         blank = np.zeros_like(self._watched)
@@ -184,7 +194,10 @@ class Vision:
         return sight
 
     def _even_out(self, sight: Sight, bare: Picture) -> bool:
-        """Fits a smooth gain to each channel, leaving out the samples that fit worst."""
+        """Fits a smooth brightness and one tint, leaving out the samples that fit worst.
+
+        A tint that varied from place to place could explain a hand away.
+        """
         ratios = np.log((sight.picture[self._samples] + 2.0) / (bare[self._samples] + 2.0))
         known = self._known[self._samples] > 0
         if known.sum() > 60:
@@ -195,7 +208,9 @@ class Vision:
         for _ in range(4):
             kept = misses <= max(0.06, 1.5 * float(np.median(misses)))
             normal = terms[kept].T @ terms[kept] + 1e-3 * np.eye(terms.shape[1])
-            weights = np.linalg.solve(normal, terms[kept].T @ ratios[kept])
+            brightness = ratios[kept].mean(axis=1, keepdims=True)
+            weights = np.linalg.solve(normal, terms[kept].T @ brightness).repeat(3, axis=1)
+            weights[0] += np.median(ratios[kept] - brightness, axis=0)
             misses = np.abs(ratios - terms @ weights).max(axis=1)
         gains = np.exp(terms @ weights)
         if gains.min() < _GAINS[0] or gains.max() > _GAINS[1]:
@@ -208,8 +223,11 @@ class Vision:
         """Pieces that touch are told apart by their cores."""
         least, most = self._table.colours[kind].size
         mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, disc(3))
-        for part, left, top in regions(cv2.morphologyEx(mask, cv2.MORPH_OPEN, self._thin)):
-            depth = cv2.distanceTransform(part, cv2.DIST_L2, 5)
+        mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, self._thin)
+        # Of the whole mask, so that the picture's edge is not taken for that of a piece.
+        depths = np.pad(cv2.distanceTransform(mask, cv2.DIST_L2, 5).clip(0, sum(mask.shape)), 1)
+        for part, left, top in regions(mask):
+            depth = part * depths[top + 1 :, left + 1 :][: part.shape[0], : part.shape[1]]
             radius = float(depth.max())
             count, _, _, cores = cv2.connectedComponentsWithStats((depth > 0.7 * radius).view(np.uint8))
             area = cv2.countNonZero(part) / (count - 1)
@@ -232,7 +250,7 @@ class Vision:
                     sight.patches.append(Patch(kind, x, y, radius * self._step, bulk))
 
     def _compare(self, sight: Sight) -> None:
-        changed = ~cv2.inRange(sight.picture, *self._bounds)
+        changed = ~cv2.inRange(_shades(sight.picture), *self._bounds)
         strange = changed & self._known & self._watched & ~sight.pieces
         sight.obstacles |= cv2.morphologyEx(strange, cv2.MORPH_OPEN, self._thin)
         # A piece that has stood there from the first has not left if its place looks the same.
@@ -273,6 +291,12 @@ class Vision:
             else:
                 sight.doubts.append(f"{patch.kind} beside {name}")
         sight.layout = tuple(layout)
+
+
+def _shades(picture: Picture) -> Picture:
+    """Brightness, red against blue, and green against both. A step of each is about 1%."""
+    shades: Picture = cv2.transform(cv2.LUT(picture, _LOGARITHMS), _MIXES)
+    return shades
 
 
 def _terms(x: Picture, y: Picture) -> Picture:
