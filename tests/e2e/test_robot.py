@@ -470,6 +470,21 @@ def test_so_it_is_with_the_colours_of_s3games_though_its_red_takes_in_skin():
     assert len(read_pictures([s3games("Connect4"), s3games("Frogs")])) <= 4
 
 
+def test_a_hand_of_the_boards_own_colour_is_noticed(monkeypatch):
+    from marathon.robot import scene as drawing
+    from marathon.robot.table import Table
+    from marathon.robot.vision import Vision
+
+    monkeypatch.setattr(drawing, "_SKINS", [drawing._WOODS[0], drawing._SKINS[0]])
+    scene = drawing.Scene(Table(board_of("nim")), 1)
+    scene.set_up(())
+    vision = Vision(scene.table, scene.photograph().shape)
+    vision.learn(vision.read(scene.photograph()))
+    for scene.hand in [*scene.sites] * 5:
+        scene.change_light(1.2)
+        assert vision.read(scene.photograph()).doubts
+
+
 def test_a_video_device_gives_no_stale_frame_and_is_opened_again_after_a_fault(monkeypatch):
     import numpy as np
     from marathon.robot.camera import Camera, CameraError

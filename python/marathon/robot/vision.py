@@ -172,10 +172,8 @@ class Vision:
             return
         cv2.copyTo(sight.picture, fresh, self._bare)
         self._known = self._known | fresh
-        near = np.ones((3, 3), np.uint8)  # so that the camera may tremble
-        shades = _shades(self._bare)
-        low, high = cv2.erode(shades, near), cv2.dilate(shades, near)
-        self._bounds = cv2.subtract(low, _ALIKE), cv2.add(high, _ALIKE)
+        self._bare_shades = _shades(self._bare)
+        self._bare_bounds = _bounds(self._bare_shades)
 
     def read(self, picture: Picture) -> Sight:
         blank = np.zeros_like(self._watched)
@@ -250,9 +248,13 @@ class Vision:
                     sight.patches.append(Patch(kind, x, y, radius * self._step, bulk))
 
     def _compare(self, sight: Sight) -> None:
-        changed = ~cv2.inRange(_shades(sight.picture), *self._bounds)
-        strange = changed & self._known & self._watched & ~sight.pieces
-        sight.obstacles |= cv2.morphologyEx(strange, cv2.MORPH_OPEN, self._thin)
+        shades = _shades(sight.picture)
+        should_be_bare = self._known & self._watched & ~sight.pieces
+        changed = ~cv2.inRange(shades, *self._bare_bounds)
+        sight.obstacles |= cv2.morphologyEx(changed & should_be_bare, cv2.MORPH_OPEN, self._thin)
+        # A hand of the board's own colour still hides its lines.
+        hidden = ~cv2.inRange(self._bare_shades, *_bounds(shades)) & should_be_bare
+        sight.obstacles |= cv2.dilate(hidden, disc(3))
         # A piece that has stood there from the first has not left if its place looks the same.
         for x, y in self._centres.tolist():
             if not self._known[y, x] and not sight.pieces[y, x] and not changed[y, x]:
@@ -297,6 +299,13 @@ def _shades(picture: Picture) -> Picture:
     """Brightness, red against blue, and green against both. A step of each is about 1%."""
     shades: Picture = cv2.transform(cv2.LUT(picture, _LOGARITHMS), _MIXES)
     return shades
+
+
+def _bounds(shades: Picture) -> tuple[Picture, Picture]:
+    """Of what counts as the same, even if the camera has trembled by a pixel."""
+    near = np.ones((3, 3), np.uint8)
+    low, high = cv2.erode(shades, near), cv2.dilate(shades, near)
+    return cv2.subtract(low, _ALIKE), cv2.add(high, _ALIKE)
 
 
 def _terms(x: Picture, y: Picture) -> Picture:
