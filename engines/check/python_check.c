@@ -9,8 +9,6 @@
 /* Work is counted, not timed, so that the verdict is the same on every machine. */
 enum { FEWEST_MOVES = 1000, FEWEST_GAMES = 3, MOST_GAMES = 200, LONGEST_GAME = PLAYOUT_PLY_CAP };
 
-extern const struct game python_game;
-
 /* What one way of making a call has left. */
 struct answer {
     int64_t result;
@@ -28,14 +26,9 @@ struct comparison {
     struct bytes texts; /* the moves of this game */
 };
 
-static struct game_link *link_of(const struct variant *variant)
-{
-    return ((const struct python_rules *)variant->rules)->link;
-}
-
 bool python_game_is_compiled(const struct variant *variant)
 {
-    return variant->game == &python_game && !link_of(variant)->fastest[STEP_APPLY].is_plain;
+    return python_link_of(variant) && !python_link_of(variant)->fastest[STEP_APPLY].is_plain;
 }
 
 static const char *field_at(const struct game_link *link, size_t offset)
@@ -178,7 +171,7 @@ static struct answer new_answer(const struct game_link *link, struct pool *pool)
 bool python_game_compare(const struct variant *variant, int *moves, struct error *error)
 {
     struct pool pool = {0};
-    struct game_link *link = link_of(variant);
+    struct game_link *link = python_link_of(variant);
     struct comparison work = {.variant = variant,
                               .link = link,
                               .error = error,

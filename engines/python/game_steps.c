@@ -16,6 +16,7 @@ struct tail {
     struct trail_mark mark;
     int32_t player;
     int32_t failed_step;
+    int32_t unused; /* a state has no padding, so that its bytes can be compared */
     int64_t failed_argument;
 };
 
@@ -39,15 +40,14 @@ static size_t size_of(const struct python_rules *rules)
 static uint64_t hash_call(const struct python_rules *rules, struct step_call call,
                           const void *state)
 {
-    uint64_t hash = hash_join(hash_text(call.step, rules->link->variant->spec), call.argument);
-    return hash_bytes(hash_text(hash, rules->link->file->input->sha256), state,
-                      rules->link->record_size);
+    return hash_bytes(hash_join(hash_join((uintptr_t)rules, call.step), (uint64_t)call.argument),
+                      state, rules->link->record_size);
 }
 
 static void mark_failed(const struct python_rules *rules, void *state, struct step_call call)
 {
     struct tail *tail = tail_of(rules, state);
-    *tail = (struct tail){tail->mark, PLAYER_FAILED, call.step, call.argument};
+    *tail = (struct tail){tail->mark, PLAYER_FAILED, call.step, .failed_argument = call.argument};
 }
 
 static bool has_failed(const struct python_rules *rules, const void *state)
@@ -326,7 +326,7 @@ static void append_moves(const struct python_rules *rules, const void *failed, s
     move_t *moves = pool_alloc(&pool, (size_t)tail->mark.depth + 1, sizeof *moves);
     void *record = pool_alloc(&pool, 1, variant_state_stride(link->variant));
     struct trail_mark first = trail_follow(tail->mark, moves);
-    bool is_whole = first.depth == 0 && first.key == 0;
+    bool is_whole = first.depth == 0 && first.earlier_key == 0;
     if (!is_whole)
         memcpy(record, failed, link->record_size);
     else if (tail->failed_step != STEP_START)
@@ -368,6 +368,19 @@ static bool has_fault(const void *rules, struct error *error)
     fault.rules = NULL;
     failure(rules, fault.state, error);
     return true;
+}
+
+struct game_link *python_link_of(const struct variant *variant)
+{
+    return variant->steps.start == start ? ((const struct python_rules *)variant->rules)->link
+                                         : NULL;
+}
+
+void python_steps_forget(const struct python_rules *rules)
+{
+    if (fault.rules == rules)
+        fault.rules = NULL;
+    fault.endless = 0;
 }
 
 void python_steps_fill(struct variant *variant, struct python_rules *rules, bool has_payoffs)

@@ -14,4 +14,10 @@ struct python_rules {
 /* Sets the variant's rules, steps and state size. */
 void python_steps_fill(struct variant *variant, struct python_rules *rules, bool has_payoffs);
 
+/* NULL for any other game. */
+struct game_link *python_link_of(const struct variant *variant);
+
+/* Drops what this thread has noted of their failures, before the rules are freed. */
+void python_steps_forget(const struct python_rules *rules);
+
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/child.h"
 #include "base/signals.h"
+#include "engines/play/tags_in_play.h"
+#include "engines/python/game_steps.h"
 #include "engines/python/interpreter.h"
 
 #include <math.h>
@@ -9,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MESSAGE_ASK, MESSAGE_STEP };
+enum { MESSAGE_ASK, MESSAGE_STEP, MESSAGE_TAGS };
 
 static struct {
     struct child child;
@@ -148,16 +150,48 @@ static void answer_step(struct reader *message, struct bytes *answer)
     pool_free(&pool);
 }
 
+bool helper_find_tags(const struct variant *variant, uint32_t *tags)
+{
+    const struct game_link *link = python_link_of(variant);
+    if (!link || link->is_here || !python_is_reached(link->python))
+        return false;
+    struct bytes message = {0};
+    struct reader answer;
+    bytes_put_integer(&message, MESSAGE_TAGS);
+    bytes_put(&message, link, sizeof *link);
+    bytes_put_integer(&message, variant->max_moves);
+    *tags = exchange(&message, &answer, &(struct error){0}) ? (uint32_t)reader_integer(&answer) : 0;
+    return true;
+}
+
+/* Of the link, only the steps mean something here. */
+static void answer_tags(struct reader *message, struct bytes *answer)
+{
+    struct game_link link;
+    memcpy(&link, reader_take(message, sizeof link), sizeof link);
+    struct variant variant = {.max_moves = (int)reader_integer(message)};
+    struct python_rules rules = {&link};
+    link.variant = &variant;
+    link.is_here = true;
+    python_steps_fill(&variant, &rules, false);
+    bytes_put_integer(answer, tags_in_play(&variant));
+    python_steps_forget(&rules);
+    pool_free(&variant.pool);
+}
+
 void helper_serve(void)
 {
     struct child parent = child_open_parent();
     struct bytes answer = {0};
     for (struct reader message; child_receive(&parent, INFINITY, &message) == CHILD_MESSAGE;) {
         answer.size = 0;
-        if (reader_integer(&message) == MESSAGE_ASK)
+        int64_t kind = reader_integer(&message);
+        if (kind == MESSAGE_ASK)
             answer_question(&message, &answer);
-        else
+        else if (kind == MESSAGE_STEP)
             answer_step(&message, &answer);
+        else
+            answer_tags(&message, &answer);
         child_send(&parent, answer.data, answer.size);
     }
     bytes_free(&answer);

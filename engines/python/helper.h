@@ -3,7 +3,7 @@
 #ifndef MARATHON_ENGINES_PYTHON_HELPER_H
 #define MARATHON_ENGINES_PYTHON_HELPER_H
 
-#include "base/error.h"
+#include "engines/api/game.h"
 #include "engines/python/step_watch.h"
 
 #include <stddef.h>
@@ -28,6 +28,10 @@ struct step_request {
 
 /* As step_watch_call, in the helper. STEP_FAILED if that has gone. */
 int64_t helper_call_step(struct step_request request, void *state, void *out);
+
+/* Has the helper do all of tags_in_play, whose thousands of calls would slow a sweep's plan. False
+ * unless it is the helper that runs this variant's steps. */
+bool helper_find_tags(const struct variant *variant, uint32_t *tags);
 
 /* Ends the helper, if there is one, until it is needed again. */
 void helper_dismiss(void);

@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { DEPTHS = 4096, WAYS = 4 };
+enum { DEPTHS = 4096, WAYS = 16 };
 
 struct trail_step {
     uint32_t earlier_key;
@@ -36,22 +36,31 @@ static uint32_t key_after(struct trail_step step)
     return (uint32_t)hash_join(step.earlier_key, step.move);
 }
 
+/* At depth 0 it is `earlier_key` itself. */
+static uint32_t key_of(struct trail_mark mark)
+{
+    return mark.depth ? key_after((struct trail_step){mark.earlier_key, mark.move})
+                      : mark.earlier_key;
+}
+
 struct trail_mark trail_extend(struct trail_mark mark, move_t move)
 {
-    struct trail_step step = {mark.key, move};
-    uint32_t key = key_after(step);
-    ways_at(mark.depth)[key % WAYS] = step;
-    return (struct trail_mark){mark.depth + 1, key};
+    uint32_t key = key_of(mark);
+    ways_at(mark.depth)[key % WAYS] = (struct trail_step){mark.earlier_key, mark.move};
+    return (struct trail_mark){mark.depth + 1, key, move};
 }
 
 struct trail_mark trail_follow(struct trail_mark mark, move_t *moves)
 {
     while (mark.depth > 0) {
-        struct trail_step step = ways_at(mark.depth - 1)[mark.key % WAYS];
-        if (key_after(step) != mark.key)
-            break;
-        moves[--mark.depth] = step.move;
-        mark.key = step.earlier_key;
+        uint32_t depth = mark.depth - 1;
+        moves[depth] = mark.move;
+        if (depth == 0)
+            return (struct trail_mark){0, mark.earlier_key};
+        struct trail_step step = ways_at(depth)[mark.earlier_key % WAYS];
+        if (key_after(step) != mark.earlier_key)
+            return (struct trail_mark){depth};
+        mark = (struct trail_mark){depth, step.earlier_key, step.move};
     }
     return mark;
 }

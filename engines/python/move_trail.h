@@ -1,5 +1,6 @@
 /* Which moves led to a state, even one deep in a search. The state holds only a mark. Each thread
- * keeps the last few moves that it has made at each depth, and the marks lead back through them. */
+ * keeps, for each depth, the marks of the last few states that it has made a move in, and those
+ * lead back to the start. */
 #ifndef MARATHON_ENGINES_PYTHON_MOVE_TRAIL_H
 #define MARATHON_ENGINES_PYTHON_MOVE_TRAIL_H
 
@@ -7,7 +8,9 @@
 
 /* Zero at the start of a game. */
 struct trail_mark {
-    uint32_t depth, key;
+    uint32_t depth;
+    uint32_t earlier_key; /* of the state before the last move */
+    move_t move;
 };
 
 /* Of a state that was not reached by moves. */
@@ -17,7 +20,7 @@ struct trail_mark {
 struct trail_mark trail_extend(struct trail_mark mark, move_t move);
 
 /* Fills in `mark.depth` moves from the last one back, as far as they are known. Returns the
- * earliest mark that it reaches. */
+ * earliest mark that it reaches; at depth 0 that is zero or TRAIL_GUESSED. */
 struct trail_mark trail_follow(struct trail_mark mark, move_t *moves);
 
 #endif

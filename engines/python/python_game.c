@@ -138,7 +138,8 @@ static void close_game(struct variant *variant)
     struct error error;
     if (variant->more->has_fault(variant->rules, &error))
         fprintf(stderr, "%s\n", error.message);
-    game_link_close(((const struct python_rules *)variant->rules)->link);
+    python_steps_forget(variant->rules);
+    game_link_close(python_link_of(variant));
 }
 
 const struct game python_game = {

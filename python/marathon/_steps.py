@@ -10,7 +10,8 @@ from typing import Any
 
 from . import _moves, _referee, _text
 from ._compile import NotCompiled, compiled_step, stack_address
-from ._layout import Layout
+from ._layout import Cell, Layout
+from ._rows import Part, Row
 from ._rules import Game
 from ._shape import Rules
 
@@ -66,6 +67,18 @@ def _concepts(layout: Layout) -> str | None:
     return " ".join(" ".join([*implied, *ends, game.concepts]).split())
 
 
+def _fields(layout: Layout) -> list[tuple[str, int, int]]:
+    """The name, offset and size in bytes of what the state holds, for `marathon check`."""
+    members = vars(type(layout.game)).items()
+    places = [(name, cell.offset, 1) for name, cell in members if isinstance(cell, Cell)]
+    for name, field in layout.fields.items():
+        places += [(name, row.offset, len(row)) for row in field.rows if field.depth]
+    for name, part in vars(layout.game).items():
+        rows = [part, *vars(part).values()] if isinstance(part, Part) else []
+        places += [(name, row.offset, len(row)) for row in rows if isinstance(row, Row)]
+    return [(f"self.{name}", 4 * offset, 4 * size) for name, offset, size in places]
+
+
 def _facts(layout: Layout) -> dict[str, Any]:
     game, board, moves = layout.game, layout.board, layout.numbering.range
     if unknown := set(game.unused) - {*layout.endings, *layout.kind_names}:
@@ -76,6 +89,7 @@ def _facts(layout: Layout) -> dict[str, Any]:
     spread = payoff_range[1] - payoff_range[0] if payoff_range and game.stakes else None
     facts = {
         "state_size": 4 * len(layout.cells),
+        "fields": _fields(layout),
         "max_moves": layout.max_moves,
         "players": game.players,
         "has_chance": any(kind.by_chance for kind in layout.reading.kinds),

@@ -203,6 +203,17 @@ def test_the_example_host_file_is_read():
     assert said.count("going on without it") == 5 and "on 2 workers" in said
 
 
+def test_a_python_game_travels_to_the_hosts(lab):
+    lab.head.env["MARATHON_PLAIN"] = "1"
+    shutil.copy(ROOT / "conf/games/havannah.py", ".")
+    write("a.cfg", 'games = "havannah.py:size=2"; trials = 20; measured = 0; agents = ("greedy", "random");')
+    write("lab.txt", "node1 1\nnode2 1\n")
+    words = ["run", "a.cfg", "--quiet", "--python", sys.executable]
+    assert lab.head.marathon(*words, "--hosts", "lab.txt").stderr == ""
+    marathon(*words, "-o", "here.h5", "--workers", 0, env={"MARATHON_PLAIN": "1"})
+    assert_same_results("a.h5", "here.h5")
+
+
 def test_a_python_agent_travels_to_the_hosts_and_its_interpreter_is_checked_there(lab):
     write(
         "agent.py",

@@ -1,7 +1,7 @@
 #include "tourney/concepts/static.h"
 
 #include "base/text.h"
-#include "engines/api/playout.h"
+#include "engines/catalog/move_tags.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -179,29 +179,6 @@ static void imply_parents(float *values, bool of_unknown)
     }
 }
 
-/* The kinds of move in some random games, which are the same ones every time. */
-static uint32_t tags_in_play(const struct variant *variant, struct pool *pool)
-{
-    enum { GAMES = 32, LONGEST_GAME = 500 };
-    const struct game_steps *steps = &variant->steps;
-    void *state = variant_new_state(variant, pool);
-    move_t *moves = variant_new_moves(variant, pool);
-    struct rng rng = rng_seeded(1);
-    uint32_t tags = 0;
-    for (int game = 0; game < GAMES && steps->move_facts; game++) {
-        steps->start(variant->rules, state);
-        int player = steps->player(variant->rules, state);
-        for (int ply = 0; ply < LONGEST_GAME && player >= PLAYER_CHANCE; ply++) {
-            int count = steps->legal(variant->rules, state, moves);
-            move_t move = playout_draw(player == PLAYER_CHANCE ? steps->weight : NULL,
-                                       variant->rules, state, moves, count, &rng);
-            tags |= steps->move_facts(variant->rules, state, move).tags;
-            player = steps->apply(variant->rules, state, move);
-        }
-    }
-    return tags;
-}
-
 void static_concepts_forget_moves(float *values)
 {
     for (int i = 0; i < static_concept_count(); i++)
@@ -214,7 +191,7 @@ void static_concepts_forget_moves(float *values)
 bool static_concepts_of(const struct variant *variant, float *values, struct error *error)
 {
     struct pool pool = {0};
-    uint32_t tags = variant->tags_are_guessed ? tags_in_play(variant, &pool) : variant->move_tags;
+    uint32_t tags = variant_move_tags(variant);
     bool may_lack_tags = variant->tags_are_guessed && !variant->concepts;
     for (int i = 0; i < static_concept_count(); i++) {
         const struct static_concept *concept = static_concept_at(i);

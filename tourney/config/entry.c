@@ -75,6 +75,19 @@ static bool refuse_headless(const struct node *node, const char *head, struct er
     return suggestion.best && error_append(error, ", not \"%s\"", suggestion.best);
 }
 
+/* A game in Python goes by its file, if the entry has just one. */
+static const char *usual_name(const struct entry *entry, const struct spec *spec, struct pool *pool)
+{
+    const char *file = spec_get(spec, "file");
+    const struct node *member =
+        entry->node->kind == NODE_GROUP ? node_member(entry->node, "file") : NULL;
+    if (!file && member && member->kind == NODE_TEXT && !strpbrk(member->text, "*?["))
+        file = member->text;
+    if (entry->source.kind != ENGINE_GAME || strcmp(spec->name, "python") != 0 || !file || !*file)
+        return entry->about->name;
+    return pool_text(pool, strrchr(file, '/') ? strrchr(file, '/') + 1 : file);
+}
+
 bool entry_read(struct entry *entry, struct pool *pool, const struct node *node,
                 struct recipe_source source, struct error *error)
 {
@@ -91,7 +104,7 @@ bool entry_read(struct entry *entry, struct pool *pool, const struct node *node,
     if (!found)
         return node_locate(head, error);
     entry->about = found->about;
-    entry->name = found->about->name;
+    entry->name = usual_name(entry, &spec, pool);
     return node->kind != NODE_GROUP || read_group(entry, pool, &spec, error);
 }
 
