@@ -69,11 +69,10 @@ def forge(path, name, value):
         column.attrs.modify("crc32", [zlib.crc32(content)])
 
 
-def assert_same_results(first, second):
+def assert_same_results(first, second, but=()):
     """h5diff exits 0 for datasets of different lengths, so its silence is checked too."""
-    done = subprocess.run(
-        ["h5diff", "--exclude-path", "/run", first, second], capture_output=True, text=True
-    )
+    flags = [word for path in ("/run", *but) for word in ("--exclude-path", path)]
+    done = subprocess.run(["h5diff", *flags, first, second], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 

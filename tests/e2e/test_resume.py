@@ -331,4 +331,5 @@ def test_a_file_and_journal_of_format_1_open_whole_and_go_on():
     assert in_file < trials_done("stopped.h5") == int(Path("trials.txt").read_text())
     marathon("run", "stopped.cfg", "--workers", 0)
     marathon("run", "stopped.cfg", "--workers", 0, "-o", "fresh.h5")
-    assert_same_results("stopped.h5", "fresh.h5")
+    # Its stored trials are not played again for playtesting, which they were measured without.
+    assert_same_results("stopped.h5", "fresh.h5", but=["/playtest/tallies"])
