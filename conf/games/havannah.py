@@ -1,6 +1,6 @@
 """Havannah, by Christian Freeling: make a ring, join two corners, or join three sides."""
 
-from marathon.kit import Game, Hexagon, Moves, Site, move, param
+from marathon.kit import Game, Groups, Hexagon, Moves, Site, move, param
 
 
 class Havannah(Game):
@@ -11,6 +11,9 @@ class Havannah(Game):
 
     def setup(self) -> None:
         self.board = Hexagon(self.size)
+        self.corners = self.board.corners
+        self.sides = self.board.sides_without_corners
+        self.groups = Groups(self.board, self.corners, self.sides)
 
     def legal(self) -> Moves:
         for site in self.board.empty():
@@ -18,13 +21,12 @@ class Havannah(Game):
 
     @move
     def place(self, site: Site) -> None:
-        self.board[site] = self.player
-        group = self.board.group(site)
-        if self.board.corners.touched_by(group) >= 2:
+        self.groups.place(site, self.player)
+        if self.groups.touches(site, self.corners) >= 2:
             self.win("bridge")
-        elif self.board.sides_without_corners.touched_by(group) >= 3:
+        elif self.groups.touches(site, self.sides) >= 3:
             self.win("fork")
-        elif self.board.is_ring(group):
+        elif self.groups.has_ring(site):
             self.win("ring")
 
     def stuck(self) -> None:

@@ -14,6 +14,7 @@ from numba.extending import lower_builtin, overload, overload_method
 
 from ._cards import Pile
 from ._native import FIELD, NUMBERS, SCALARS, PartType, RowType, iterate, lay_out
+from ._native import yield_each
 from ._pipeline import JIT_OPTIONS
 from ._rows import Row
 from ._shape import OPERATORS, Reach, Shape
@@ -65,6 +66,11 @@ for _name in ("count", "index", "fill"):
     _teach(overload_method(RowType, _name, **_OPTIONS), getattr(Row, _name), Row, "row", RowType)
 _teach(overload(operator.contains, **_OPTIONS), _contains, None, "row", RowType)
 _teach(overload(bool, **_OPTIONS), _has_any, None, "part", PartType)
+
+
+@overload(yield_each, **_OPTIONS)  # type: ignore[misc]
+def _yield_each(out: Any, count: Any, items: Any, first: Any, limit: Any) -> Any:
+    return None if items in (FIELD, NUMBERS) else yield_each
 
 
 class Binding:

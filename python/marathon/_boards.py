@@ -34,6 +34,8 @@ def opposite(direction: int) -> int:
 class Regions(Part):
     """Some sets of sites, such as a board's sides."""
 
+    first_mark = NONE  # their place among the marks of Groups
+
     def __init__(self, board: Board, regions: Iterable[Iterable[int]]) -> None:
         self.members: Sequence[Sequence[int]] = frozen([list(region) for region in regions])
         if len(self.members) > _MOST_REGIONS:

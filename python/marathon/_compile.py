@@ -22,6 +22,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ._rows import SPARE_CELLS
 from ._shape import Rules
 
 _STACK_CELLS = 1 << 24  # of which only those that are used take memory
@@ -43,7 +44,7 @@ class NotCompiled(Exception):
 @functools.lru_cache(maxsize=None)
 def _stack() -> memoryview:
     cells = memoryview(mmap.mmap(-1, 4 * _STACK_CELLS, flags=mmap.MAP_PRIVATE)).cast("i")
-    cells[1] = _STACK_CELLS - 2
+    cells[1] = _STACK_CELLS - 2 - SPARE_CELLS
     return cells
 
 

@@ -1,7 +1,7 @@
 """Runs a game's `setup`, and lays out all that it declares in one flat state of 32-bit cells.
 
-    | history, noted, count | status, player, ... | the game's fields | the legal moves |
-                            |<------------ what `hash` reads ------->|
+    | history, noted, count | status, player, ... | the game's fields | memos | legal moves |
+                            |<---------- what `hash` reads ---------->|
 
 The legal moves are listed as a move is made, since only they tell who is next: a player, chance
 or nobody.
@@ -18,7 +18,8 @@ from typing import Any
 from . import _moves, _params, _source
 from ._boards import Board
 from ._cards import Deck, Dice
-from ._rows import MOST_YIELDED, NONE, Part, Row, frozen, not_whole, spelling_of, word_of
+from ._rows import MOST_YIELDED, NONE, SPARE_CELLS, Memo, Part, Row
+from ._rows import frozen, not_whole, spelling_of, word_of
 from ._rules import EVERYONE, OWNER, Field, Game, mask_of
 
 UNHASHED = ("_history", "_noted", "_count")
@@ -176,12 +177,12 @@ class Layout:
         size = len(singles) + sum(map(len, rows)) + len(moves)
         if size > _MOST_CELLS:
             raise ValueError(f"the state has {size} cells, and the most is {_MOST_CELLS}")
-        # `where` reads eight cells at a time, so it needs some to spare after the last field.
-        self.cells = array("i", [0]) * (max(size, size - len(moves) + 8) + 1 & ~1)
+        self.cells = array("i", [0]) * (max(size, size - len(moves) + SPARE_CELLS) + 1 & ~1)
         whole = Row(())
         whole.cells, whole.offset = memoryview(self.cells), 0
         offset = len(singles)
-        for row in [*rows, moves]:
+        memos = [row for row in rows if isinstance(row, Memo)]
+        for row in [*(row for row in rows if row not in memos), *memos, moves]:
             view = whole.cells[offset : offset + len(row)]
             view[:] = row.cells
             row.cells, row.offset = view, offset
@@ -208,7 +209,7 @@ class Layout:
             self.parts.append(deck)
         self.share(
             _start=self.cells,
-            _hashed_end=moves.offset,
+            _hashed_end=[*memos, moves][0].offset,
             _secrets=[number for cell in secret_cells for number in cell],
             _hides=self.hides,
             _board=self.board,

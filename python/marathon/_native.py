@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
+from inspect import Parameter, Signature
 from typing import Any
 
 from llvmlite import ir
@@ -99,6 +100,15 @@ class Emitter:
     def value(self, owner: Any, at: Any, count: Any) -> Any:
         return self.insert_value(self.insert_value(owner, at, AT), count, COUNT)
 
+    def vector_at(self, row: Any, index: Any, lanes: int = _LANES) -> Any:
+        cell = self.pointer(self.extract_value(row, AT), index)
+        return self.bitcast(cell, ir.VectorType(I32, lanes).as_pointer())
+
+    def spread(self, number: Any, lanes: int = _LANES) -> Any:
+        vector = ir.VectorType(I32, lanes)
+        first = self.insert_element(vector(ir.Undefined), self.trunc(number, I32), I32(0))
+        return self.shuffle_vector(first, first, vector([0] * lanes))
+
     def store_cell(self, pointer: Any, number: Any) -> None:
         narrow = self.trunc(number, I32)
         self.require(self.icmp_signed("==", self.sext(narrow, I64), number))
@@ -159,8 +169,9 @@ def primitive(function: Any, result: Any, *accepted: Any) -> Callable[[Any], Any
             return None
         return result if isinstance(result, types.Type) else result(*given)
 
-    typers = [lambda a: infer(a), lambda a, b: infer(a, b), lambda a, b, c: infer(a, b, c)]
-    type_callable(function)(lambda context: typers[len(accepted) - 1])
+    arguments = [Parameter(f"a{i}", Parameter.POSITIONAL_OR_KEYWORD) for i in range(len(accepted))]
+    setattr(infer, "__signature__", Signature(arguments))
+    type_callable(function)(lambda context: infer)
 
     def register(emit: Any) -> Any:
         def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -275,19 +286,20 @@ def whole(number: int) -> int:
     return number
 
 
-def put_unchecked(row: _rows.Row, index: int, number: int) -> None:
-    """For a loop that has checked its bounds, and that a branch would keep from using vectors."""
+def yield_each(out: _rows.Row, count: int, items: Any, first: int, limit: int) -> int:
+    """`for item in items: yield self.kind(item)`. For a row it takes eight at a time."""
+    for item in items:
+        if not 0 <= item < limit:
+            raise ValueError
+        out[count] = first + item
+        count += 1
+    return count
 
 
 primitive(whole, types.int64, _WHOLE)(lambda emit, number: number)
 primitive(_rows.listed, lambda row: row, RowType)(lambda emit, row: row)
 primitive(_rows.reserve, FIELD, PartType, _WHOLE)(Emitter.reserve)
 primitive(_rows.keep, NUMBERS, PartType, RowType, _WHOLE)(lambda emit, _, *rest: emit.keep(*rest))
-
-
-@primitive(put_unchecked, _if_field, RowType, _WHOLE, _WHOLE)
-def _put_unchecked(emit: Any, row: Any, index: Any, number: Any) -> None:
-    emit.store(emit.trunc(number, I32), emit.pointer(emit.extract_value(row, AT), index))
 
 
 @primitive(_rows.release, types.none, PartType)
@@ -297,30 +309,51 @@ def _release(emit: Any, part: Any) -> None:
 
 @primitive(_rows.where, NUMBERS, PartType, RowType, _WHOLE)
 def _where(emit: Any, part: Any, row: Any, number: Any) -> Any:
-    """Compares eight cells at once, and looks up the places of those that match."""
-    lanes, lane_bytes = ir.VectorType(I32, _LANES), ir.VectorType(I8, _LANES)
+    """Compares a block of cells at once, and looks up the places of the matches in each eight."""
     masks = range(1 << _LANES)
     places = b"".join(bytes(i for i in range(_LANES) if m >> i & 1).ljust(_LANES, b"\0") for m in masks)
     table = emit.context.insert_const_bytes(emit.module, places, name="places")
-
-    def spread(scalar: Any) -> Any:
-        first = emit.insert_element(lanes(ir.Undefined), emit.trunc(scalar, I32), I32(0))
-        return emit.shuffle_vector(first, first, lanes([0] * _LANES))
-
     size = emit.extract_value(row, COUNT)
-    found = emit.reserve(part, emit.add(size, I64(_LANES)))
+    found = emit.reserve(part, emit.add(size, I64(_rows.SPARE_CELLS)))
     counter = cgutils.alloca_once_value(emit.builder, I64(0))
-    with cgutils.for_range_slice(emit.builder, I64(0), size, I64(_LANES)) as (index, _):
-        source = emit.pointer(emit.pointer(emit.extract_value(row, AT), index), I64(0), lanes)
-        is_equal = emit.icmp_signed("==", emit.load(source, align=4), spread(number))
-        is_inside = emit.icmp_signed("<", lanes(list(range(_LANES))), spread(emit.sub(size, index)))
-        mask = emit.zext(emit.bitcast(emit.and_(is_equal, is_inside), I8), I64)
-        offsets = emit.zext(emit.load(emit.pointer(table, mask, lane_bytes), align=1), lanes)
-        count = emit.load(counter)
-        target = emit.pointer(emit.pointer(emit.extract_value(found, AT), count), I64(0), lanes)
-        emit.store(emit.add(offsets, spread(index)), target, align=4)
-        emit.store(emit.add(count, emit.ctpop(mask)), counter)
+    with cgutils.for_range_slice(emit.builder, I64(0), size, I64(_rows.SPARE_CELLS)) as (index, _):
+        block = emit.load(emit.vector_at(row, index, _rows.SPARE_CELLS), align=4)
+        is_equal = emit.icmp_signed("==", block, emit.spread(number, _rows.SPARE_CELLS))
+        left = emit.sub(size, index)
+        inside = emit.select(emit.icmp_signed("<", left, I64(64)), emit.sub(emit.shl(I64(1), left), I64(1)), I64(-1))
+        matches = emit.and_(emit.bitcast(is_equal, I64), inside)
+        count, writes = emit.load(counter), []
+        for first in range(0, _rows.SPARE_CELLS, _LANES):
+            mask = emit.and_(emit.lshr(matches, I64(first)), I64(255))
+            offsets = emit.load(emit.pointer(table, mask, ir.VectorType(I8, _LANES)), align=1)
+            start = emit.spread(emit.add(index, I64(first)))
+            writes.append((emit.add(emit.zext(offsets, start.type), start), emit.vector_at(found, count)))
+            count = emit.add(count, emit.ctpop(mask))
+        for write in writes:  # last, so that no load waits to learn where they go
+            emit.store(*write, align=4)
+        emit.store(count, counter)
     return emit.keep(found, emit.load(counter))
+
+
+def _if_numbers(out: Any, count: Any, items: Any, *others: Any) -> Any:
+    return None if items.item else types.int64
+
+
+@primitive(yield_each, _if_numbers, RowType, _WHOLE, RowType, _WHOLE, _WHOLE)
+def _yield_each(emit: Any, out: Any, count: Any, items: Any, first: Any, limit: Any) -> Any:
+    size = emit.extract_value(items, COUNT)
+    emit.check_index(out, emit.add(emit.add(count, size), I64(_LANES)))
+    zeros = emit.spread(I64(0))
+    outside = cgutils.alloca_once_value(emit.builder, zeros)
+    with cgutils.for_range_slice(emit.builder, I64(0), size, I64(_LANES)) as (index, _):
+        numbers = emit.load(emit.vector_at(items, index), align=4)
+        is_inside = emit.icmp_signed("<", zeros.type(list(range(_LANES))), emit.spread(emit.sub(size, index)))
+        is_wrong = emit.and_(is_inside, emit.icmp_unsigned(">=", numbers, emit.spread(limit)))
+        emit.store(emit.or_(emit.load(outside), emit.sext(is_wrong, zeros.type)), outside)
+        target = emit.vector_at(out, emit.add(count, index))
+        emit.store(emit.add(numbers, emit.spread(first)), target, align=4)
+    emit.require(emit.icmp_signed("==", emit.bitcast(emit.icmp_signed("!=", emit.load(outside), zeros), I8), I8(0)))
+    return emit.add(count, size)
 
 
 @primitive(_rows.copy_cells, _if_field, RowType, RowType, _WHOLE)

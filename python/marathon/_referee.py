@@ -301,5 +301,17 @@ def resample(game: Any, seat: int, rng: int) -> int:
 
 
 def sees(game: Any, argument: int, out: int) -> int:
+    """A move that goes into secret fields is seen by those who see all the cells that it changes."""
     move, seat = argument & 0xFFFFFFFF, argument >> 32
-    return int(seat == game._status or _make(detached(game, len(game._cells)), move) >> seat & 1 > 0)
+    before = reserve(game, len(game._cells))
+    copy_cells(before, game._cells, len(before))
+    after = detached(game, len(before))
+    if seat == game._status or _make(after, move) >> seat & 1:
+        return 1
+    secrets, seen = game._secrets, 0
+    for at in range(0, len(secrets), 4):
+        if before[secrets[at]] != after._cells[secrets[at]]:
+            if not secrets[at + 1] >> seat & 1:
+                return 0
+            seen = 1
+    return seen

@@ -13,6 +13,7 @@ from typing import Any, Tuple, TypeVar
 
 NONE = -1  # no site, seat or card
 HIDDEN = -(2**31)  # what an observation holds in place of a secret
+SPARE_CELLS = 64  # compiled code reads whole vectors, so memory goes on this far past any row
 MOST_YIELDED = 1 << 14  # by one call of a method
 
 Item = TypeVar("Item")
@@ -88,6 +89,10 @@ class Row:
     def fill(self, value: int) -> None:
         for index in range(len(self)):
             self[index] = value
+
+
+class Memo(Row):
+    """A row that follows from the others and the order of the moves, so hashes leave it out."""
 
 
 class Table(Tuple[Item, ...]):

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 from ._boards import Regions
 from ._layout import Cell, Layout
-from ._rows import PRIMITIVES, Part, Row, frozen, word_of
+from ._rows import PRIMITIVES, SPARE_CELLS, Part, Row, frozen, word_of
 
 OPERATORS = ("__len__", "__getitem__", "__setitem__", "__contains__")
 
@@ -133,7 +133,7 @@ class Rules:
 
     def hold(self, code: str, numbers: Iterable[int]) -> int:
         """The address of an array of those numbers."""
-        self._arrays.append(held := array(code, numbers))
+        self._arrays.append(held := array(code, numbers) + array(code, [0]) * SPARE_CELLS)
         return held.buffer_info()[0]
 
     def _pack(self, value: Any) -> tuple[Shape, list[int]] | None:

@@ -13,16 +13,15 @@ from __future__ import annotations
 import ast
 import copy
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from types import FunctionType
 from typing import Any
 
 from numba import njit
-from numba.extending import register_jitable
 
-from ._native import put_unchecked, whole
+from ._native import whole, yield_each
 from ._pipeline import JIT_OPTIONS, Refusal
-from ._rows import MOST_YIELDED, Row, keep, reserve, word_of
+from ._rows import MOST_YIELDED, SPARE_CELLS, keep, reserve, word_of
 from ._shape import outer_names
 from ._source import tree_of
 
@@ -34,21 +33,6 @@ _FOLDS = {
     "all": ("pass", "if not ITEM: return False", "True"),
     "sum": ("_total = 0", "_total += ITEM", "_total"),
 }
-
-
-@register_jitable(**JIT_OPTIONS)  # type: ignore[misc]
-def _yield_each(out: Row, count: int, items: Sequence[int], first: int, limit: int) -> int:
-    """`for item in items: yield self.kind(item)`, in a loop that can use vectors."""
-    if count + len(items) > len(out):
-        raise IndexError
-    outside = 0
-    for item in items:
-        outside |= item | limit - 1 - item
-        put_unchecked(out, count, first + item)
-        count += 1
-    if outside < 0:
-        raise ValueError
-    return count
 
 
 def _fill(template: str, at: ast.AST, **holes: Any) -> list[ast.stmt]:
@@ -223,7 +207,7 @@ def translate(function: FunctionType, owner: type | None, label: str) -> Functio
     rewriter = _Rewriter(function, original, owner)
     body = rewriter.visit(ast.Module(copy.deepcopy(original.body), [])).body
     if rewriter.collects:
-        template = f"_out = _reserve(SELF, {MOST_YIELDED}); _count = 0\nBODY\n"
+        template = f"_out = _reserve(SELF, {MOST_YIELDED + SPARE_CELLS}); _count = 0\nBODY\n"
         template += "return _keep(SELF, _out, _count)"
         body = _fill(template, original, SELF=rewriter.self, BODY=body)
     arguments = ", ".join(rewriter.arguments)
@@ -235,7 +219,7 @@ def translate(function: FunctionType, owner: type | None, label: str) -> Functio
     outer = _fill(f"def _translated({arguments}): BODY", original, BODY=body)
 
     names = {name: as_constant(value) for name, value in outer_names(function).items()}
-    names.update(__name__=__name__, _whole=whole, _reserve=reserve, _keep=keep, _yield_each=_yield_each)
+    names.update(__name__=__name__, _whole=whole, _reserve=reserve, _keep=keep, _yield_each=yield_each)
     for name, inherited in rewriter.inherited.items():
         names[name] = njit(translate(inherited, owner, label), **JIT_OPTIONS)
     module = ast.fix_missing_locations(ast.Module(inner + outer, []))
