@@ -14,7 +14,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from harness import ROOT, data_path, marathon, need, package, write
+from harness import BUILD, ROOT, data_path, marathon, need, package, write
 
 from marathon import _host, _steps, kit  # after harness, which says where the package is
 
@@ -25,8 +25,8 @@ HEAD = "from marathon.kit import *\nclass Small(Game):\n"
 
 
 @pytest.fixture(autouse=True)
-def cache(monkeypatch, tmp_path_factory):
-    monkeypatch.setenv("MARATHON_CACHE", str(tmp_path_factory.getbasetemp() / "compiled"))
+def cache(monkeypatch):
+    monkeypatch.setenv("MARATHON_CACHE", str(BUILD / "python-cache"))
 
 
 def need_numba():
