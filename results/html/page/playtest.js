@@ -192,19 +192,23 @@ function depthCard(title, column) {
   );
   if (!all.length) return null;
   const oneVariant = all.every((row) => row.variant === all[0].variant);
+  const oneName = new Set(all.map((row) => figures.agents[row.agent].name)).size === 1;
   const rows = all.slice(0, MOST_LINES).map((row) => ({
     label:
       (oneVariant ? "" : `${variantLabel(row.variant)}, `) +
-      `${agentLabel(row.agent)} over ${plain(row.less)}`,
+      `${row.budget} ${plain(row.less)} to ${plain(row.more)}` +
+      (oneName ? "" : `, ${figures.agents[row.agent].name}`),
     estimate: estimateOf(row, column),
-    note: counted(row.trials, "trial"),
+    note: `${agentLabel(row.agent)} against ${agentLabel(row.agent_b)}, ${counted(row.trials, "trial")}`,
   }));
   const axis =
     column === "depth"
       ? { title: "Elo for each doubling", format: signed, guide: 0 }
       : { title: "Payoff, or share solved, for each doubling", format: plain, guide: 0 };
   const caption =
-    "An agent against itself with a lesser budget, with 95% intervals." +
+    "An agent against itself with a lesser budget" +
+    (oneVariant ? ` on ${variantLabel(all[0].variant)}` : "") +
+    ", with 95% intervals." +
     (rows.length < all.length ? " For the rest, use report --table depth." : "");
   return chartCard(title, (width) => ({ svg: forest(width, { rows, axis }), caption }));
 }
