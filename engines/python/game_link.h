@@ -11,12 +11,6 @@
 
 #define GAME_ROLE "_game_adapter"
 
-/* To whatever is set, every step runs as plain Python. */
-#define PLAIN_VARIABLE "MARATHON_PLAIN"
-
-/* Tells the processes that a run starts which notice has been given. */
-#define NOTICED_VARIABLE "MARATHON_NOTICED"
-
 struct game_link {
     const struct python_file *file;
     const struct variant *variant;

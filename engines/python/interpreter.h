@@ -6,6 +6,9 @@
 #include "base/input.h"
 #include "base/process.h"
 
+/* Tells the processes that a run starts which notices about its games have been given. */
+#define NOTICED_VARIABLE "MARATHON_NOTICED"
+
 /* Object 0 is python/marathon/_host.py, whose methods take and give JSON. Any other is an Adapter.
  * Returns 0, or else 1 for a failure; either may have left text with marathon_reply. */
 typedef int (*python_host)(int object, const char *method, const char *request);

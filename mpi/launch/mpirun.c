@@ -1,6 +1,7 @@
 #include "mpi/launch/mpirun.h"
 
 #include "base/file.h"
+#include "engines/python/interpreter.h"
 #include "mpi/launch/environment.h"
 #include "mpi/launch/openmpi/remote_daemon.h"
 #include "mpi/launch/openmpi/settings.h"
@@ -96,7 +97,8 @@ static void add_copies(struct words *words, const struct play *play)
 
 static void add_ranks(struct words *words, const struct play *play, const char *program, int count)
 {
-    static const char *const passed_on[] = {"MARATHON_CPU", "MARATHON_PLAIN", "MARATHON_NOTICED"};
+    static const char *const passed_on[] = {"MARATHON_CPU", "MARATHON_CACHE", "MARATHON_PLAIN",
+                                            NOTICED_VARIABLE};
     for (int i = 0; i < COUNT_OF(passed_on) && library_is_open_mpi(); i++) {
         if (getenv(passed_on[i])) {
             words_add(words, "-x");
