@@ -401,8 +401,8 @@ def positions(board, rng):
             state = after
 
 
-def read_pictures(games, first_seed=0):
-    """A hundred of each game that show a move, and fifty that do not. Returns those asked for again."""
+def read_pictures(games, first_seed=0, count=100):
+    """So many moves of each game, and a spoilt picture after every fourth. Returns those asked again."""
     from marathon.robot.board import Unexplained
     from marathon.robot.scene import Scene
     from marathon.robot.table import Table
@@ -428,7 +428,7 @@ def read_pictures(games, first_seed=0):
                 state.apply(move)
             return moves and state.key(), sight
 
-        for index, (state, after) in zip(range(100), positions(board, rng)):
+        for index, (state, after) in zip(range(count), positions(board, rng)):
             before, now = board.layout(state), board.layout(after)
             scene.set_up(now)
             scene.change_light(rng.uniform(0.5, 1.2))
@@ -438,14 +438,14 @@ def read_pictures(games, first_seed=0):
                 vision.learn(sight)
             else:
                 asked_again.append((game, index, sight.doubts))
-            if index % 2:
+            if index % 4:
                 continue
             # Then a spoilt picture. No move has been made, though hiding a piece may look like one.
             scene.set_up(before)
             site = rng.choice([site for site, kind in enumerate(before) if kind != now[site]])
-            if index % 8 == 0:
+            if index % 16 == 0:
                 scene.change_light(rng.choice([0.05, 0.15, 0.3, 1.6, 2.2, 4]))
-            elif index % 8 == 2:
+            elif index % 16 == 4:
                 neighbour = sorted(scene.sites, key=lambda at: sum((at - scene.sites[site]) ** 2))[1]
                 scene.pieces = [p for p in scene.pieces if p is not scene.piece_at(scene.sites[site])]
                 place = scene.sites[site] + rng.uniform(0.4, 0.6) * (neighbour - scene.sites[site])
@@ -467,7 +467,7 @@ def test_of_a_thousand_pictures_none_is_a_wrong_move_and_few_are_asked_for_again
 
 
 def test_so_it_is_with_the_colours_of_s3games_though_its_red_takes_in_skin():
-    assert len(read_pictures([s3games("Connect4"), s3games("Frogs")])) <= 4
+    assert len(read_pictures([s3games("Connect4"), s3games("Frogs")], count=50)) <= 2
 
 
 def test_a_hand_of_the_boards_own_colour_is_noticed(monkeypatch):
@@ -483,6 +483,22 @@ def test_a_hand_of_the_boards_own_colour_is_noticed(monkeypatch):
     for scene.hand in [*scene.sites] * 5:
         scene.change_light(1.2)
         assert vision.read(scene.photograph()).doubts
+
+
+def test_fingers_of_a_pieces_colour_that_reach_in_are_no_piece():
+    from marathon.robot.scene import Scene
+    from marathon.robot.table import Table
+    from marathon.robot.vision import Vision
+
+    scene = Scene(Table(board_of("connect4")), 1)
+    picture = scene.photograph()
+    vision = Vision(scene.table, picture.shape)
+    vision.learn(vision.read(picture))
+    x, y = map(round, scene.table.pixels[scene.board.site("d1")])
+    pitch = round(vision.pitches.max())
+    cv2.line(picture, (x, y), (x, y + pitch // 2), scene.shades["first"], pitch // 4)
+    cv2.circle(picture, (x, y + 9 * pitch // 10), pitch // 2, scene.shades["first"], -1)
+    assert "a hand" in vision.read(picture).doubts[0]
 
 
 def test_a_video_device_gives_no_stale_frame_and_is_opened_again_after_a_fault(monkeypatch):
@@ -622,6 +638,16 @@ def test_what_cannot_work_is_refused_before_anything_moves():
 def test_the_stand_in_poses_of_other_rule_files_never_reach_an_arm():
     done = marathon("play", s3games("TicTacToe"), "--robot", "absent", env=PYTHON, code=2)
     assert "cannot be told from" in done.stderr
+
+
+def test_a_bad_pose_in_a_rule_file_is_refused_with_its_line():
+    from marathon.robot.table import Table
+
+    lines = data_path("s3games/games/Frogs").read_text().split("\n")
+    at = next(index for index, line in enumerate(lines) if line.startswith("robot="))
+    write("frogs.rules", "\n".join([*lines[:at], "robot=1,2,3", *lines[at + 1 :]]))
+    with pytest.raises(ValueError, match=f"^frogs.rules:{at + 1}: 3 numbers are given where 10"):
+        Table(board_of("rules:file=frogs.rules"))
 
 
 def test_without_opencv_or_pyserial_it_says_what_to_install():

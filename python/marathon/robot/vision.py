@@ -234,7 +234,8 @@ class Vision:
             rows, columns = np.nonzero(part)
             where = rows + top, columns + left
             bulk = area / (math.pi * radius**2)
-            if area * self._step**2 > most or bulk > _MOST_BULK:
+            reaches_in = not self._watched[where].all()  # as an arm does, of whatever colour
+            if reaches_in or area * self._step**2 > most or bulk > _MOST_BULK:
                 covered = np.zeros_like(mask)
                 covered[where] = 255
                 if covered[self._centres[:, 1], self._centres[:, 0]].any():
@@ -242,10 +243,8 @@ class Vision:
                 continue
             sight.pieces[where] = 255
             for core in cores[1:] if count > 2 else [(columns.mean(), rows.mean())]:
-                x, y = core[0] + left, core[1] + top
-                if self._watched[round(y), round(x)]:
-                    x, y = self._corner + (np.array([x, y]) + 0.5) * self._step
-                    sight.patches.append(Patch(kind, x, y, radius * self._step, bulk))
+                x, y = self._corner + (np.add(core, (left, top)) + 0.5) * self._step
+                sight.patches.append(Patch(kind, x, y, radius * self._step, bulk))
 
     def _compare(self, sight: Sight) -> None:
         shades = _shades(sight.picture)
@@ -254,6 +253,7 @@ class Vision:
         sight.obstacles |= cv2.morphologyEx(changed & should_be_bare, cv2.MORPH_OPEN, self._thin)
         # A hand of the board's own colour still hides its lines.
         hidden = ~cv2.inRange(self._bare_shades, *_bounds(shades)) & should_be_bare
+        hidden[cv2.blur(hidden, (3, 3)) < 255 * 1.5 / 9] = 0  # a lone pixel is noise
         sight.obstacles |= cv2.dilate(hidden, disc(3))
         # A piece that has stood there from the first has not left if its place looks the same.
         for x, y in self._centres.tolist():
