@@ -33,13 +33,15 @@ class Draughts(Game):
 
     def legal(self) -> Moves:
         board = self.board
+        if self.jumper != NONE:
+            yield from self.jumps(self.jumper)
+            return
         pieces = board.owned_by(self.player)
         must_jump = False
         for origin in pieces:
-            if self.jumper == NONE or self.jumper == origin:
-                for jump in self.jumps(origin):
-                    must_jump = True
-                    yield jump
+            for jump in self.jumps(origin):
+                must_jump = True
+                yield jump
         if must_jump:
             return
         for origin in pieces:

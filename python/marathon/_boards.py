@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
-from ._rows import NONE, Part, Row, Table, copy_cells, frozen, keep, reserve, where
+from ._rows import NONE, Part, Row, Table, copy_cells, count_bits, frozen, keep, reserve, where
 
 EMPTY = NONE  # the owner of a site without a piece
 OFF = NONE  # the site beyond the edge
@@ -60,11 +60,7 @@ class Regions(Part):
         mask = 0
         for site in sites:
             mask |= self.masks[site]
-        count = 0
-        while mask:
-            mask &= mask - 1
-            count += 1
-        return count
+        return count_bits(mask)
 
 
 class Board(Part):
@@ -164,16 +160,14 @@ class Board(Part):
 
     def is_empty(self, site: int) -> bool:
         """This and the next two are false for OFF."""
-        return site != OFF and self.owners[site] == EMPTY
+        return self.holds(site, EMPTY)
 
     def holds(self, site: int, owner: int) -> bool:
-        return site != OFF and self.owners[site] == owner
+        return (site != OFF) & (self.owners[site + (site == OFF)] == owner)  # without a branch
 
     def holds_enemy(self, site: int, seat: int) -> bool:
-        if site == OFF:
-            return False
-        owner = self.owners[site]
-        return (owner != seat) & (owner != EMPTY) & (owner != NEUTRAL)
+        owner = self.owners[site + (site == OFF)]
+        return (site != OFF) & (owner != seat) & (owner != EMPTY) & (owner != NEUTRAL)
 
     def step(self, site: int, direction: int) -> int:
         """The next site that way, or OFF."""

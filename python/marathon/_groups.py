@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ._boards import EMPTY, HEXAGON, NEUTRAL, OFF, Board, Regions
-from ._rows import NONE, Memo, Part, Row, Table
+from ._rows import NONE, Memo, Part, Row, Table, count_bits
 
 _MOST_NEIGHBOURS = 8
 _RING = 1 << 30  # among a group's marks, above those of the regions
@@ -32,6 +32,9 @@ class Groups(Part):
                 Table(site if other == OFF else other for other in circle)
                 for site, circle in enumerate(circles)
             )
+        # With these two, the first neighbour that a stone joins, if any, is found without a branch.
+        self.beside_or_itself = Table(Table([site, *self.beside[site]]) for site in board.sites)
+        self.after_lowest_bit = Table((mask & -mask).bit_length() for mask in range(256))
         self.inside: Sequence[int] = Table(
             sum(1 << index for index, other in enumerate(self.beside[site]) if other != site)
             for site in board.sites
@@ -72,16 +75,18 @@ class Groups(Part):
             raise ValueError("Groups.place needs a seat, and a site that has never held a stone")
         beside, own = self.beside[site], self._own_beside(site, owner)
         self.owners[site] = owner
-        root, marks, apart = site, self.marks[site], own
+        self.parents[site] = site
+        marks, apart = self.marks[site], own
         if self.on_hexagons:
             following = own & (own << 1 | own >> 5)
             apart = 1 if own == _SIX else own ^ following  # the first stone of each arc
             for index in self.bits[following & (own >> 1 | own << 5)]:
                 marks |= _RING * (self._own_beside(beside[index], owner) == _SIX)
-        for index in self.bits[apart]:
+        root = self._root(self.beside_or_itself[site][self.after_lowest_bit[apart]])
+        marks |= self.marks[root]
+        for index in self.bits[apart & apart - 1]:
             other = self._root(beside[index])
             marks |= self.marks[other] | _RING * (other == root)
-            root = other if root == site else root
             self.parents[other] = self.parents[beside[index]] = root
         self.parents[site], self.marks[root] = root, marks
 
@@ -94,11 +99,7 @@ class Groups(Part):
         if regions.first_mark == NONE:
             raise ValueError("these regions were not given to Groups in setup")
         marks = self.marks[self._root(site)] >> regions.first_mark & (1 << len(regions)) - 1
-        count = len(self.bits[marks & 255])
-        while marks > 255:
-            marks >>= 8
-            count += len(self.bits[marks & 255])
-        return count
+        return count_bits(marks)
 
     def has_ring(self, site: int) -> bool:
         """On hexagons: whether the group of this stone goes around any site, whatever is there."""

@@ -287,7 +287,7 @@ def whole(number: int) -> int:
 
 
 def yield_each(out: _rows.Row, count: int, items: Any, first: int, limit: int) -> int:
-    """`for item in items: yield self.kind(item)`. For a row it takes eight at a time."""
+    """`for item in items: yield self.kind(item)`. For a row it uses vectors."""
     for item in items:
         if not 0 <= item < limit:
             raise ValueError
@@ -297,6 +297,7 @@ def yield_each(out: _rows.Row, count: int, items: Any, first: int, limit: int) -
 
 
 primitive(whole, types.int64, _WHOLE)(lambda emit, number: number)
+primitive(_rows.count_bits, types.int64, _WHOLE)(lambda emit, mask: emit.ctpop(mask))
 primitive(_rows.listed, lambda row: row, RowType)(lambda emit, row: row)
 primitive(_rows.reserve, FIELD, PartType, _WHOLE)(Emitter.reserve)
 primitive(_rows.keep, NUMBERS, PartType, RowType, _WHOLE)(lambda emit, _, *rest: emit.keep(*rest))
@@ -320,7 +321,8 @@ def _where(emit: Any, part: Any, row: Any, number: Any) -> Any:
         block = emit.load(emit.vector_at(row, index, _rows.SPARE_CELLS), align=4)
         is_equal = emit.icmp_signed("==", block, emit.spread(number, _rows.SPARE_CELLS))
         left = emit.sub(size, index)
-        inside = emit.select(emit.icmp_signed("<", left, I64(64)), emit.sub(emit.shl(I64(1), left), I64(1)), I64(-1))
+        is_last = emit.icmp_signed("<", left, I64(_rows.SPARE_CELLS))
+        inside = emit.select(is_last, emit.sub(emit.shl(I64(1), left), I64(1)), I64(-1))
         matches = emit.and_(emit.bitcast(is_equal, I64), inside)
         count, writes = emit.load(counter), []
         for first in range(0, _rows.SPARE_CELLS, _LANES):
@@ -341,18 +343,20 @@ def _if_numbers(out: Any, count: Any, items: Any, *others: Any) -> Any:
 
 @primitive(yield_each, _if_numbers, RowType, _WHOLE, RowType, _WHOLE, _WHOLE)
 def _yield_each(emit: Any, out: Any, count: Any, items: Any, first: Any, limit: Any) -> Any:
-    size = emit.extract_value(items, COUNT)
-    emit.check_index(out, emit.add(emit.add(count, size), I64(_LANES)))
-    zeros = emit.spread(I64(0))
-    outside = cgutils.alloca_once_value(emit.builder, zeros)
-    with cgutils.for_range_slice(emit.builder, I64(0), size, I64(_LANES)) as (index, _):
-        numbers = emit.load(emit.vector_at(items, index), align=4)
-        is_inside = emit.icmp_signed("<", zeros.type(list(range(_LANES))), emit.spread(emit.sub(size, index)))
-        is_wrong = emit.and_(is_inside, emit.icmp_unsigned(">=", numbers, emit.spread(limit)))
-        emit.store(emit.or_(emit.load(outside), emit.sext(is_wrong, zeros.type)), outside)
-        target = emit.vector_at(out, emit.add(count, index))
-        emit.store(emit.add(numbers, emit.spread(first)), target, align=4)
-    emit.require(emit.icmp_signed("==", emit.bitcast(emit.icmp_signed("!=", emit.load(outside), zeros), I8), I8(0)))
+    lanes, size = 2 * _LANES, emit.extract_value(items, COUNT)
+    emit.check_index(out, emit.add(emit.add(count, size), I64(lanes)))
+    zeros = emit.spread(I64(0), lanes)
+    largest = cgutils.alloca_once_value(emit.builder, zeros)  # unsigned, so -1 is large
+    with cgutils.for_range_slice(emit.builder, I64(0), size, I64(lanes)) as (index, _):
+        numbers = emit.load(emit.vector_at(items, index, lanes), align=4)
+        left = emit.spread(emit.sub(size, index), lanes)
+        real = emit.select(emit.icmp_signed("<", zeros.type(list(range(lanes))), left), numbers, zeros)
+        before = emit.load(largest)
+        emit.store(emit.select(emit.icmp_unsigned(">", real, before), real, before), largest)
+        target = emit.vector_at(out, emit.add(count, index), lanes)
+        emit.store(emit.add(numbers, emit.spread(first, lanes)), target, align=4)
+    outside = emit.icmp_unsigned(">=", emit.load(largest), emit.spread(limit, lanes))
+    emit.require(emit.icmp_signed("==", emit.bitcast(outside, ir.IntType(lanes)), ir.IntType(lanes)(0)))
     return emit.add(count, size)
 
 

@@ -13,6 +13,10 @@ from typing import Any
 
 from numba.core.compiler import Compiler
 
+# A playout is inlined into one loop. So are the other steps, but for these, since copies of them
+# would only make compiling slower.
+_APART = re.compile(r"\.(finish|apply|\w*move_facts|resample|_\w+_apart|_shuffled|distance)\.")
+
 _CAUSES = [
     (r"Unknown attribute '(\w+)' of type (?:field|numbers)", r"a row has no method \1"),
     (r"(?:Unknown attribute '|Cannot resolve setattr: \(\S+\)\.)(\w+)", r"it cannot use .\1 here"),
@@ -56,6 +60,7 @@ def _as_part(result: Any) -> Any:
 class _Compiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.flags.no_compile = True
+        self.state.flags.forceinline = not _APART.search(function.__qualname__)
         try:
             return _as_part(super().compile_extra(function))
         except Exception as error:

@@ -78,9 +78,18 @@ def _advance(game: Any, move: int) -> Sequence[int]:
     return _list_moves(game)
 
 
+def _make_apart(game: Any, move: int) -> int:
+    """This and the next are compiled once, for all the steps that are no part of a playout."""
+    return _make(game, move)
+
+
+def _list_apart(game: Any) -> None:
+    _store(game, _list_moves(game))
+
+
 def start(game: Any, argument: int, out: int) -> int:
     copy_cells(game._cells, game._start, len(game._cells))
-    _store(game, _list_moves(game))
+    _list_apart(game)
     return 0
 
 
@@ -218,7 +227,7 @@ def move_kinds(game: Any, move: int, out: int) -> int:
     kinds: int = 1 << game._describe(move)[0]
     if game._has_notes:
         after = detached(game, len(game._cells))
-        _make(after, move)
+        _make_apart(after, move)
         kinds |= after._noted
     return kinds
 
@@ -260,7 +269,7 @@ def board_move_facts(game: Any, move: int, out: int) -> int:
         before = reserve(game, len(board))
         copy_cells(before, board.owners, len(board))
         after = detached(game, len(game._cells))
-        _make(after, move)
+        _make_apart(after, move)
         owners = after._board.owners
         if origin == NONE and target != NONE and before[target] != owners[target]:
             tags |= REMOVE if owners[target] == EMPTY else ADD
@@ -296,7 +305,7 @@ def resample(game: Any, seat: int, rng: int) -> int:
         if cells[secrets[at]] == HIDDEN:
             cells[secrets[at]] = secrets[at + 2] + random_below(rng, secrets[at + 3])
     game._deck._deal_hidden(seat, rng)
-    _store(game, _list_moves(game))
+    _list_apart(game)
     return 0
 
 
@@ -306,7 +315,7 @@ def sees(game: Any, argument: int, out: int) -> int:
     before = reserve(game, len(game._cells))
     copy_cells(before, game._cells, len(before))
     after = detached(game, len(before))
-    if seat == game._status or _make(after, move) >> seat & 1:
+    if seat == game._status or _make_apart(after, move) >> seat & 1:
         return 1
     secrets, seen = game._secrets, 0
     for at in range(0, len(secrets), 4):

@@ -178,6 +178,10 @@ def put_real(address: int, index: int, value: float) -> None:
     ctypes.c_double.from_address(address + 8 * index).value = value
 
 
+def count_bits(mask: int) -> int:
+    return bin(mask & _WORD).count("1")
+
+
 def hash_join(hashed: int, value: int) -> int:
     """As in base/rng.h, in two's complement."""
     x = (hashed + 0x9E3779B97F4A7C15 * (value + 1)) & _WORD
@@ -198,4 +202,4 @@ def random_below(rng: int, bound: int) -> int:
 
 
 PRIMITIVES: set[Any] = {reserve, keep, release, listed, where, copy_cells, detached}
-PRIMITIVES |= {put_cell, put_word, put_real, hash_join, random_below}
+PRIMITIVES |= {put_cell, put_word, put_real, count_bits, hash_join, random_below}

@@ -43,6 +43,12 @@ class Field(NamedTuple):
     values: range
     holds: Any
 
+    @property
+    def starts_unset(self) -> bool:
+        """Then -1 stands for NONE, and is no number."""
+        starts = [[[self.start]], [self.start], self.start][self.depth]
+        return any(NONE in row for row in starts)
+
 
 @overload
 def field(start: str) -> str: ...

@@ -58,8 +58,9 @@ def outer_names(function: FunctionType) -> dict[str, Any]:
 def _is_library(function: FunctionType) -> bool:
     """Numba knows these by itself, or not at all."""
     package = (function.__module__ or "").split(".")[0]
-    is_standard = function.__code__.co_filename.startswith(os.path.dirname(os.__file__) + os.sep)
-    return package in ("numpy", "numba") or (is_standard and "-packages" not in function.__code__.co_filename)
+    path = function.__code__.co_filename
+    is_standard = path.startswith(os.path.dirname(os.__file__) + os.sep) and "-packages" not in path
+    return is_standard or package in ("numpy", "numba")
 
 
 class Reach:

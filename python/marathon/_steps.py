@@ -185,7 +185,7 @@ class Steps:
         if step in _TEXT_SIZES:
             text = _text.state_text(layout) if step == "print" else _text.move_text(layout, argument)
             if len(data := text.encode("utf-8", "replace")) >= _TEXT_SIZES[step]:
-                raise ValueError(f"the text that begins {text[:20]!r} is over {_TEXT_SIZES[step] - 1} bytes")
+                raise ValueError(f"{text[:20]!r}... is over {_TEXT_SIZES[step] - 1} bytes long")
             ctypes.memmove(out, data + b"\0", len(data) + 1)
             return len(data)
         result: int = getattr(_referee, self._chosen[step])(layout.game, argument, out)

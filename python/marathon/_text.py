@@ -87,7 +87,7 @@ def _show_field(layout: Layout, field: Field, value: Any) -> str:
     if isinstance(field.start, bool):
         return "yes" if value else "no"
     kind = {Site: "Site", Card: "Card"}.get(field.holds, "")
-    return "-" if kind and value == NONE else _name(layout, kind, value)
+    return "-" if value == NONE and (kind or field.starts_unset) else _name(layout, kind, value)
 
 
 def _describe(layout: Layout) -> Iterator[str]:
