@@ -54,6 +54,16 @@ struct selection selection_of_active(const struct experiment *experiment, struct
     return (struct selection){experiment, rows, count, p_values};
 }
 
+struct selection selection_of_all(const struct experiment *experiment, struct pool *pool)
+{
+    struct selection all = selection_of_active(experiment, pool);
+    int *rows = pool_alloc(pool, (size_t)experiment->match_count, sizeof *rows);
+    for (all.count = 0; all.count < experiment->match_count; all.count++)
+        rows[all.count] = all.count;
+    all.rows = rows;
+    return all;
+}
+
 struct selection selection_without_people(const struct selection *selection, struct pool *pool)
 {
     int *rows = pool_alloc(pool, (size_t)selection->count, sizeof *rows);

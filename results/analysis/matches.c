@@ -2,7 +2,6 @@
 
 #include "results/analysis/payoff_tables.h"
 #include "results/analysis/records.h"
-#include "results/analysis/tables.h"
 #include "tourney/concepts/catalogue.h"
 #include "tourney/model/payoffs.h"
 
@@ -231,39 +230,4 @@ struct table concepts_table(const struct selection *selection)
                 table.columns[1 + i].reals[row] = values[i];
     }
     return table;
-}
-
-static struct table for_matches(const struct experiment *experiment, int first, int count,
-                                struct table (*build)(const struct selection *))
-{
-    struct pool pool = {0};
-    struct selection some = selection_of_active(experiment, &pool);
-    int *rows = pool_alloc(&pool, (size_t)count, sizeof *rows);
-    for (int i = 0; i < count; i++)
-        rows[i] = first + i;
-    some.rows = rows;
-    some.count = count;
-    struct table table = build(&some);
-    pool_free(&pool);
-    return table;
-}
-
-struct table analysis_matches(const struct experiment *experiment)
-{
-    return for_matches(experiment, 0, experiment->match_count, matches_table);
-}
-
-struct table analysis_seats(const struct experiment *experiment)
-{
-    return for_matches(experiment, 0, experiment->match_count, seats_table);
-}
-
-struct table analysis_entrants(const struct experiment *experiment)
-{
-    return for_matches(experiment, 0, experiment->match_count, entrants_table);
-}
-
-struct table analysis_concepts(const struct experiment *experiment, size_t first, size_t count)
-{
-    return for_matches(experiment, (int)first, (int)count, concepts_table);
 }

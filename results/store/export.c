@@ -1,6 +1,8 @@
 #include "base/file.h"
 #include "base/output.h"
 #include "base/version.h"
+#include "results/analysis/matches.h"
+#include "results/analysis/payoff_tables.h"
 #include "results/analysis/tables.h"
 #include "results/store/groups.h"
 #include "results/store/journal.h"
@@ -30,34 +32,43 @@ static void write_attributes(struct hdf *hdf, const struct store *store)
     free(settings);
 }
 
-static struct table concepts_part(const void *experiment, size_t first, size_t count)
+/* A table with a row for each match, so wide that it is made in parts. */
+struct wide_table {
+    struct selection all;
+    struct table (*build)(const struct selection *selection);
+};
+
+static struct table part_of(const void *context, size_t first, size_t count)
 {
-    return analysis_concepts(experiment, first, count);
+    const struct wide_table *table = context;
+    struct selection some = table->all;
+    some.rows += first;
+    some.count = (int)count;
+    return table->build(&some);
+}
+
+static void write_and_free(struct hdf *hdf, const char *group, struct table table)
+{
+    hdf_write_table(hdf, group, &table);
+    table_free(&table);
 }
 
 static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
 {
-    static const struct {
-        const char *group;
-        struct table (*build)(const struct experiment *experiment);
-        bool (*is_needed)(const struct experiment *experiment); /* NULL if always */
-    } groups[] = {
-        {"/matches", analysis_matches},
-        {"/seats", analysis_seats, experiment_has_payoffs},
-        {"/entrants", analysis_entrants, experiment_has_payoffs},
-        {"/people", analysis_people, experiment_has_people},
-        {"/ratings", analysis_ratings},
-        {"/ratings_overall", analysis_ratings_overall},
-    };
-    for (int i = 0; i < COUNT_OF(groups) && !hdf->failed; i++) {
-        if (groups[i].is_needed && !groups[i].is_needed(experiment))
-            continue;
-        struct table table = groups[i].build(experiment);
-        hdf_write_table(hdf, groups[i].group, &table);
-        table_free(&table);
+    struct pool pool = {0};
+    struct selection all = selection_of_all(experiment, &pool);
+    size_t count = (size_t)all.count;
+    hdf_write_in_parts(hdf, "/matches", count, part_of, &(struct wide_table){all, matches_table});
+    if (experiment_has_payoffs(experiment)) {
+        write_and_free(hdf, "/seats", seats_table(&all));
+        write_and_free(hdf, "/entrants", entrants_table(&all));
     }
-    hdf_write_in_parts(hdf, "/concepts", (size_t)experiment->match_count, concepts_part,
-                       experiment);
+    if (experiment_has_people(experiment))
+        write_and_free(hdf, "/people", analysis_people(experiment));
+    write_and_free(hdf, "/ratings", analysis_ratings(experiment));
+    write_and_free(hdf, "/ratings_overall", analysis_ratings_overall(experiment));
+    hdf_write_in_parts(hdf, "/concepts", count, part_of, &(struct wide_table){all, concepts_table});
+    pool_free(&pool);
 }
 
 bool store_fetch_waiting(struct store *store, struct error *error)

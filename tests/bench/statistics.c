@@ -3,6 +3,7 @@
  *   statistics precision P ELO DRAWS RUNS      share within P, share covered, mean trials
  *   statistics tables VARIANTS AGENTS OPPONENTS   CPU seconds for the ratings and for /matches */
 #include "base/clock.h"
+#include "results/analysis/matches.h"
 #include "results/analysis/tables.h"
 #include "tests/support/league.h"
 
@@ -16,6 +17,15 @@ static double time_table(struct table (*build)(const struct experiment *),
     struct table table = build(league);
     table_free(&table);
     return clock_cpu() - start;
+}
+
+static struct table all_matches(const struct experiment *league)
+{
+    struct pool pool = {0};
+    struct selection all = selection_of_all(league, &pool);
+    struct table table = matches_table(&all);
+    pool_free(&pool);
+    return table;
 }
 
 /* Each agent meets the next `opponents` of a ring, in which the strengths are shuffled. */
@@ -36,7 +46,7 @@ static void time_tables(int variants, int agents, int opponents)
     }
     printf("%g %g\n",
            time_table(analysis_ratings, &league) + time_table(analysis_ratings_overall, &league),
-           time_table(analysis_matches, &league));
+           time_table(all_matches, &league));
     experiment_close(&league);
 }
 
