@@ -100,7 +100,7 @@ static bool reversi_open(struct variant *variant, struct error *error)
     bit_lists_fill(&rules->lists, variant->cpu);
 
     variant->rules = rules;
-    variant->concepts = options->misere ? "ScoringLoss Misere" : "ScoringWin";
+    variant->concepts = options->misere ? "ScoringWin Misere" : "ScoringWin";
     variant->max_moves = rules->size * rules->size - 4;
     variant->score_scale = rules->size * rules->size;
     variant_set_grid(variant, rules->size, rules->size, ROW_1_AT_TOP);

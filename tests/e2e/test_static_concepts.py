@@ -76,6 +76,11 @@ def test_concepts_follow_the_parameters():
     assert list(concepts.NumColumns[:4]) == [3, 4, 11, 8]
 
 
+def test_the_lowest_score_winning_is_a_scoring_win_as_in_ludii():
+    concepts = play(["reversi:misere=true,size=4"], "run.h5").iloc[0]
+    assert (concepts.ScoringWin, concepts.ScoringLoss, concepts.Misere) == (1, 0, 1)
+
+
 def test_a_rule_file_has_only_the_derived_concepts():
     concepts = play([f"rules:file={ROOT}/conf/rules/connect4.rules"], "run.h5").iloc[0]
     assert (concepts.NumColumns, concepts.NumRows, concepts.TwoPlayer) == (7, 6, 1)

@@ -93,10 +93,7 @@ static void add_endings(struct gathering *gathering, const float *concepts)
         for (int family = variant->steps.ending ? END_FAMILY_PATTERN : 0; family >= 0; family--) {
             for (int result = 2; result >= 0; result--) {
                 const char *name = family_names[family][result];
-                /* Misere games say ScoringLoss of what `ending` calls the other seat's win. */
-                bool is_vague =
-                    family == END_FAMILY_NONE || (family == END_FAMILY_SCORING && result == 0);
-                int concept = is_vague ? -1 : static_concept_find(name);
+                int concept = family == END_FAMILY_NONE ? -1 : static_concept_find(name);
                 add_name(gathering, TOPIC_ENDING, name, concept >= 0 && concepts[concept] == 1);
             }
         }
