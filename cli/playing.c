@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "engines/python/helper.h"
 #include "results/report/summary.h"
 #include "results/store/combine.h"
 #include "tourney/plan/probe.h"
@@ -111,6 +112,15 @@ int playing_run(struct call *call, const char *output, int (*play)(struct call *
         code = EXIT_WORK_LEFT;
     run_close(&run, code);
     return code;
+}
+
+int playing_fail(const struct call *call, const struct run *run)
+{
+    if (!helper_was_stopped())
+        return call_fail(call);
+    fprintf(stderr, "Stopped while planning. Run %s again to go on.\n",
+            run->has_output ? run_same_command(run) : "the same command");
+    return EXIT_WORK_LEFT;
 }
 
 int playing_finish(const struct run *run, struct store *store)

@@ -14,7 +14,7 @@
     {"--for", "TIME", "stop after this long, as in 90s, 15m or 8h, and exit with 85"}, \
     {"--patience", "TIME", "how long a process may be stopped or cut off before it is lost (20s)"}, \
     {"--move-limit", "TIME", "how long a move may take without polling before its worker is lost (10m)"}, \
-    {"--fresh", NULL, "replace the output, whatever it holds"}, \
+    {"--fresh", NULL, "replace all that the output holds, but for games of people"}, \
     {"--quiet", NULL, "show no progress", "-q"}
 #define CONFIG_OUTPUT_FLAG \
     {"--output", "FILE", "the results file; the config's name with .h5 by default", "-o"}
@@ -43,6 +43,9 @@ bool playing_preview_tuning(struct call *call, const char *output, struct tuning
 /* Opens a run by the flags, with `output` NULL for a temporary one. A worker then only serves; in
  * any other process `play` is called. Returns the exit code. */
 int playing_run(struct call *call, const char *output, int (*play)(struct call *, struct run *));
+
+/* As call_fail, unless it was a request to stop that cut the planning short. */
+int playing_fail(const struct call *call, const struct run *run);
 
 /* Prints the warnings and where the results are, and returns the exit code that their state gives.
  */

@@ -157,7 +157,12 @@ static bool prepare(struct run *run, struct store *store, struct error *error)
         (!experiment_probe(&store->experiment, run->registry, &budget, error) ||
          (run->hosts.count > 0 && !hosts_check(&run->hosts, run->registry, stderr, error))))
         return false;
-    for (int part = 0; is_fresh && part < JOURNAL_PARTS; part++)
+    /* What was planned while Python was cut short may lack facts. */
+    if (helper_was_stopped())
+        return error_fail(error, "stopped while Python was loading the file");
+    /* The journal may be all that holds a game of people, until the file is replaced. */
+    bool drops_journal = is_fresh && !store_rescue_people(store, run->output, stderr);
+    for (int part = 0; drops_journal && part < JOURNAL_PARTS; part++)
         journal_remove(run->output, (enum journal_part)part);
     run->has_output = true;
     return resumption.is_current || store_save(store, run->output, error);

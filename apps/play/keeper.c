@@ -24,7 +24,8 @@ struct keeper {
     struct recipe game, opponent;
     struct referee referee;
     const char *began;
-    uint64_t token; /* tells this sitting, in this file, from all others */
+    uint64_t token;     /* tells this sitting, in this file, from all others */
+    const char *remark; /* on the last game */
     bool has_lost;
     struct pool pool;
 };
@@ -198,7 +199,7 @@ static const char *moves_of(struct keeper *keeper, struct trial *trial)
     return moves;
 }
 
-/* Tallies and measures the game as the match's next trial, as a worker does a stored one. */
+/* As a worker does a stored trial. On failure there is no result to release. */
 static bool tally_game(struct keeper *keeper, struct trial *trial, struct batch batch,
                        struct batch_result *result, struct error *error)
 {
@@ -216,7 +217,11 @@ static bool tally_game(struct keeper *keeper, struct trial *trial, struct batch 
     batch_runner_play(runner, &batch, (struct shift){0}, result);
     batch_runner_close(runner);
     bytes_free(&rows);
-    return !result->failure || error_fail(error, "%s", result->failure);
+    if (!result->failure)
+        return true;
+    error_fail(error, "%s", result->failure);
+    batch_result_free(result);
+    return false;
 }
 
 static bool write_journal(const struct visit *visit, const struct batch_result *result,
@@ -234,6 +239,39 @@ static bool write_journal(const struct visit *visit, const struct batch_result *
 
 /* A journal's record counts only for a match that the file lists. So a match's first game is safe
  * once the file is replaced, and any other once it is in the journal. */
+static bool secure(struct keeper *keeper, struct trial *trial, struct batch batch,
+                   struct visit *visit, struct error *error)
+{
+    struct batch_result result;
+    batch.measured = false;
+    if (!tally_game(keeper, trial, batch, &result, error))
+        return false;
+    bool is_in_journal = batch.first > 0 && write_journal(visit, &result, error);
+    if (counter_add(store_counter(&visit->store), &result) != COUNT_TAKEN)
+        return error_fail(error, "%s does not take the game", visit->path);
+    return is_in_journal || store_save(&visit->store, visit->path, error);
+}
+
+/* Only a match's first trials can be measured ones, so after a failure the sitting begins anew. */
+static void measure(struct keeper *keeper, struct trial *trial, struct batch batch,
+                    struct visit *visit)
+{
+    struct batch_result result;
+    struct error error;
+    batch.redo = true;
+    if (!tally_game(keeper, trial, batch, &result, &error)) {
+        keeper->remark = pool_format(
+            &keeper->pool, " Its swings and concepts could not be measured: %s.", error.message);
+        draw_token(keeper);
+        return;
+    }
+    if (!write_journal(visit, &result, &error))
+        fprintf(stderr, "warning: %s\n", error.message);
+    counter_add(store_counter(&visit->store), &result);
+}
+
+/* The referee plays on from every position, which takes a while and may meet a fault in the rules.
+ * So the game is on disk before that begins. */
 static bool add_to(struct keeper *keeper, struct finished_game game, struct visit *visit,
                    struct error *error)
 {
@@ -244,19 +282,12 @@ static bool add_to(struct keeper *keeper, struct finished_game game, struct visi
         return false;
     const struct match *match = &store->experiment.matches[row];
     struct batch batch = batch_for(&store->experiment, match, match->progress.outcomes.trials, 1);
-    struct batch_result result;
-    if (!tally_game(keeper, game.trial, batch, &result, error)) {
-        batch_result_free(&result);
+    if (!secure(keeper, game.trial, batch, visit, error))
         return false;
-    }
-    bool is_in_journal = batch.first > 0 && write_journal(visit, &result, error);
-    if (counter_add(store_counter(store), &result) != COUNT_TAKEN)
-        return error_fail(error, "%s does not take the game", visit->path);
-    if (store_save(store, visit->path, error))
-        return true;
-    if (is_in_journal)
+    measure(keeper, game.trial, batch, visit);
+    if (!store_save(store, visit->path, error))
         fprintf(stderr, "warning: %s; the game is in its journal\n", error->message);
-    return is_in_journal;
+    return true;
 }
 
 static bool add_game(struct keeper *keeper, struct finished_game game, struct error *error)
@@ -295,13 +326,15 @@ static const char *keep(struct keeper *keeper, struct finished_game game)
     if (keeper->sitting.rival)
         names = pool_format(pool, "%s and %s", names, name_in(keeper, keeper->sitting.rival, game));
     struct error error;
+    keeper->remark = "";
     if (add_game(keeper, game, &error))
-        return pool_format(pool, "The game is kept in %s, under %s.", path, names);
+        return pool_format(pool, "The game is kept in %s, under %s.%s", path, names,
+                           keeper->remark);
     if (add_to_spare(keeper, game))
         return pool_format(pool,
                            "%s. So this game and the next are kept in %s, under %s; marathon merge "
-                           "joins the files.",
-                           error.message, keeper->sitting.path, names);
+                           "joins the files.%s",
+                           error.message, keeper->sitting.path, names, keeper->remark);
     keeper->has_lost = true;
     return pool_format(pool, "The game could NOT be kept: %s. Its moves were: %s", error.message,
                        moves_of(keeper, game.trial));

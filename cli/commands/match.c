@@ -72,7 +72,7 @@ static int play_match(struct call *call, struct run *run)
                   run_play(run, &store, &call->error);
     if (played)
         report_summary(&store.experiment, stdout);
-    int code = played ? playing_finish(run, &store) : call_fail(call);
+    int code = played ? playing_finish(run, &store) : playing_fail(call, run);
     store_close(&store);
     return code;
 }

@@ -45,6 +45,8 @@ static bool load_all(struct call *call, struct store *merged)
                                   call->operands[0]);
         store_close(&other);
     }
+    if (loaded && call_text(call, "--fresh"))
+        store_rescue_people(merged, call_text(call, "--output"), stderr);
     if (loaded)
         store_finish_merging(merged);
     return loaded;
@@ -88,7 +90,7 @@ static int run(struct call *call)
 
 static const struct flag flags[] = {
     {"--output", "FILE", "the merged file; it may be one of those that are merged", "-o"},
-    {"--fresh", NULL, "replace the output, whatever it holds"},
+    {"--fresh", NULL, "replace all that the output holds, but for games of people"},
 };
 
 const struct command merge_command = {

@@ -63,7 +63,7 @@ static int play_config(struct call *call, struct run *run)
                   run_play(run, &store, &call->error);
     if (played)
         report_summary(&store.experiment, stdout);
-    int code = played ? playing_finish(run, &store) : call_fail(call);
+    int code = played ? playing_finish(run, &store) : playing_fail(call, run);
     if (code == EXIT_DONE)
         code = check_verdicts(&store, expected);
     store_close(&store);

@@ -79,7 +79,7 @@ static int tune_config(struct call *call, struct run *run)
         play_stages(&tuning, run, &store, error);
     if (played && tuning.is_done)
         report_tuning(&tuning, stdout);
-    int code = played ? playing_finish(run, &store) : call_fail(call);
+    int code = played ? playing_finish(run, &store) : playing_fail(call, run);
     store_close(&store);
     tuning_close(&tuning);
     return fresh_page_close(&page, run->has_output, code);

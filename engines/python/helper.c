@@ -18,6 +18,7 @@ static struct {
     pid_t parent; /* a forked process must not talk to the helper of the one that it copies */
     int number;
     bool was_stopping; /* when it was started, so that it is wanted all the same */
+    bool was_stopped;
 } helper;
 
 static bool has_helper(void)
@@ -61,6 +62,11 @@ bool python_is_reached(int number)
     return python_is_here() || (has_helper() && helper.number == number);
 }
 
+bool helper_was_stopped(void)
+{
+    return helper.was_stopped;
+}
+
 static bool is_asked_to_stop(void)
 {
     return signals_caught() && !helper.was_stopping;
@@ -78,6 +84,7 @@ static bool exchange(struct bytes *message, struct reader *answer, struct error 
         return true;
     if (is_asked_to_stop()) {
         helper_dismiss();
+        helper.was_stopped = true;
         return error_fail(error, "stopped while Python was loading the file");
     }
     char *ending = process_describe_end(has_helper() ? child_end(&helper.child, 5) : 0);

@@ -33,6 +33,10 @@ int64_t helper_call_step(struct step_request request, void *state, void *out);
  * unless it is the helper that runs this variant's steps. */
 bool helper_find_tags(const struct variant *variant, uint32_t *tags);
 
+/* Whether a request to stop has cut a call short. What failed since then is not the file's fault.
+ */
+bool helper_was_stopped(void);
+
 /* Ends the helper, if there is one, until it is needed again. */
 void helper_dismiss(void);
 

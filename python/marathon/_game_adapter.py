@@ -46,8 +46,8 @@ if threading.current_thread() is threading.main_thread():
 
 
 @contextlib.contextmanager
-def _watching_setup() -> Iterator[None]:
-    """Ends a `setup` that loops for ever. It is no step, so the core does not watch it."""
+def time_limit() -> Iterator[None]:
+    """Ends an endless loop in `setup` or at a file's top level. The core watches only steps."""
 
     def end_setup(number: int, frame: FrameType | None) -> None:
         raise EndlessLoop(f"it is still running after {_SETUP_SECONDS} seconds")
@@ -72,7 +72,7 @@ class Adapter:
         self._name: str = module["__marathon_name__"]
         text: str = module["__marathon_text__"]
         linecache.cache[self._name] = (len(text), None, text.splitlines(True), self._name)
-        with _watching_setup():
+        with time_limit():
             self._steps = Steps(subclass, settings, self._name, text)
         self._plain = {name: self._callback(step) for name, step in self._steps.plain.items()}
         self._cause = ""

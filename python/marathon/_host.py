@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import importlib
 import itertools
@@ -39,7 +40,8 @@ def _import(name: str, path: str, text: str) -> types.ModuleType:
 
 def _find_class(request: dict[str, Any]) -> tuple[Any, type]:
     role = importlib.import_module(f".{request['role']}", __package__)
-    module = _import(request["name"], request["path"], request["text"])
+    with getattr(role, "time_limit", contextlib.nullcontext)():
+        module = _import(request["name"], request["path"], request["text"])
     own = {
         item
         for item in vars(module).values()

@@ -11,8 +11,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Takes over all but the experiment, whose matches have been moved already. */
-static void absorb(struct store *store, struct store *other, const bool *taken)
+/* Of the matches that have been moved already. */
+static void absorb_rows_and_inputs(struct store *store, struct store *other, const bool *taken)
 {
     int count = other->experiment.match_count;
     int *new_rows = memory_alloc(count, sizeof *new_rows);
@@ -24,6 +24,12 @@ static void absorb(struct store *store, struct store *other, const bool *taken)
     other->sources = NULL;
     free(new_rows);
     store_add_inputs(store, &other->inputs);
+}
+
+/* Takes over all but the experiment. */
+static void absorb(struct store *store, struct store *other, const bool *taken)
+{
+    absorb_rows_and_inputs(store, other, taken);
     for (int i = 0; i < other->checkpoints.count; i++)
         checkpoints_add(&store->checkpoints, *other->checkpoints.items[i]);
     checkpoints_prune(&store->checkpoints, &store->experiment);
@@ -187,6 +193,28 @@ bool store_merge(struct store *merged, struct store *other, struct error *error)
     for (int i = 0; i < other->plugin_count; i++)
         store_add_plugin(merged, other->plugins[i]);
     return true;
+}
+
+bool store_rescue_people(struct store *store, const char *path, FILE *notices)
+{
+    struct store old;
+    int64_t before = experiment_people(&store->experiment).games;
+    if (store_load(&old, path, NULL, &(struct error){0}) &&
+        experiment_has_people(&old.experiment)) {
+        store_mend_rows(&old, path, NULL);
+        bool *taken = memory_alloc(old.experiment.match_count, sizeof *taken);
+        experiment_merge_people(&store->experiment, &old.experiment, taken);
+        absorb_rows_and_inputs(store, &old, taken);
+        free(taken);
+    }
+    store_close(&old);
+    long long games = experiment_people(&store->experiment).games - before;
+    if (games > 0)
+        fprintf(notices,
+                "%s keeps its %lld game%s of people, which cannot be played again. To be rid of "
+                "all, delete the file.\n",
+                path, games, games == 1 ? "" : "s");
+    return games > 0;
 }
 
 void store_finish_merging(struct store *merged)

@@ -19,6 +19,10 @@ bool store_resume(struct store *store, const struct registry *registry,
 /* Moves `other` into `merged`, counting shared trials once. Close `other` afterwards. */
 bool store_merge(struct store *merged, struct store *other, struct error *error);
 
+/* Before `store` replaces the file at `path`: takes over the games of people that it holds, since
+ * they cannot be played again, and says so. Returns whether there were any. */
+bool store_rescue_people(struct store *store, const char *path, FILE *notices);
+
 /* After the last merge: the store stands for a whole experiment, with its active matches first. */
 void store_finish_merging(struct store *merged);
 

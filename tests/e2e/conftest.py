@@ -1,4 +1,9 @@
+import signal
+
 import pytest
+
+# A shell starts a job in the background with Ctrl-C ignored, and every child would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

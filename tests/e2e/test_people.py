@@ -258,3 +258,67 @@ def test_ctrl_c_waits_for_a_game_that_is_being_kept():
         person.process.send_signal(signal.SIGINT)
         assert person.process.wait(60) == -signal.SIGINT
     assert list(table("people.h5", "trials").length) == [78] and os.listdir() == ["people.h5"]
+
+
+# Only the referee asks for the score of a position that has passed.
+TRAPPED = """import os
+from marathon.kit import Game, field, move
+
+class Count(Game):
+    def setup(self):
+        self.total = field(0)
+
+    def legal(self):
+        yield self.add()
+
+    @move
+    def add(self):
+        self.total += 1
+        if self.total == 3:
+            self.win()
+
+    def score(self, seat):
+        if self.total == 1 and os.path.exists("trap"):
+            exec(open("trap").read())
+        return 0
+"""
+
+
+@pytest.mark.parametrize("earlier", [0, 1])
+@pytest.mark.parametrize("trap", ["1 / 0", "os.kill(os.getpid(), 9)"])
+def test_a_game_outlives_a_referee_that_fails_or_is_killed(trap, earlier, monkeypatch):
+    monkeypatch.setenv("MARATHON_PYTHON", sys.executable)
+    monkeypatch.setenv("MARATHON_PLAIN", "1")
+    with Person(write("count.py", TRAPPED), "--against", "random") as person:
+        for _ in range(earlier):
+            person.finish()
+            person.say("new")
+        person.hear("Legal moves")
+        person.say("add")
+        person.hear("Legal moves")
+        write("trap", trap)
+        person.say("add")
+        if "kill" in trap:
+            assert person.process.wait(60) == -signal.SIGKILL
+        else:
+            person.hear("is kept in people.h5.* not be measured: count.py:19: ZeroDivisionError")
+            os.remove("trap")
+            assert person.finish("new")[0] == "The game is kept in people.h5, under Ann."
+    later = "kill" not in trap
+    marathon("merge", "people.h5", "-o", "people.h5")
+    trials = package.load("people.h5").trials
+    assert list(trials.moves) == ["add add add"] * (earlier + 1 + later)
+    assert list(trials.swings.fillna(-1) >= 0) == [True] * earlier + [False] + [True] * later
+    assert people("people.h5").wins["Ann"] == len(trials) and "Ann" in marathon("report", "people.h5").stdout
+
+
+def test_starting_afresh_discards_all_but_the_games_of_people():
+    write("club.cfg", CONFIG)
+    marathon("run", "club.cfg", "--workers", 0)
+    duel("club.h5", FIRST_WINS, DRAW)
+    write("club.cfg", CONFIG.replace("seed = 7", "seed = 8"))
+    marathon("run", "club.cfg", "--workers", 0, "-o", "agents.h5")
+    for words in (["run", "club.cfg", "--workers", 0], ["merge", "agents.h5", "-o", "club.h5"]):
+        assert "keeps its 2 games of people" in marathon(*words, "--fresh").stderr
+        assert table("club.h5", "matches")[:1].equals(table("agents.h5", "matches"))
+        assert list(table("club.h5", "trials").moves) == [FIRST_WINS, DRAW]

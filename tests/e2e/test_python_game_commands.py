@@ -204,8 +204,31 @@ def test_ctrl_c_stops_a_plan_that_waits_for_python():
     with subprocess.Popen([MARATHON, "run", "x.cfg"], stderr=subprocess.PIPE, text=True) as process:
         wait_until(Path("ran").exists, "it has loaded the game")
         process.send_signal(signal.SIGINT)
-        assert "stopped while Python" in process.communicate(timeout=30)[1]
+        assert "Stopped while planning" in process.communicate(timeout=30)[1]
+    assert process.returncode == 85 and not Path("x.h5").exists()
+
+
+@pytest.mark.parametrize("step", range(1, 40, 12))
+def test_a_plan_that_was_stopped_in_any_step_is_not_stored(step):
+    stop = f"""def legal(self):
+        calls.append(1)
+        if len(calls) == {step} and not os.path.exists("stopped"):
+            os.mkdir("stopped")
+            os.kill(os.getppid(), 2)
+            time.sleep(1)"""
+    write("race.py", "import os, time\ncalls = []\n" + RACE.replace("def legal(self):", stop))
+    config()
+    assert "Stopped while planning" in marathon("run", "x.cfg", env=PLAIN, code=85).stderr
     assert not Path("x.h5").exists()
+
+
+@pytest.mark.parametrize("old, new", [("self.total = field(0)", "while True: pass"), ("\n\n", "\nwhile True: pass\n")])
+def test_an_endless_setup_or_top_level_ends_in_a_message(old, new):
+    lines = Path(write("race.py", RACE.replace(old, new, 1))).read_text().splitlines()
+    script = "import marathon._game_adapter as a, marathon; a._SETUP_SECONDS = 0.2; marathon.game('race.py')"
+    env = {**os.environ, "PYTHONPATH": str(BUILD / "python")}
+    said = subprocess.run([sys.executable, "-c", script], env=env, text=True, capture_output=True).stderr
+    assert f"race.py:{[line.strip() for line in lines].index('while True: pass') + 1}: EndlessLoop" in said
 
 
 def test_the_package_opens_it_and_raises_its_errors():

@@ -133,7 +133,8 @@ static bool fits_settings(const struct experiment *experiment, const struct matc
     const struct settings *settings = &experiment->settings;
     return result->terms == match_terms(experiment, match) &&
            result->keep == match_keep(experiment, match) &&
-           result->is_measured == (result->first < match_measured(experiment, match)) &&
+           (match->has_people ||
+            result->is_measured == (result->first < match_measured(experiment, match))) &&
            result->count <= count_boundary(settings, match->seats, result->first) - result->first;
 }
 
@@ -190,6 +191,24 @@ static bool join_waiting(struct progress *progress, struct batch_result *result)
     return true;
 }
 
+/* Nobody asks for the games of people: their match is as long as they make it. Each comes in its
+ * turn, and may come once more with its measures. */
+static enum count_answer take_from_people(struct counter counter, int row,
+                                          struct batch_result *result)
+{
+    struct match *match = &counter.experiment->matches[row];
+    int64_t played = match->progress.outcomes.trials;
+    bool is_in_turn = result->redo ? result->is_measured && result->count <= played - result->first
+                                   : result->first == played;
+    if (!is_in_turn || (result->is_measured && result->first != match->progress.measured_trials))
+        return COUNT_NEEDLESS;
+    count(counter.experiment, match, result);
+    match->target = match->progress.outcomes.trials;
+    if (counter.counted)
+        counter.counted(counter.context, row, result);
+    return COUNT_TAKEN;
+}
+
 static enum count_answer take(struct counter counter, struct batch_result *result)
 {
     struct experiment *experiment = counter.experiment;
@@ -197,9 +216,8 @@ static enum count_answer take(struct counter counter, struct batch_result *resul
     if (row < 0 || !fits_settings(experiment, &experiment->matches[row], result))
         return COUNT_FOREIGN;
     struct match *match = &experiment->matches[row];
-    /* Nobody asks for the games of people: their match is as long as they make it. */
-    if (match->has_people && !result->redo && result->first == match->target)
-        match->target += result->count;
+    if (match->has_people)
+        return take_from_people(counter, row, result);
     if (!is_needed(experiment, match, result))
         return COUNT_NEEDLESS;
     if (result->failure) {

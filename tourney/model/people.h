@@ -4,7 +4,8 @@
  *   person who changes seats is in two matches.
  * - Each belongs to one sitting, which its stream names. Only that sitting adds to it, so two files
  *   never hold different games under one id, and merging them drops none.
- * - No setting of the experiment applies, and no run plays, measures or retires them. */
+ * - No setting of the experiment applies, and no run plays, measures or retires them. Not even
+ *   --fresh discards them. */
 #ifndef MARATHON_TOURNEY_MODEL_PEOPLE_H
 #define MARATHON_TOURNEY_MODEL_PEOPLE_H
 

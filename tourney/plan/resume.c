@@ -306,6 +306,14 @@ void experiment_resume(struct experiment *plan, struct experiment *stored, FILE 
     print_changes(changes, notices);
 }
 
+void experiment_merge_people(struct experiment *merged, struct experiment *other, bool *taken)
+{
+    for (int row = 0; row < other->match_count; row++)
+        taken[row] = other->matches[row].has_people &&
+                     experiment_find_match(merged, other->matches[row].id) < 0;
+    bring_matches(merged, other, taken);
+}
+
 static bool is_further(const struct progress *one, const struct progress *other)
 {
     if (one->outcomes.trials != other->outcomes.trials)

@@ -18,4 +18,7 @@ void experiment_resume(struct experiment *plan, struct experiment *stored, FILE 
  * with more trials wins. `taken[row]` is set for each row of `other` whose trials were taken. */
 void experiment_merge(struct experiment *merged, struct experiment *other, bool *taken);
 
+/* As experiment_merge, for only those matches of people that `merged` lacks. */
+void experiment_merge_people(struct experiment *merged, struct experiment *other, bool *taken);
+
 #endif

@@ -2,6 +2,7 @@
 #include "tests/support/league.h"
 #include "tests/support/testing.h"
 #include "tourney/count/stop.h"
+#include "tourney/model/summary.h"
 #include "tourney/statistics/significance.h"
 #include "tourney/statistics/sprt.h"
 
@@ -247,6 +248,45 @@ TEST(equal_agents_are_seldom_told_apart_however_often_one_looks)
     assert_in_range(ever, 1, 50);
 }
 
+static double binomial(int count, int wins, double chance)
+{
+    return exp(lgamma(count + 1) - lgamma(wins + 1) - lgamma(count - wins + 1) +
+               wins * log(chance) + (count - wins) * log(1 - chance));
+}
+
+/* Exactly, over all results of a person who plays so many games in each seat, with these chances.
+ */
+static double share_significant(const int games[2], const double chances[2])
+{
+    double share = 0;
+    for (int first = 0; first <= games[0]; first++) {
+        for (int second = 0; second <= games[1]; second++) {
+            struct outcomes outcomes = {
+                .trials = games[0] + games[1],
+                .results = {{games[0] - first, 0, first}, {games[1] - second, 0, second}},
+                .is_unpaired = true};
+            if (outcomes_p_value(&outcomes, &(struct stop_rule){0}) <= 0.05)
+                share +=
+                    binomial(games[0], first, chances[0]) * binomial(games[1], second, chances[1]);
+        }
+    }
+    return share;
+}
+
+TEST(equal_people_are_seldom_told_apart_whatever_their_seats)
+{
+    static const int counts[] = {1, 2, 3, 5, 10, 15, 40, 100};
+    static const double worths[] = {0.2, 0.5, 0.55, 0.7, 0.97};
+    double worst = 0;
+    for (int first = 0; first < COUNT_OF(counts); first++)
+        for (int second = 0; second < COUNT_OF(counts); second++)
+            for (int i = 0; i < COUNT_OF(worths); i++)
+                worst = fmax(worst, share_significant((int[]){counts[first], counts[second]},
+                                                      (double[]){worths[i], 1 - worths[i]}));
+    assert_true(worst > 0.04 && worst <= 0.05);
+    assert_true(share_significant((int[]){40, 10}, (double[]){0.9, 0.7}) > 0.9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -264,6 +304,7 @@ int main(void)
         cmocka_unit_test(precision_holds_even_when_nearly_all_results_are_alike),
         cmocka_unit_test(the_interval_of_a_fixed_match_covers_the_truth),
         cmocka_unit_test(equal_agents_are_seldom_told_apart_however_often_one_looks),
+        cmocka_unit_test(equal_people_are_seldom_told_apart_whatever_their_seats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
