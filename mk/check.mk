@@ -78,5 +78,6 @@ bench-programs: all $(BENCH_PROGRAMS) $(BENCH_NEEDS)
 bench:
 	@scripts/packages install build python test
 	@$(MAKE) bench-programs base
+	@$(MAKE) -C $(BASE_TREE) BUILD=build bench-programs
 	@MARATHON=$(abspath $(BUILD))/marathon BASE_MARATHON=$(BASE_MARATHON) $(PYTHON) tests/bench/run.py \
 		$(call only,$(sort $(wildcard tests/bench/bench_*.py)))

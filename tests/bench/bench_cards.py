@@ -1,12 +1,11 @@
 """Games of cards and dice on one core, as ratios to OpenSpiel, carried here by the playouts of `pig`."""
 
-import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean
 
-from measure import MARATHON, Row, output, usage
+from measure import MARATHON, Row, game_rate, usage
 
 # OpenSpiel's playouts in the time of one of `pig`, measured in turns on one core.
 OPENSPIEL_PER_PIG = {"hearts": 0.0303, "leduc": 1.04, "liars_dice": 1.39}
@@ -14,7 +13,7 @@ MEAN_TARGET, MEMORY_TARGET = 15, 1.2
 
 
 def playouts(game: str) -> float:
-    return json.loads(output(MARATHON, "bench", game, "--seconds", 0.1, "--format", "json"))["playouts_per_second"]
+    return game_rate("playouts", game, seconds=0.05)(MARATHON)
 
 
 def ratio_to_pig(game: str) -> float:

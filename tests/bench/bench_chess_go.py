@@ -5,8 +5,9 @@ Debian has no libego, so Go is held to a ratio to Marathon's own Mill; see the s
 import os
 import shutil
 from collections.abc import Iterator
+from statistics import median
 
-from measure import MARATHON, Row, game_rates, side_by_side
+from measure import MARATHON, ROUNDS, Row, game_rate, side_by_side
 
 POSITIONS = {
     "the start": ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1", 6, 119_060_324),
@@ -36,7 +37,6 @@ def perft_rows(stockfish) -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     stockfish = shutil.which("stockfish", path=os.environ["PATH"] + ":/usr/games")
     yield from perft_rows(stockfish) if stockfish else [Row("chess", "skipped: needs stockfish")]
-    mill = game_rates("mill", seconds=0.2, cpu="portable")["playouts_per_second"]
-    ratio = game_rates("go:size=9", seconds=0.2)["light_playouts_per_second"] / mill
-    ratio /= LIBEGO_OVER_MILL
+    mill, go = game_rate("playouts", "mill", cpu="portable"), game_rate("light_playouts", "go:size=9")
+    ratio = median(go(MARATHON) / mill(MARATHON) for _ in range(ROUNDS)) / LIBEGO_OVER_MILL
     yield Row("go 9x9 light playouts, against libego", f"{ratio:5.1f}x", "1x", ratio >= 1)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measure import MARATHON, ROOT, Row, usage
+from measure import ROOT, Row, usage
+from release import against_release, seconds, speed_row
 
 DATA = Path(os.environ.get("MARATHON_TEST_DATA", ROOT.parent / "shared/data"))
 LUDII = DATA / "ludii/game_concept_matrix_allconcepts_new.csv"
@@ -27,9 +28,10 @@ def write_table(path: Path, games: int, concepts: int) -> Path:
     return path
 
 
-def timed(work: str, limit: float, *words: object) -> Row:
-    seconds = min(usage(MARATHON, "distance", *words).cpu_seconds for _ in range(2))
-    return Row(work, f"{seconds:.2f} s", f"{limit:g} s", seconds <= limit)
+def timed(work: str, limit: float, *words: object) -> Iterator[Row]:
+    speed = against_release(lambda marathon: 1 / usage(marathon, "distance", *words).cpu_seconds)
+    yield Row(work, seconds(speed.rate), f"{limit:g} s", 1 / speed.rate <= limit)
+    yield speed_row("  the same", speed, shown=seconds)
 
 
 def rows() -> Iterator[Row]:
@@ -38,7 +40,7 @@ def rows() -> Iterator[Row]:
         table = LUDII if LUDII.exists() else write_table(folder / "games.csv", 1104, 797)
         games = "Ludii's 1,104 games" if LUDII.exists() else "1,104 synthetic games"
         for metric in "cosine", "euclidean", "manhattan", "jaccard", "jensen-shannon":
-            yield timed(f"{metric} matrix of {games}", 1, table, "--metric", metric, "--format", "csv")
-        yield timed(f"map of {games}", 10, table, "--map", folder / "map.svg")
+            yield from timed(f"{metric} matrix of {games}", 1, table, "--metric", metric, "--format", "csv")
+        yield from timed(f"map of {games}", 10, table, "--map", folder / "map.svg")
         many = write_table(folder / "many.csv", 10_000, 200)
-        yield timed("map of 10,000 synthetic games", 10, many, "--near", "g0", "--map", folder / "map.svg")
+        yield from timed("map of 10,000 synthetic games", 10, many, "--near", "g0", "--map", folder / "map.svg")

@@ -1,10 +1,12 @@
 """What a move of an outside engine costs. The engine is `marathon engine GAME random`."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import h5py
-from measure import BASE_MARATHON, MARATHON, Row, usage
+from measure import MARATHON, Row, usage
+from release import against_release, speed_row
 
 CONFIG = """
 games = ( "{game}" );
@@ -16,31 +18,28 @@ measured = 0;
 """
 
 
-def microseconds(folder, runner=MARATHON, **values):
-    """The CPU time of a whole run for each move: without the engines', and with it."""
-    config, results = folder / "cost.cfg", folder / "cost.h5"
-    config.write_text(CONFIG.format(marathon=MARATHON, **values))
-    words = ["run", config, "-o", results, "--workers", 0, "--fresh", "--quiet"]
-    seconds = usage(runner, *words).cpu_seconds
-    with h5py.File(results) as file:
-        assert not file["trials/end"][:].any(), "an engine forfeited"
-        moves = file["trials/length"][:].sum()
-        engines = file["run/matches/cpu_a"][0] + file["run/matches/cpu_b"][0]
-    return 1e6 * (seconds - engines) / moves, 1e6 * seconds / moves
+def moves_per_second(game, protocol, trials, runner):
+    """By the CPU time of a whole run, less the engines'."""
+    with tempfile.TemporaryDirectory() as folder:
+        config, results = Path(folder, "cost.cfg"), Path(folder, "cost.h5")
+        config.write_text(CONFIG.format(marathon=MARATHON, game=game, protocol=protocol, trials=trials))
+        seconds = usage(runner, "run", config, "-o", results, "--workers", 0, "--quiet").cpu_seconds
+        with h5py.File(results) as file:
+            assert not file["trials/end"][:].any(), "an engine forfeited"
+            engines = file["run/matches/cpu_a"][0] + file["run/matches/cpu_b"][0]
+            return float(file["trials/length"][:].sum() / (seconds - engines))
+
+
+def microseconds(rate):
+    return f"{1e6 / rate:.1f} µs"
 
 
 def rows():
-    with tempfile.TemporaryDirectory() as name:
-        for protocol in "ugi", "gtp":
-            for game, trials in [("connect4", 1500), ("hex", 300)]:
-                values = {"game": game, "protocol": protocol, "trials": trials}
-                own, both = min(microseconds(Path(name), **values) for _ in range(3))
-                measured = f"{own:.1f} µs; {both:.1f} µs with the engine"
-                work = f"{game} over {protocol.upper()}"
-                yield Row(work, measured, "at most 40 µs", bool(own <= 40))
-        uci = {"game": "chess", "protocol": "uci", "trials": 60}
-        ugi = {"game": "hex", "protocol": "ugi", "trials": 200, "runner": BASE_MARATHON}
-        turns = [[microseconds(Path(name), **values)[0] for values in (uci, ugi)] for _ in range(3)]
-        own, base = map(min, zip(*turns, strict=True))
-        measured = f"{own:.1f} µs; {own / base:.2f}× the last release's UGI move"
-        yield Row("chess over UCI, with searches kept", measured, "at most 2×", bool(own <= 2 * base))
+    for protocol in "ugi", "gtp":
+        for game, trials in [("connect4", 1000), ("hex", 200)]:
+            speed = against_release(partial(moves_per_second, game, protocol, trials))
+            work = f"{game} over {protocol.upper()}"
+            yield Row(work, microseconds(speed.rate), "at most 40 µs", 1e6 / speed.rate <= 40)
+            yield speed_row("  the same", speed, shown=microseconds)
+    uci, ugi = partial(moves_per_second, "chess", "uci", 60), partial(moves_per_second, "hex", "ugi", 200)
+    yield speed_row("chess over UCI with searches kept, against hex over UGI", against_release(uci, ugi), 0.5, microseconds)

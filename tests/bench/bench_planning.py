@@ -3,7 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from measure import PROGRAMS, Row, usage
+from measure import usage
+from release import against_release, program, seconds, speed_row
 
 CONFIGS = {
     "100,000 variants": """
@@ -23,5 +24,5 @@ def rows():
         config = Path(folder) / "large.cfg"
         for work, text in CONFIGS.items():
             config.write_text(text)
-            seconds = min(usage(PROGRAMS / "planning", config).cpu_seconds for _ in range(2))
-            yield Row(work, f"{seconds:.2f} s")
+            speed = against_release(lambda marathon: 1 / usage(program(marathon, "planning"), config).cpu_seconds)
+            yield speed_row(work, speed, shown=seconds)

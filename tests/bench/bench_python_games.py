@@ -40,13 +40,13 @@ def rows() -> Iterator[Row]:
     if not importlib.util.find_spec("numba"):
         yield Row("games in Python", "skipped: Numba is absent")
         return
-    yardstick = f"rules:file={ROOT}/conf/rules/connect4.rules"
+    rule_file = f"rules:file={ROOT}/conf/rules/connect4.rules"
     with tempfile.TemporaryDirectory() as cache:
         first, again = (opening_time(f"python:file={ROOT}/conf/games/draughts.py", cache) for _ in range(2))
         measured = f"{again:.2f} s of {first:.1f} s, {again / first:.3f}"
         yield Row("opening draughts from the cache, against compiling it", measured, "0.2", again <= first / 5)
         for name, peer, peer_share, target in GAMES:
             game = f"python:file={ROOT}/conf/games/{name}.py"
-            ours, rules = map(max, zip(*((playouts(game, cache), playouts(yardstick, cache)) for _ in range(3))))
+            ours, rules = map(max, zip(*((playouts(game, cache), playouts(rule_file, cache)) for _ in range(3))))
             ratio = ours / (rules * peer_share)
             yield Row(f"{name}, against {peer}", f"{ours:,.0f}/s, {ratio:.2f}x", f"{target}x", ratio >= target)

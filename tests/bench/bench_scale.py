@@ -5,28 +5,25 @@ import signal
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from measure import MARATHON, Row, added_time, machine_speed, output, usage
-
-# OpenSpiel's random Connect Four playouts per CPU second, on the yardstick's reference core.
-OPENSPIEL_PLAYOUTS = 152559
+from measure import BASE_MARATHON, MARATHON, Row, added_time, output, together, usage
+from release import Speed, against_release, seconds, speed_row
 
 RANDOM = 'games = ("connect4"); agents = ("random"); pairing = "self_play"; trials = %d;'
 UCT = 'games = ("connect4"); agents = ("uct:playouts=2000", "uct:playouts=3000"); trials = %d;'
 
 
-def run(config, *words):
-    Path("a.cfg").write_text(config)
-    return usage(MARATHON, "run", "a.cfg", "--fresh", "--quiet", *words)
+def run(config, *words, marathon=MARATHON):
+    name = "a" if marathon == MARATHON else "released"
+    Path(f"{name}.cfg").write_text(config)
+    return usage(marathon, "run", f"{name}.cfg", "--fresh", "--quiet", *words)
 
 
 def throughput():
-    speed = machine_speed()
-    rate = 20e6 / min(run(RANDOM % 20e6).cpu_seconds for _ in range(2))
-    ratio = rate / (OPENSPIEL_PLAYOUTS * max(speed, machine_speed()))
-    work = "20 million random connect4 trials, MPI to HDF5"
-    yield Row(work, f"{ratio:.1f}x OpenSpiel ({rate / 1e6:.2f}M/s)", "15x", ratio >= 15)
+    speed = against_release(lambda marathon: 10e6 / run(RANDOM % 10e6, "--workers", 2, marathon=marathon).cpu_seconds)
+    yield speed_row("10 million random connect4 trials, MPI to HDF5", speed)
 
 
 def overhead():
@@ -78,19 +75,22 @@ def many_trials():
     yield Row("100 million trials against 10 million: rate", f"{rate:.2f}x", "at least 0.9x", rate >= 0.9)
     measured = f"{memory:.2f}x ({large.peak_megabytes:.0f} MB)"
     yield Row("  peak memory", measured, "1.2x, 200 MB", memory <= 1.2 and large.peak_megabytes < 200)
-    seconds = usage(MARATHON, "report", "a.h5").cpu_seconds
-    yield Row("  report on that file", f"{seconds:.2f} s", "2 s", seconds < 2)
+    report = usage(MARATHON, "report", "a.h5").cpu_seconds
+    yield Row("  report on that file", f"{report:.2f} s", "2 s", report < 2)
 
 
 def many_matches():
     # Ten variants of equal cost against one, each with 142 agents.
     config = """games = ({ game = "kalah"; pits = 3; komi = { from = 1; to = %d; step = 1; }; }); trials = 2;
         agents = ({ algorithm = "uct"; playouts = 2; c = { from = 0.01; to = 1.42; step = 0.01; }; });"""
-    small, large = run(config % 1), run(config % 10)
+    small = run(config % 1)
+    large, released = together(partial(run, config % 10), partial(run, config % 10, marathon=BASE_MARATHON))
     cost, memory = large.cpu_seconds / small.cpu_seconds, large.peak_megabytes / small.peak_megabytes
     work = "100,110 matches against 10,011: time"
     yield Row(work, f"{cost:.1f}x ({large.cpu_seconds:.0f} s)", "at most 12x", cost <= 12)
     yield Row("  peak memory", f"{memory:.1f}x ({large.peak_megabytes:.0f} MB)", "at most 12x", memory <= 12)
+    speed = Speed(1 / large.cpu_seconds, released.cpu_seconds / large.cpu_seconds)
+    yield speed_row("  those 100,110 matches", speed, shown=seconds)
 
 
 def many_ranks():

@@ -1,15 +1,22 @@
 """What early stopping saves, by seeded simulation, and the time that the analysis takes."""
 
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from statistics import NormalDist
 
-from measure import PROGRAMS, Row, output
+from measure import MARATHON, Row, output
+from release import against_release, program, seconds, speed_row
 
 ELO1, ERROR_RATE, RUNS = 10, 0.05, 2000
 
 
-def simulate(*words: object) -> list[float]:
-    return [float(word) for word in output(PROGRAMS / "statistics", *words).split()]
+def simulate(marathon: Path, *words: object) -> list[float]:
+    return [float(word) for word in output(program(marathon, "statistics"), *words).split()]
+
+
+def rating_rate(shape: tuple[int, int, int], marathon: Path) -> float:
+    return 1 / simulate(marathon, "tables", *shape)[0]
 
 
 def fixed_trials() -> float:
@@ -20,7 +27,7 @@ def fixed_trials() -> float:
 
 def rows() -> Iterator[Row]:
     for name, truth in ("H0", 0), ("H1", ELO1):
-        _, trials = simulate("sprt", ELO1, truth, RUNS)
+        _, trials = simulate(MARATHON, "sprt", ELO1, truth, RUNS)
         saving = 1 - trials / fixed_trials()
         measured = f"{saving:.0%} ({trials:,.0f} for {fixed_trials():,.0f})"
         yield Row(f"trials saved by an SPRT of 0 and {ELO1} Elo, at {name}", measured, "35%", saving >= 0.35)
@@ -29,5 +36,6 @@ def rows() -> Iterator[Row]:
         "1,000 agents in a round robin": (1, 1000, 1000),
         "100,000 variants of 2 agents": (100_000, 2, 2),
     }.items():
-        seconds, _ = simulate("tables", *shape)
-        yield Row(f"ratings of {work}", f"{seconds:.2f} s", "5 s", seconds <= 5)
+        speed = against_release(partial(rating_rate, shape), rounds=1)
+        yield Row(f"ratings of {work}", seconds(speed.rate), "5 s", 1 / speed.rate <= 5)
+        yield speed_row("  the same", speed, shown=seconds)

@@ -4,6 +4,8 @@ import importlib
 import sys
 from pathlib import Path
 
+from release import NO_SLOWER
+
 
 def show(path):
     module = importlib.import_module(Path(path).stem)
@@ -18,4 +20,5 @@ def show(path):
 
 
 if __name__ == "__main__":
+    print(f'"No slower" is at least {NO_SLOWER} of the last release\'s rate, which allows for noise.')
     print(f"\nTargets missed: {sum(show(path) for path in sys.argv[1:])}")
