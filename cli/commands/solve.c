@@ -21,10 +21,10 @@ static const struct flag solve_flags[] = {
 static const struct {
     const char *algorithm, *key, *value;
 } proving_settings[] = {
-    {"alphabeta", "prove", "true"}, {"uct", "solver", "true"}, {"uct", "playouts", "10000000"},
-    {"bfs", "nodes", "0"},          {"dfs", "nodes", "0"},     {"astar", "nodes", "0"},
-    {"idastar", "nodes", "0"},      {"bfs", "memory", "2048"}, {"dfs", "memory", "2048"},
-    {"astar", "memory", "2048"},
+    {"alphabeta", "prove", "true"},  {"uct", "solver", "true"},   {"uct", "prove_draws", "true"},
+    {"uct", "playouts", "10000000"}, {"bfs", "nodes", "0"},       {"dfs", "nodes", "0"},
+    {"astar", "nodes", "0"},         {"idastar", "nodes", "0"},   {"bfs", "memory", "2048"},
+    {"dfs", "memory", "2048"},       {"astar", "memory", "2048"},
 };
 
 struct answer {

@@ -68,6 +68,12 @@ def test_a_puzzle_gets_its_whole_solution(agent):
     ]
 
 
+def test_uct_proves_a_draw():
+    answer = solve("mnk", "--agent", "uct", "--moves", "a1")
+    assert (answer["value"], answer["moves"]) == (0, ["b2"])
+    assert solve("mnk", "--agent", "uct")["value"] == 0
+
+
 def test_a_solved_puzzle_needs_no_moves():
     answer = solve("slide:tiles=1 0 2 3 4 5 6 7 8", "--moves", "left")
     assert (answer["value"], answer["moves"]) == (1, [])

@@ -237,22 +237,41 @@ static void stop_exploring_an_end(struct uct *uct)
         last.quad->spread[last.lane] = 0;
 }
 
+/* Counts a visit to each node of the path, from the last to the first. A proven draw stands in
+ * for a move that had looked worse. */
+static void back_up(struct uct *uct, uint32_t points)
+{
+    float share = 0.5F / (float)uct->options->leaf_playouts;
+    for (int depth = uct->depth - 1; depth >= 0; depth--) {
+        const struct uct_step *step = &uct->path[depth];
+        uint32_t own = points_of(uct, step->player, points, false);
+        if (step->family->has_draw && uct_prefers_draw(step->family, step->node))
+            points = (uint32_t)uct->options->leaf_playouts;
+        node_visit(step->node, own, share);
+        if (uct->tree.has_squares)
+            uct_note_square(step, (float)own * share);
+    }
+}
+
+SIMULATE_INLINE void back_up_plain(struct uct *uct, uint32_t points)
+{
+    for (const struct uct_step *step = uct->path; step < uct->path + uct->depth; step++)
+        node_visit(step->node, points_of(uct, step->player, points, true), 0.5F);
+}
+
 SIMULATE_INLINE int64_t simulate(struct uct *uct, int64_t limit, bool plain)
 {
     const struct turn *turn = uct->turn;
-    float share = plain ? 0.5F : 0.5F / (float)uct->options->leaf_playouts;
     int64_t done = 0;
     do {
         memcpy(uct->state, turn->state, uct->variant->state_size);
         uct->depth = 0;
         uct->lenders[0] = uct->lenders[1] = NULL;
         struct result result = explore(uct, plain);
-        for (const struct uct_step *step = uct->path; step < uct->path + uct->depth; step++) {
-            uint32_t points = points_of(uct, step->player, result.points, plain);
-            node_visit(step->node, points, share);
-            if (!plain && uct->tree.has_squares)
-                uct_note_square(step, (float)points * share);
-        }
+        if (plain)
+            back_up_plain(uct, result.points);
+        else
+            back_up(uct, result.points);
         uct->root_visits++;
         if (!plain && uct->options->certain_ends)
             stop_exploring_an_end(uct);

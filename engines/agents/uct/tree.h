@@ -56,6 +56,7 @@ struct amaf {
 struct family {
     int count;
     uint32_t total_weight; /* of chance's moves */
+    bool has_draw;         /* with prove_draws: a child is a proven draw, and is shunned */
     struct quad quads[];
 };
 

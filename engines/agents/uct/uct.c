@@ -28,6 +28,8 @@ static const struct param uct_params[] = {
                "with mast, the share of playout moves that stay uniform"),
     PARAM_CHOICE(struct uct_options, select, "ucb1", "ucb1 ucb1_tuned ucb_v kl_ucb thompson",
                  "the rule by which it goes down the tree", .flags = PARAM_ADDED),
+    PARAM_BOOL(struct uct_options, prove_draws, false,
+               "with solver, spend no visit on a proven draw", .flags = PARAM_ADDED),
 };
 
 /* Points are 32 bits, and each playout gives up to 2. */
@@ -56,11 +58,12 @@ static void prepare(struct agent *agent)
     uct->by_move_stale = false;
 }
 
-/* What is cut off is not reclaimed, so a tree that has used half of the memory is given up. */
+/* What is cut off is not reclaimed, so a tree that has used half of the memory is given up. What
+ * prove_draws has cut off was proven only for the old root. */
 static bool can_reuse(const struct uct *uct, const struct turn *turn)
 {
     const struct variant *variant = uct->variant;
-    return uct->options->reuse && link_is_family(uct->root) &&
+    return uct->options->reuse && !uct->options->prove_draws && link_is_family(uct->root) &&
            uct->tree.arena.used < uct->tree.full_at / 2 &&
            (int64_t)uct->root_visits * uct->options->leaf_playouts < most_playouts / 2 &&
            variant->steps.hash(variant->rules, uct->root_state) ==
@@ -73,18 +76,22 @@ static double mean_of(const struct uct *uct, struct uct_node node)
     return most > 0 ? node.quad->points[node.lane] / most : 0.5;
 }
 
-/* A win at once comes first, then a proven win; a proven loss comes last. Within each kind the
- * most visits decide, and then the mean. */
+/* A win at once comes first, then a proven win; a proven loss comes last, after a move that
+ * may be worse than a proven draw. Within each kind the most visits decide, and then the mean. */
 static const double rank_of_kind = 0x1p32;
 
-static double rank_of(struct uct *uct, struct uct_node node)
+static double rank_of(struct uct *uct, const struct family *root, struct uct_node node)
 {
     const struct turn *turn = uct->turn;
     int sign = search_sign(turn->player);
     int32_t visits = node.quad->visits[node.lane];
     uint32_t link = node.quad->link[node.lane];
     double mean = mean_of(uct, node);
-    int kind = link_is_proof(link) ? sign * link_outcome(link) : 0;
+    double kind = link_is_proof(link) ? sign * link_outcome(link) : 0;
+    bool is_bound =
+        root->has_draw && link == LINK_DRAWN && node.quad->move[node.lane] != uct->drawing_move;
+    if (is_bound || uct_prefers_draw(root, node))
+        kind = -0.5;
     if (visits == 0 || mean == 1) {
         int next = search_step(uct->variant, turn->state, node.quad->move[node.lane], uct->state);
         if (search_outcome(uct->variant, uct->state, next) == sign)
@@ -99,7 +106,7 @@ static void pick(struct uct *uct, struct choice *choice)
     struct best best = {0};
     for (int i = 0; i < root->count; i++) {
         struct uct_node child = family_child(root, (size_t)i);
-        best_offer(&best, rank_of(uct, child), i, &uct->rng);
+        best_offer(&best, rank_of(uct, root, child), i, &uct->rng);
         uct->visits[i] =
             (struct move_visits){child.quad->move[child.lane], child.quad->visits[child.lane]};
     }
@@ -107,7 +114,8 @@ static void pick(struct uct *uct, struct choice *choice)
     choice->visit_count = root->count;
     struct uct_node node = family_child(root, (size_t)best.index);
     choice->move = node.quad->move[node.lane];
-    choice->value = 2 * mean_of(uct, node) - 1;
+    bool takes_draw = root->has_draw && choice->move == uct->drawing_move;
+    choice->value = takes_draw ? 0 : 2 * mean_of(uct, node) - 1;
     if (best.value >= 2 * rank_of_kind) {
         choice->value = 1;
         choice->proven = search_sees_all(uct->variant);

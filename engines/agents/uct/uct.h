@@ -13,6 +13,7 @@ struct uct_options {
     int leaf_playouts, grave_visits;
     double rave_bias, mast_epsilon;
     int select;
+    bool prove_draws;
 };
 
 enum uct_select { SELECT_UCB1, SELECT_UCB1_TUNED, SELECT_UCB_V, SELECT_KL_UCB, SELECT_THOMPSON };
@@ -52,6 +53,7 @@ struct uct {
     struct rng rng;
     uint32_t root; /* LINK_NONE if there is no tree to reuse */
     uint32_t root_proof;
+    move_t drawing_move; /* the first that was proven to draw, if the root has_draw */
     int32_t root_visits;
     void *root_state;
     uint32_t salt; /* of the tree; picks the order in which each node tries its moves */
@@ -118,5 +120,8 @@ void uct_note_square(const struct uct_step *step, float reward);
 
 /* The path's last node has `outcome` by perfect play. Proves what follows for those above it. */
 void uct_prove(struct uct *uct, int outcome);
+
+/* Whether a player would sooner take a proven draw, which the search no longer visits. */
+bool uct_prefers_draw(const struct family *family, struct uct_node node);
 
 #endif

@@ -1,4 +1,5 @@
 /* The values that searches report, against plain recursion over random graphs and real games. */
+#include "engines/agents/search.h"
 #include "tests/support/sitting.h"
 
 #include <math.h>
@@ -58,6 +59,8 @@ static const char *const provers[] = {
     "alphabeta:prove=true,heuristic=false",
     "uct:solver=true,playouts=1e6",
     "uct:solver=true,playouts=1e6,grave=true,leaf_playouts=2",
+    "uct:solver=true,prove_draws=true,playouts=1e6",
+    "uct:solver=true,prove_draws=true,playouts=1e6,rave=true,leaf_playouts=2",
 };
 
 static void assert_all_prove(struct sitting *sitting)
@@ -105,6 +108,49 @@ TEST(proofs_agree_with_plain_minimax_on_real_games)
     }
 }
 
+TEST(uct_proves_whole_games_as_alphabeta_does)
+{
+    static const char *const games[] = {"mnk",
+                                        "mnk:misere=true",
+                                        "mnk:width=4,height=3",
+                                        "mnk:width=5,height=2",
+                                        "connect4:width=4,height=3,line=4",
+                                        "connect4:width=3,height=4,line=3",
+                                        "kalah:pits=3,seeds=2",
+                                        "kalah:pits=2,seeds=3",
+                                        "reversi:size=4",
+                                        "dots:width=2,height=1",
+                                        "hex:size=3"};
+    int draws = 0;
+    for (int game = 0; game < COUNT_OF(games); game++) {
+        struct sitting sitting;
+        sitting_open(&sitting, "%s", games[game]);
+        double value = sitting_ask(&sitting, "alphabeta:prove=true").value;
+        struct choice choice =
+            sitting_ask(&sitting, "uct:solver=true,prove_draws=true,playouts=1e6");
+        require(choice.proven && choice.value == value, "uct does not prove %s", games[game]);
+        draws += value == 0;
+        trial_apply(&sitting.trial, choice.move);
+        double reply = sitting_ask(&sitting, "alphabeta:prove=true").value;
+        require(search_sign(sitting.trial.player) * reply == value, "a bad move in %s",
+                games[game]);
+        sitting_close(&sitting);
+    }
+    assert_in_range(draws, 4, COUNT_OF(games) - 2);
+}
+
+TEST(a_draw_that_is_no_longer_visited_still_counts_under_chance)
+{
+    for (int seed = 0; seed < GRAPHS / 2; seed++) {
+        struct sitting sitting;
+        sitting_open(&sitting, "thicket:seed=%d,layers=4,chance=true", seed);
+        assert_best(&sitting,
+                    sitting_ask(&sitting, "uct:solver=true,prove_draws=true,playouts=20000,c=1"),
+                    TO_THE_END, 0.08);
+        sitting_close(&sitting);
+    }
+}
+
 TEST(alphabeta_gives_the_value_at_each_depth)
 {
     for (int seed = 0; seed < GRAPHS; seed++) {
@@ -138,10 +184,13 @@ TEST(searches_take_the_expectation_over_chance)
 
 TEST(a_search_that_is_cut_short_proves_nothing_false)
 {
-    static const char *const budgets[] = {
-        "minimax:heuristic=true,nodes",        "alphabeta:nodes",
-        "alphabeta:prove=true,nodes",          "uct:solver=true,playouts",
-        "uct:solver=true,prune=true,playouts", "minimax_stochastic:nodes"};
+    static const char *const budgets[] = {"minimax:heuristic=true,nodes",
+                                          "alphabeta:nodes",
+                                          "alphabeta:prove=true,nodes",
+                                          "uct:solver=true,playouts",
+                                          "uct:solver=true,prune=true,playouts",
+                                          "uct:solver=true,prove_draws=true,playouts",
+                                          "minimax_stochastic:nodes"};
     int proofs = 0;
     for (int seed = 0; seed < 2 * GRAPHS; seed++) {
         struct sitting sitting;
@@ -190,6 +239,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(proofs_agree_with_plain_minimax_on_random_graphs),
         cmocka_unit_test(proofs_agree_with_plain_minimax_on_real_games),
+        cmocka_unit_test(uct_proves_whole_games_as_alphabeta_does),
+        cmocka_unit_test(a_draw_that_is_no_longer_visited_still_counts_under_chance),
         cmocka_unit_test(alphabeta_gives_the_value_at_each_depth),
         cmocka_unit_test(searches_take_the_expectation_over_chance),
         cmocka_unit_test(a_search_that_is_cut_short_proves_nothing_false),
