@@ -73,3 +73,18 @@ void matrix_inverse_diagonal(const double *factor, size_t size, double *diagonal
     }
     free(column);
 }
+
+void matrix_invert(double *factor, size_t size)
+{
+    /* Row i of this is column i of the factor's inverse. */
+    double *columns = memory_alloc(size * size, sizeof *columns);
+    for (size_t i = 0; i < size; i++) {
+        columns[i * size + i] = 1;
+        solve_forward(factor, size, columns + i * size, i);
+    }
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j <= i; j++)
+            factor[i * size + j] = factor[j * size + i] =
+                vector_dot(columns + i * size + i, columns + j * size + i, size - i);
+    free(columns);
+}

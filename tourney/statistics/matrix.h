@@ -18,4 +18,7 @@ void matrix_factor(double *matrix, size_t size);
 void matrix_solve(const double *factor, size_t size, double *vector);
 void matrix_inverse_diagonal(const double *factor, size_t size, double *diagonal);
 
+/* Replaces the factor by the whole inverse. */
+void matrix_invert(double *factor, size_t size);
+
 #endif

@@ -21,12 +21,17 @@ struct elimination {
     struct pool pool;
 };
 
-static struct pivot eliminate_next(struct elimination *work)
+static size_t least_linked(const struct elimination *work)
+{
+    size_t index = 0;
+    for (size_t i = 1; i < work->size; i++)
+        index = work->degrees[i] < work->degrees[index] ? i : index;
+    return index;
+}
+
+static struct pivot eliminate(struct elimination *work, size_t index)
 {
     size_t size = work->size;
-    size_t index = 0;
-    for (size_t i = 1; i < size; i++)
-        index = work->degrees[i] < work->degrees[index] ? i : index;
     const double *row = work->matrix + index * size;
     struct pivot pivot = {.index = index, .value = row[index]};
     pivot.neighbours = pool_alloc(&work->pool, (size_t)work->degrees[index], sizeof(size_t));
@@ -70,6 +75,31 @@ static double invert_at(double *matrix, size_t size, const struct pivot *pivot, 
     return matrix[pivot->index * size + pivot->index] = own;
 }
 
+/* Inverts the `count` unknowns that are left, which are so well linked that dense rows are quicker.
+ */
+static void invert_core(struct elimination *work, size_t count, double *diagonal, double *vector)
+{
+    size_t *members = pool_alloc(&work->pool, count, sizeof *members);
+    for (size_t i = 0, found = 0; i < work->size; i++)
+        if (work->degrees[i] != INT_MAX)
+            members[found++] = i;
+    double *core = pool_alloc(&work->pool, count * count, sizeof *core);
+    double *part = pool_alloc(&work->pool, count, sizeof *part);
+    for (size_t a = 0; a < count; a++) {
+        part[a] = vector[members[a]];
+        for (size_t b = 0; b <= a; b++)
+            core[a * count + b] = work->matrix[members[a] * work->size + members[b]];
+    }
+    matrix_factor(core, count);
+    matrix_invert(core, count);
+    for (size_t a = 0; a < count; a++) {
+        diagonal[members[a]] = core[a * count + a];
+        vector[members[a]] = vector_dot(core + a * count, part, count);
+        for (size_t b = 0; b < count; b++)
+            work->matrix[members[a] * work->size + members[b]] = core[a * count + b];
+    }
+}
+
 void sparse_invert(double *matrix, size_t size, double *diagonal, double *vector)
 {
     struct elimination work = {.matrix = matrix, .size = size};
@@ -82,13 +112,19 @@ void sparse_invert(double *matrix, size_t size, double *diagonal, double *vector
         }
     }
     struct pivot *pivots = pool_alloc(&work.pool, size, sizeof *pivots);
-    for (struct pivot *pivot = pivots; pivot < pivots + size; pivot++) {
-        *pivot = eliminate_next(&work);
+    size_t steps = 0;
+    for (; steps < size; steps++) {
+        size_t index = least_linked(&work);
+        if (4 * (size_t)work.degrees[index] > size - steps)
+            break;
+        struct pivot *pivot = &pivots[steps];
+        *pivot = eliminate(&work, index);
         for (size_t a = 0; a < pivot->count; a++)
             vector[pivot->neighbours[a]] -= pivot->factors[a] * vector[pivot->index];
     }
+    invert_core(&work, size - steps, diagonal, vector);
     double *scratch = pool_alloc(&work.pool, size, sizeof *scratch);
-    for (size_t step = size; step-- > 0;) {
+    for (size_t step = steps; step-- > 0;) {
         const struct pivot *pivot = &pivots[step];
         diagonal[pivot->index] = invert_at(matrix, size, pivot, scratch);
         vector[pivot->index] /= pivot->value;
