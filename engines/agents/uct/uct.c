@@ -26,6 +26,9 @@ static const struct param uct_params[] = {
               "with grave, a node with no more visits asks an ancestor"),
     PARAM_REAL(struct uct_options, mast_epsilon, 0.4, 0, 1,
                "with mast, the share of playout moves that stay uniform"),
+    PARAM_INT(struct uct_options, steered_plies, PLAYOUT_PLY_CAP, 1, PLAYOUT_PLY_CAP,
+              "with mast or decisive, a playout turns uniform, and quick, after so many moves",
+              .flags = PARAM_ADDED),
     PARAM_CHOICE(struct uct_options, select, "ucb1", "ucb1 ucb1_tuned ucb_v kl_ucb thompson",
                  "the rule by which it goes down the tree", .flags = PARAM_ADDED),
     PARAM_BOOL(struct uct_options, prove_draws, false,
@@ -44,18 +47,7 @@ static void prepare(struct agent *agent)
         uct->logs[i] = (float)maths_log(i);
         uct->explorations[i] = (float)options->c * sqrtf(uct->logs[i]);
     }
-    if (!uct->tree.has_amaf && !options->mast && !options->decisive)
-        return;
-    size_t keys = 2 * (size_t)uct->key_count;
-    if (!uct->played) {
-        uct->played = pool_alloc(&agent->pool, (size_t)options->leaf_playouts * PLAYOUT_PLY_CAP,
-                                 sizeof *uct->played);
-        uct->by_move = pool_alloc(&agent->pool, keys, sizeof *uct->by_move);
-    } else if (uct->by_move_stale) {
-        memset(uct->by_move, 0, keys * sizeof *uct->by_move);
-        uct->stamp = 0;
-    }
-    uct->by_move_stale = false;
+    uct_prepare_playouts(uct, &agent->pool);
 }
 
 /* What is cut off is not reclaimed, so a tree that has used half of the memory is given up. What
@@ -177,7 +169,7 @@ static void uct_reset(struct agent *agent, int player)
     (void)player;
     struct uct *uct = agent->data;
     uct->root = LINK_NONE;
-    uct->by_move_stale = true;
+    uct->mast_is_stale = true;
 }
 
 static bool check_options(const struct uct_options *options, const struct variant *variant,
@@ -187,6 +179,8 @@ static bool check_options(const struct uct_options *options, const struct varian
         return error_set(error, "this game names no promising moves; leave out prune=true");
     if (options->select != SELECT_UCB1 && (options->rave || options->grave))
         return error_set(error, "rave and grave select in their own way; leave out select");
+    if (options->steered_plies < PLAYOUT_PLY_CAP && !options->mast && !options->decisive)
+        return error_set(error, "steered_plies needs mast=true or decisive=true");
     if (options->reuse && variant_hides(variant))
         return error_set(error, "this game hides moves, so no subtree can be kept; leave out "
                                 "reuse=true");
@@ -239,7 +233,6 @@ static bool uct_open(struct agent *agent, struct error *error)
     uct->root_state = variant_new_state(variant, &agent->pool);
     uct->moves = variant_new_moves(variant, &agent->pool);
     uct->visits = pool_alloc(&agent->pool, (size_t)variant->max_moves, sizeof *uct->visits);
-    uct->key_count = search_key_count(variant);
     agent->data = uct;
     agent->stateless = !options->reuse && !options->mast;
     agent->unrepeatable = options->ms > 0;

@@ -10,7 +10,7 @@ struct uct_options {
     double ms, c;
     int memory;
     bool solver, reuse, rave, grave, mast, decisive, prune, certain_ends;
-    int leaf_playouts, grave_visits;
+    int leaf_playouts, grave_visits, steered_plies;
     double rave_bias, mast_epsilon;
     int select;
     bool prove_draws;
@@ -29,11 +29,10 @@ struct uct_step {
     int player;            /* who chose it */
 };
 
-/* What is known of one move of one player, wherever it was played. */
-struct uct_move {
-    float mast_mean, mast_count;
-    float amaf_wins, amaf_playouts; /* GRAVE: copied from an ancestor */
-    uint32_t played_stamp, amaf_stamp;
+/* How RAVE and MAST file moves: in tables with `count` entries for each player. */
+struct uct_keys {
+    uint32_t count; /* a power of two */
+    bool are_hashed;
 };
 
 struct uct {
@@ -61,18 +60,20 @@ struct uct {
     int depth;
     struct uct_step path[UCT_MAX_DEPTH];
 
-    /* For RAVE and MAST. */
-    struct uct_move *by_move; /* [2][key_count] */
-    uint32_t key_count, stamp;
-    bool by_move_stale; /* it is from an earlier trial */
+    /* For playouts whose moves matter. Set up by the first search. */
+    struct uct_keys keys;
     struct played_move *played;
-    struct family *lenders[2]; /* GRAVE: whose statistics are in `by_move`, for each player */
-    uint32_t lender_stamps[2];
+    bool is_light; /* uniform moves say little, so steered playouts keep to promising ones */
+    struct mast_move *mast;    /* by uct_key; NULL without MAST */
+    bool mast_is_stale;        /* it is from an earlier trial */
+    struct rave *rave;         /* NULL without RAVE */
+    struct family *lenders[2]; /* GRAVE: from whom each player's young nodes borrow */
 };
 
-static inline struct uct_move *uct_move_of(const struct uct *uct, int player, move_t move)
+static inline size_t uct_key(struct uct_keys keys, int player, move_t move)
 {
-    return &uct->by_move[(uint32_t)player * uct->key_count + search_key(move, uct->key_count)];
+    return (size_t)player * keys.count +
+           (keys.are_hashed ? search_key(move, keys.count) : move & (keys.count - 1));
 }
 
 /* simulate.c */
@@ -85,6 +86,9 @@ int64_t uct_simulate(struct uct *uct, int64_t limit);
 
 /* rollout.c */
 
+/* Comes before each search. */
+void uct_prepare_playouts(struct uct *uct, struct pool *pool);
+
 /* Plays the leaf's playouts from `uct->state`, which may be finished, and lets RAVE and MAST learn
  * from them. Returns the points of player 0. */
 uint32_t uct_roll_out(struct uct *uct);
@@ -93,6 +97,8 @@ uint32_t uct_roll_out(struct uct *uct);
 void uct_learn(struct uct *uct, const struct played_move *played, int count, int outcome);
 
 /* rave.c */
+
+void uct_rave_open(struct uct *uct, struct pool *pool);
 
 /* As family_select, with each mean blended with all-moves-as-first. `visits` are the parent's. */
 size_t uct_rave_select(struct uct *uct, struct family *family, int player, int32_t visits,

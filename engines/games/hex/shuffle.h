@@ -14,18 +14,23 @@ struct hex_shuffle {
     uint64_t stones[HEX_MAX_MOVES + 1][HEX_MAX_WORDS];
 };
 
-/* Shuffles the cells, and returns how many are played until the game ends. */
-PLAYOUT_INLINE int hex_shuffle_play(const struct hex *hex, int words, const struct hex_state *now,
-                                    struct hex_shuffle *shuffle, uint64_t dice)
+PLAYOUT_INLINE void hex_shuffle_cells(struct hex_shuffle *shuffle, uint64_t dice)
 {
-    move_t *cells = shuffle->cells;
-    int count = shuffle->count;
-    for (int i = 0; i < count; i++) {
-        int drawn = i + (int)dice_roll(&dice, (uint32_t)(count - i));
-        move_t cell = cells[drawn];
-        cells[drawn] = cells[i];
-        cells[i] = cell;
+    move_t *cell = shuffle->cells;
+#pragma GCC unroll 2
+    for (uint32_t left = (uint32_t)shuffle->count; left > 0; left--, cell++) {
+        move_t *place = cell + dice_roll(&dice, left), drawn = *place;
+        *place = *cell;
+        *cell = drawn;
     }
+}
+
+/* How many of the cells are played until the game ends. */
+PLAYOUT_INLINE int hex_shuffle_bisect(const struct hex *hex, int words, const struct hex_state *now,
+                                      struct hex_shuffle *shuffle)
+{
+    const move_t *cells = shuffle->cells;
+    int count = shuffle->count;
     for (int first = 0; first < 2; first++) {
         uint64_t stones[HEX_MAX_WORDS] = {0};
         memcpy(stones, now->stones + ((now->count + first) & 1) * hex->words,
@@ -49,15 +54,85 @@ PLAYOUT_INLINE int hex_shuffle_play(const struct hex *hex, int words, const stru
     return high;
 }
 
+#ifdef __AVX2__
+/* The same with no search, for up to 2 * `half` rows of 16 cells. Each cell is a byte that says
+ * when it is filled: White's count up from 0, and Black's down from 255. At any threshold between
+ * them, a median is a majority. So hex_reduce_words, by medians, leaves the byte of the winning
+ * stone. */
+PLAYOUT_INLINE int hex_shuffle_reduce(const struct hex *hex, int half, const struct hex_state *now,
+                                      struct hex_shuffle *shuffle)
+{
+    __m128i rows[16 + 1];
+    uint8_t *times = (uint8_t *)rows;
+    const __m128i bits = _mm_set1_epi64x((int64_t)0x8040201008040201U);
+    for (int row = 0; row < 2 * half; row++) {
+        int black = row < hex->size ? (int)(now->stones[row / 4] >> row % 4 * 16) : -1;
+        __m128i spread = _mm_shuffle_epi8(_mm_cvtsi32_si128(black), _mm_set_epi64x(BYTES_ONE, 0));
+        rows[row] = _mm_cmpeq_epi8(spread & bits, bits);
+    }
+    int colour = now->count & 1, count = shuffle->count;
+    int flips[2] = {colour == HEX_BLACK ? 255 : 0, colour == HEX_BLACK ? 0 : 255};
+    /* Eight are read before any is written, so that no load waits for a store's address. Those
+     * past the end fall in a spare row. */
+    _mm256_storeu_si256((__m256i_u *)(shuffle->cells + count), _mm256_set1_epi32(16 * 16));
+    for (int first = 0; first < count; first += 8) {
+        move_t cells[8];
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++)
+            cells[i] = shuffle->cells[first + i];
+#pragma GCC unroll 8
+        for (int i = 0; i < 8; i++)
+            times[cells[i]] = (uint8_t)(first / 2 ^ flips[i % 2] ^ i / 2);
+    }
+
+    /* A vector holds two rows, `half` apart. */
+    __m256i pairs[9];
+#pragma GCC unroll 8
+    for (int i = 0; i < half; i++)
+        pairs[i] = _mm256_set_m128i(rows[half + i], rows[i]);
+    for (int step = 2; step < 2 * hex->size; step++) {
+        pairs[half] = _mm256_permute2x128_si256(pairs[0], _mm256_set1_epi8(-1), 0x21);
+#pragma GCC unroll 8
+        for (int i = 0; i < half; i++) {
+            __m256i right = _mm256_srli_si256(pairs[i], 1);
+            __m256i high = _mm256_min_epu8(_mm256_max_epu8(pairs[i], right), pairs[i + 1]);
+            pairs[i] = _mm256_max_epu8(_mm256_min_epu8(pairs[i], right), high);
+        }
+    }
+    int time = _mm256_cvtsi256_si32(pairs[0]) & 255;
+    int winner = time < 128 ? HEX_WHITE : HEX_BLACK;
+    return 2 * (time < 128 ? time : 255 - time) + (winner != colour) + 1;
+}
+#endif
+
+PLAYOUT_INLINE int hex_shuffle_length(const struct hex *hex, const struct hex_state *now,
+                                      struct hex_shuffle *shuffle)
+{
+    if (hex->words > 4)
+        return hex_shuffle_bisect(hex, HEX_MAX_WORDS, now, shuffle);
+#ifdef __AVX2__
+    return hex->words == 2   ? hex_shuffle_reduce(hex, 4, now, shuffle)
+           : hex->words == 3 ? hex_shuffle_reduce(hex, 6, now, shuffle)
+                             : hex_shuffle_reduce(hex, 8, now, shuffle);
+#else
+    return hex_shuffle_bisect(hex, 4, now, shuffle);
+#endif
+}
+
 static inline void hex_shuffle_report(const struct hex *hex, const struct hex_shuffle *shuffle,
                                       struct playout_end end, const struct playouts *batch,
                                       int index)
 {
     for (int ply = 0; (batch->extras & PLAYOUT_BRANCHING) && ply < end.plies; ply++)
         end.logs += (uint64_t)hex->logs[shuffle->count - ply] << ply % 2 * 32;
-    for (int ply = 0; (batch->extras & PLAYOUT_MOVES) && ply < end.plies; ply++)
-        batch->moves[(size_t)index * PLAYOUT_PLY_CAP + ply] =
-            (struct played_move){shuffle->cells[ply], (end.first + ply) & 1};
+    if (batch->extras & PLAYOUT_MOVES) {
+        /* Two at a time: one move too many does no harm. */
+        struct played_move *played = batch->moves + (size_t)index * PLAYOUT_PLY_CAP;
+        for (int ply = 0; ply < end.plies; ply += 2) {
+            played[ply] = (struct played_move){shuffle->cells[ply], end.first};
+            played[ply + 1] = (struct played_move){shuffle->cells[ply + 1], !end.first};
+        }
+    }
     playout_end_store(end, batch, index);
 }
 
@@ -69,8 +144,8 @@ static inline void hex_shuffle_batch(const struct hex *hex, const struct hex_sta
         uint64_t dice = dice_of_playout(batch, i);
         shuffle.count = hex_legal(hex, now, shuffle.cells);
         struct playout_end end = {.first = hex_player(hex, now)};
-        end.plies = hex->words <= 4 ? hex_shuffle_play(hex, 4, now, &shuffle, dice)
-                                    : hex_shuffle_play(hex, HEX_MAX_WORDS, now, &shuffle, dice);
+        hex_shuffle_cells(&shuffle, dice);
+        end.plies = hex_shuffle_length(hex, now, &shuffle);
         end.outcome = -kit_win_for((end.first + end.plies) & 1);
         hex_shuffle_report(hex, &shuffle, end, batch, i);
     }
