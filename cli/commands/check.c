@@ -6,6 +6,7 @@
 #include "engines/check/python_check.h"
 #include "engines/check/rule_check.h"
 #include "results/store/combine.h"
+#include "tourney/concepts/static.h"
 #include "tourney/config/config.h"
 #include "tourney/plan/estimate.h"
 #include "tourney/plan/plan.h"
@@ -28,7 +29,8 @@ static bool check_variant(struct call *call, const char *pinned, int *compared)
     bool conforms = variant &&
                     (!python_game_is_compiled(variant) ||
                      python_game_compare(variant, compared, &call->error)) &&
-                    conformance_check_variant(variant, 1, &call->error);
+                    conformance_check_variant(variant, 1, &call->error) &&
+                    static_concepts_of(variant, (float[MAX_STATIC_CONCEPTS]){0}, &call->error);
     variant_close(variant);
     return conforms;
 }
@@ -175,29 +177,16 @@ static bool check_config(struct call *call, const char *path)
     return valid;
 }
 
-static bool check_rule_file(struct call *call, const char *path)
+static bool check_rule_file(struct call *call, const struct spec *spec)
 {
-    struct spec spec = {.pool = &call->registry->pool, .name = "rules"};
     struct recipe recipe;
     struct recipe_source source = {.registry = call->registry, .kind = ENGINE_GAME};
-    bool valid = rules_check(path, stderr, &call->error) &&
-                 spec_set(&spec, "file", path, &call->error) &&
-                 recipe_resolve(&recipe, spec.pool, source, &spec, &call->error) &&
+    bool valid = rules_check(spec_get(spec, "file"), stderr, &call->error) &&
+                 recipe_resolve(&recipe, spec->pool, source, spec, &call->error) &&
                  check_variant(call, recipe.pinned, &(int){0});
     if (valid)
-        printf("%s: the rules compile, and pass the conformance checks.\n", path);
+        printf("%s: the rules compile, and pass the conformance checks.\n", call->operands[0]);
     return valid;
-}
-
-/* A file's path, or a spec with parameters. */
-static bool names_python_game(const char *text, struct pool *pool, struct spec *spec)
-{
-    struct error unused;
-    const char *extension = strrchr(text, '.');
-    *spec = (struct spec){.pool = pool, .name = "python"};
-    if (file_exists(text))
-        return extension && strcmp(extension, ".py") == 0 && spec_set(spec, "file", text, &unused);
-    return spec_parse(spec, pool, text, &unused) && strcmp(spec->name, "python") == 0;
 }
 
 static bool check_python_game(struct call *call, const struct spec *spec)
@@ -217,12 +206,29 @@ static bool check_python_game(struct call *call, const struct spec *spec)
     return true;
 }
 
+/* A Python file's path, or the spec of a game in Python or in a rule file. */
+static bool names_own_game(const char *text, struct pool *pool, struct spec *spec)
+{
+    struct error unused;
+    const char *extension = strrchr(text, '.');
+    *spec = (struct spec){.pool = pool, .name = "python"};
+    if (file_exists(text))
+        return extension && strcmp(extension, ".py") == 0 && spec_set(spec, "file", text, &unused);
+    return spec_parse(spec, pool, text, &unused) &&
+           (strcmp(spec->name, "python") == 0 ||
+            (strcmp(spec->name, "rules") == 0 && spec_get(spec, "file")));
+}
+
 static int run(struct call *call)
 {
     const char *path = call->operands[0];
     struct spec spec;
-    if (names_python_game(path, &call->registry->pool, &spec))
-        return check_python_game(call, &spec) ? EXIT_DONE : call_fail(call);
+    if (names_own_game(path, &call->registry->pool, &spec)) {
+        bool is_python = strcmp(spec.name, "python") == 0;
+        return (is_python ? check_python_game : check_rule_file)(call, &spec) ? EXIT_DONE
+                                                                              : call_fail(call);
+    }
+    spec = (struct spec){.pool = &call->registry->pool, .name = "rules"};
     struct bytes content = {0};
     /* A pipe can be read only once, so it is taken for a config. */
     struct stat status;
@@ -232,7 +238,7 @@ static int run(struct call *call)
     if (valid && strncmp(text, "\177ELF", 4) == 0)
         valid = plugin_check(call->registry, path, stdout, &call->error);
     else if (valid && rules_recognise(text, content.size))
-        valid = check_rule_file(call, path);
+        valid = spec_set(&spec, "file", path, &call->error) && check_rule_file(call, &spec);
     else if (valid)
         valid = check_config(call, path);
     bytes_free(&content);

@@ -94,6 +94,8 @@ bool probe_try(struct probe *probe, move_t move, int *player)
                   *player);
     else if (check_player(probe, probe->next, *player))
         return true;
+    else if (strstr(probe->error->message, ", after the moves "))
+        return false;
     char text[MOVE_TEXT_SIZE];
     probe->steps->move_text(probe->rules, probe->state, move, text);
     return error_append(probe->error, ", for the move %.*s", MOVE_TEXT_SIZE, text);

@@ -297,6 +297,10 @@ static int playout(const void *data, const void *state, struct rng *rng)
     const struct variant *variant = rules->link->variant;
     _Alignas(STATE_ALIGNMENT) char scratch[variant_state_stride(variant)];
     struct rng before = *rng;
+    if (fault.rules == rules) { /* it must stay pending, or the trap's second try would miss it */
+        playout_report_failure();
+        return 0;
+    }
     int last = finish(rules, memcpy(scratch, state, size_of(rules)), rng);
     if (last != PLAYER_FAILED)
         return last == PLAYER_NONE ? outcome(rules, scratch) : 0;

@@ -137,6 +137,8 @@ bool python_script(struct words *words, const char *name, const char *interprete
 
 bool python_command(struct words *words, const char *interpreter, struct error *error)
 {
+    setenv("PYTHONHASHSEED", "0",
+           false); /* or else each process walks a set of words its own way */
     return python_script(words, "worker.py", interpreter, error);
 }
 

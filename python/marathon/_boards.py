@@ -420,15 +420,15 @@ class Triangle(HexGrid):
 
 
 class Graph(Board):
-    """Named points at (x, y), with y pointing up. Each path is names with spaces between them, and
-    links each point to the next. A link has the direction of the compass that is nearest to it."""
+    """Named points at (x, y), with y pointing up. Each path is a list of names, or a string of them,
+    and links each point to the next. A link has the direction of the compass that is nearest to it."""
 
     shape = POINT
 
     def __init__(
         self,
         points: Mapping[str, tuple[float, float]],
-        paths: Iterable[str],
+        paths: Iterable[str | Sequence[str]],
         *,
         kinds: Sequence[str] = ("",),
     ) -> None:
@@ -437,7 +437,8 @@ class Graph(Board):
         if len({tuple(place) for place in points.values()}) < len(points):
             raise ValueError("two points lie in the same place")
         super().__init__(list(points), kinds)
-        stops = [[self.site(name) for name in path.split()] for path in paths]
+        named = [path.split() if isinstance(path, str) else path for path in paths]
+        stops = [[self.site(name) for name in path] for path in named]
         pairs = [pair for path in stops for pair in zip(path, path[1:]) if pair[0] != pair[1]]
         self.links = sorted({(min(pair), max(pair)) for pair in pairs})
         given = list(points.values())
@@ -449,10 +450,20 @@ class Graph(Board):
         ends = [[a + b - site for a, b in self.links if site in (a, b)] for site in self.sites]
         return Table(map(Table, ends))
 
+    def _way(self, site: int, other: int) -> int:
+        (x, y), (to_x, to_y) = self.places[site], self.places[other]
+        return round(math.atan2(to_x - x, y - to_y) / (math.pi / 4)) % 8
+
     def _beside(self, site: int, direction: int) -> int:
-        x, y = self.places[site]
-        for other in self.neighbours[site]:
-            to_x, to_y = self.places[other]
-            if round(math.atan2(to_x - x, y - to_y) / (math.pi / 4)) % 8 == direction:
-                return other
-        return OFF
+        return next((to for to in self.neighbours[site] if self._way(site, to) == direction), OFF)
+
+    def check_directions(self) -> None:
+        """Raises unless a step in each direction leads to one point at most."""
+        for site in self.sites:
+            for other in self.neighbours[site]:
+                if (first := self._beside(site, self._way(site, other))) != other:
+                    raise ValueError(
+                        f"seen from {self.names[site]}, {self.names[first]} and {self.names[other]} lie "
+                        "in the same one of the eight directions, so steps and lines are not defined; "
+                        "move the points apart, or use `neighbours`"
+                    )

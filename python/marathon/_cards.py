@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ._rows import HIDDEN, Part, Row, Table, keep, random_below, reserve, where
+from ._rows import HIDDEN, Part, Row, Table, has_items, keep, random_below, reserve, where
 from ._rules import EVERYONE, Viewers, mask_of
 
 _MOST_PILES = 32
@@ -14,6 +14,8 @@ _FRESH_DEALS = 8  # that are tried before one is mended
 
 class Pile(Part):
     """A set of cards, without an order. All know how many it holds."""
+
+    _advice = "a pile has no order, so let `legal` yield a move for each card, and use other.add(card)"
 
     def __init__(self, deck: Deck, number: int) -> None:
         self.number = number
@@ -30,6 +32,12 @@ class Pile(Part):
 
     def __iter__(self) -> Iterator[int]:
         return iter(self.cards())
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or has_items(self, other)
+
+    def __hash__(self) -> int:
+        return self.number
 
     def cards(self) -> Sequence[int]:
         return where(self, self.lies_in, self.number)
@@ -146,6 +154,8 @@ class Deck(Pile):
 
 class Dice(Part):
     """Dice that are thrown together. A Roll is their total, and `ways[total]` is its weight."""
+
+    _advice = "to throw dice, let `legal` yield a move marked @chance for each of dice.rolls"
 
     def __init__(self, count: int = 1, sides: int = 6) -> None:
         if count < 1 or sides < 2 or sides ** min(count, 31) >= 2**31:

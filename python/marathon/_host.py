@@ -58,6 +58,20 @@ def _find_class(request: dict[str, Any]) -> tuple[Any, type]:
     return role, last[0]
 
 
+def _hint(error: BaseException) -> str:
+    import difflib
+
+    if isinstance(error, ImportError):
+        return f" (in {sys.executable}; --python names another)"
+    name, owner = getattr(error, "name", None), getattr(error, "obj", None)
+    if not isinstance(error, AttributeError) or not name or owner is None:
+        return ""
+    known = [item for item in dir(owner) if not item.startswith("_")]
+    hints = [f'did you mean "{close}"?' for close in difflib.get_close_matches(name, known, 1, 0.75)]
+    hints += [type(owner)._advice] if hasattr(type(owner), "_advice") else []
+    return "".join(f" ({hint})" for hint in hints)
+
+
 def locate(error: BaseException, name: str) -> str:
     """One line, which begins with the last place in the user's file that the error passed."""
     import traceback
@@ -68,8 +82,7 @@ def locate(error: BaseException, name: str) -> str:
         return f"{name}:{error.lineno}: {type(error).__name__}: {error.msg}"
     if not lines:
         return f"{name}: {error}"
-    hint = f" (in {sys.executable}; --python names another)" if isinstance(error, ImportError) else ""
-    return f"{name}:{lines[-1]}: {type(error).__name__}: {error}{hint}"
+    return f"{name}:{lines[-1]}: {type(error).__name__}: {error}{_hint(error)}"
 
 
 def _trace(error: BaseException) -> str:

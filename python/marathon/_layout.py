@@ -9,14 +9,15 @@ or nobody.
 
 from __future__ import annotations
 
+import difflib
 import functools
 import inspect
 from array import array
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from . import _moves, _params, _source
-from ._boards import Board
+from . import _moves, _params, _slips, _source
+from ._boards import Board, Graph
 from ._cards import Deck, Dice
 from ._rows import MOST_YIELDED, NONE, SPARE_CELLS, Memo, Part, Row
 from ._rows import frozen, not_whole, spelling_of, word_of
@@ -27,6 +28,7 @@ _HEADER = (*UNHASHED, "_status", "player", "next_player", "is_over", "_ending", 
 _MOST_CELLS = 1 << 18
 _MOST_NAMES = 32
 _USUAL_MAX_MOVES = 256
+_USES_DIRECTIONS = {"step", "ray", "run", "line", "between"}
 
 
 class Cell:
@@ -57,18 +59,30 @@ def _set_in_play(game: Game, name: str, value: Any) -> None:
         return cell.__set__(game, value)
     if name in game._fields:
         raise AttributeError(f"self.{name} is a list; change its entries one by one, or use fill()")
+    close = difflib.get_close_matches(name, [*game._fields, "next_player"], 1)
+    if close and not hasattr(game, name):
+        raise AttributeError(f'there is no field self.{name} (did you mean "{close[0]}"?)')
     raise AttributeError(f"self.{name} cannot change in play; in setup, write self.{name} = field(...)")
 
 
 def _yield_legal(self: Game) -> Iterator[int]:
-    yield from self.legal()
+    moves = self.legal()
+    for move in moves:
+        yield move
+
+
+@functools.lru_cache(maxsize=None)
+def _read(subclass: type[Game]) -> _source.Reading:
+    reading = _source.read(subclass)
+    _slips.check(subclass, reading.kinds)
+    return reading
 
 
 @functools.lru_cache(maxsize=None)
 def _class_in_play(
     subclass: type[Game], cells: tuple[tuple[str, type], ...], secrets: frozenset[str]
 ) -> type:
-    members = _moves.write_methods(_source.read(subclass).kinds, secrets)
+    members = _moves.write_methods(_read(subclass).kinds, secrets)
     members.update({name: Cell(offset, kind) for offset, (name, kind) in enumerate(cells)})
     yields = inspect.isgeneratorfunction(subclass.legal)
     members.update(__setattr__=_set_in_play, _legal=subclass.legal if yields else _yield_legal)
@@ -108,7 +122,7 @@ class Layout:
     """`game` is the designer's object, with its fields in `cells`."""
 
     def __init__(self, subclass: type[Game], settings: Mapping[str, Any]) -> None:
-        self.reading = _source.read(subclass)
+        self.reading = _read(subclass)
         given = {
             name: type(getattr(subclass, name).default)(value) for name, value in settings.items()
         }
@@ -142,6 +156,9 @@ class Layout:
         if len(decks) > 1 or len(dice) > 1:
             raise ValueError("a game has at most one Deck and one Dice")
         self.board = next((part for part in parts if isinstance(part, Board)), None)
+        if self.reading.attributes & _USES_DIRECTIONS:
+            for graph in (part for part in parts if isinstance(part, Graph)):
+                graph.check_directions()
         self.deck = decks[0] if decks else None
         self.dice = dice[0] if dice else None
         self.secrets = {name for name, field in self.fields.items() if field.seen_by != EVERYONE}
@@ -182,7 +199,7 @@ class Layout:
         whole.cells, whole.offset = memoryview(self.cells), 0
         offset = len(singles)
         memos = [row for row in rows if isinstance(row, Memo)]
-        for row in [*(row for row in rows if row not in memos), *memos, moves]:
+        for row in [*(row for row in rows if not isinstance(row, Memo)), *memos, moves]:
             view = whole.cells[offset : offset + len(row)]
             view[:] = row.cells
             row.cells, row.offset = view, offset

@@ -12,6 +12,7 @@ import os
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from ._rows import as_move
 from ._source import MoveKind
 
 _WHAT = {
@@ -64,7 +65,7 @@ def _namer(index: int, kind: MoveKind) -> list[str]:
             f"        raise ValueError(f'{argument}={{{argument}}} is not {_WHAT[name]}')",
         ]
         number = f"({number} << self._bits_{name} | {argument})"
-    return [*lines, f"    return self._first_{index} + {number}"]
+    return [*lines, f"    return _as_move(self._first_{index} + {number})"]
 
 
 def _switch(name: str, kinds: Sequence[MoveKind], bodies: Sequence[Sequence[str]]) -> list[str]:
@@ -112,7 +113,7 @@ def write_methods(kinds: Sequence[MoveKind], secrets: Collection[str]) -> dict[s
     lines += _switch("_make", kinds, [_making(index, kind, secrets) for index, kind in numbered])
     lines += _switch("_weigh", kinds, [_weighing(index, kind) for index, kind in numbered])
     lines += _switch("_describe", kinds, [_describing(index, kind) for index, kind in numbered])
-    methods = define(lines, {})
+    methods = define(lines, {"_as_move": as_move})
     for index, kind in numbered:
         methods[f"_effect_{index}"] = kind.effect
         if kind.weight:

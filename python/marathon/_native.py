@@ -298,6 +298,7 @@ def yield_each(out: _rows.Row, count: int, items: Any, first: int, limit: int) -
 
 primitive(whole, types.int64, _WHOLE)(lambda emit, number: number)
 primitive(_rows.count_bits, types.int64, _WHOLE)(lambda emit, mask: emit.ctpop(mask))
+primitive(_rows.as_move, types.int64, _WHOLE)(lambda emit, number: number)
 primitive(_rows.listed, lambda row: row, RowType)(lambda emit, row: row)
 primitive(_rows.reserve, FIELD, PartType, _WHOLE)(Emitter.reserve)
 primitive(_rows.keep, NUMBERS, PartType, RowType, _WHOLE)(lambda emit, _, *rest: emit.keep(*rest))

@@ -17,6 +17,9 @@ from numba.core.compiler import Compiler
 # would only make compiling slower.
 _APART = re.compile(r"\.(finish|apply|\w*move_facts|resample|_\w+_apart|_shuffled|distance)\.")
 
+# A Numba without these still compiles the game, only more slowly.
+_PRIVATE = ("_optimize_final_module", "_finalize_final_module", "_finalized")
+
 _CAUSES = [
     (r"Unknown attribute '(\w+)' of type (?:field|numbers)", r"a row has no method \1"),
     (r"(?:Unknown attribute '|Cannot resolve setattr: \(\S+\)\.)(\w+)", r"it cannot use .\1 here"),
@@ -50,8 +53,9 @@ def _as_part(result: Any) -> Any:
     """Numba optimises each function and makes machine code of it, with all that it calls, and again
     for each caller. Only the outermost is ever run, so the others are left as they are lowered."""
     library = result.library
-    library._optimize_final_module = lambda: None
-    library._finalize_final_module = lambda: setattr(library, "_finalized", True)
+    if all(hasattr(library, name) for name in _PRIVATE):
+        library._optimize_final_module = lambda: None
+        library._finalize_final_module = lambda: setattr(library, "_finalized", True)
     key = object().__sizeof__  # any built-in function that is unlike all others
     result.target_context.insert_user_function(key, result.fndesc, [library])
     return result._replace(entry_point=key)

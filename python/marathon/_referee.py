@@ -36,10 +36,11 @@ def _list_moves(game: Any) -> Sequence[int]:
         moves = listed(game._legal())
         if len(moves) > len(game._moves):
             raise ValueError(f"`legal` yields {len(moves)} moves; set max_moves to allow so many")
-        if len(moves) > 0:
+        if len(moves) > 0 and not game.is_over:
             game._status = CHANCE if moves[0] >= game._first_chance else game.player
             return moves
-        game.stuck()
+        if not game.is_over:
+            game.stuck()
         if not game.is_over:
             raise ValueError("`legal` yields nothing; end the game in a move, or in stuck(self)")
     game._status = OVER
@@ -116,11 +117,15 @@ def weight(game: Any, move: int, out: int) -> int:
     return found
 
 
+def _listed_now(game: Any) -> Sequence[int]:
+    moves = reserve(game, game._count)
+    copy_cells(moves, game._moves, game._count)
+    return keep(game, moves, game._count)
+
+
 def finish(game: Any, argument: int, rng: int) -> int:
     """Draws as playout_loop_finish does."""
-    first = reserve(game, game._count)
-    copy_cells(first, game._moves, game._count)
-    moves = keep(game, first, game._count)
+    moves = _listed_now(game)
     plies = 0
     while game._status != OVER and plies < _PLY_CAP:
         chosen = 0
@@ -233,7 +238,10 @@ def move_kinds(game: Any, move: int, out: int) -> int:
 
 
 def move_facts(game: Any, move: int, out: int) -> int:
-    """For a game without a board."""
+    """For a game without a board. No playout asks for this, so there is time for a check."""
+    if _listed_now(game).count(move) > 1:
+        _list_apart(game)  # plain Python finds the line
+        raise ValueError("`legal` yields the same move twice")
     kind, origin, target = game._describe(move)
     put_cell(out, 0, game._tags[kind])
     put_cell(out, 1, origin)
@@ -291,8 +299,12 @@ def observe(game: Any, seat: int, out: int) -> int:
     secrets, cells = game._secrets, game._cells
     for at in range(0, len(secrets), 4):
         cell, viewers, least, values = secrets[at], secrets[at + 1], secrets[at + 2], secrets[at + 3]
-        if not viewers >> seat & 1 and least <= cells[cell] < least + values:
-            cells[cell] = HIDDEN
+        held = cells[cell]
+        if least <= held < least + values:
+            cells[cell] = held if viewers >> seat & 1 else HIDDEN
+        elif held != NONE and held != HIDDEN and held != game._start[cell]:
+            last = least + values - 1
+            raise ValueError(f"a secret field holds {held}, but its `values` are {least} to {last}")
     game._deck._hide(seat)
     if seat != game._status:
         _store(game, keep(game, reserve(game, 0), 0))

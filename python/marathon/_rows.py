@@ -29,7 +29,9 @@ class Part:
 
 def _outside(index: Any, size: int) -> Exception:
     if not hasattr(index, "__index__"):
-        return TypeError(f"an index must be a whole number, not {index!r}")
+        ways = {"str": "; board.site gives a site by name", "tuple": "; board.at gives a site by place"}
+        hint = ways.get(type(index).__name__, "")
+        return TypeError(f"an index must be a whole number, not {index!r}{hint}")
     hint = "; a negative index does not count from the end here" if index < 0 else ""
     return IndexError(f"index {index} is not from 0 to {size - 1}{hint}")
 
@@ -38,10 +40,16 @@ def not_whole(value: Any) -> Exception:
     return ValueError(f"a field holds whole numbers of 32 bits, not {value!r}")
 
 
+def has_items(items: Iterable[Any], other: object) -> bool:
+    """What stands in for a list is equal to one with the same items."""
+    return isinstance(other, (list, tuple, Row)) and list(items) == list(other)
+
+
 class Row:
     """A fixed number of cells of a state. Each holds a whole number of 32 bits."""
 
     __slots__ = ("cells", "offset")
+    _advice = "a field keeps its length, so make it long enough, and count its entries in another"
 
     def __init__(self, values: Iterable[int]) -> None:
         numbers = list(values)
@@ -74,6 +82,9 @@ class Row:
     def __repr__(self) -> str:
         return repr(self.cells.tolist())
 
+    def __eq__(self, other: object) -> bool:
+        return has_items(self, other)
+
     def count(self, value: int) -> int:
         total = 0
         for cell in self:
@@ -98,13 +109,22 @@ class Memo(Row):
 class Table(Tuple[Item, ...]):
     """A list that the rules read, but never change."""
 
+    _advice = "this list is a constant; to change one in play, declare it with field()"
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return has_items(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not has_items(self, other)
+
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice) or 0 <= index < len(self):
             return tuple.__getitem__(self, index)
         raise _outside(index, len(self))
 
     def __setitem__(self, index: int, value: Item) -> None:
-        raise TypeError("this list is a constant; to change it in play, declare it with field()")
+        raise TypeError(self._advice)
 
 
 def frozen(value: Any) -> Any:
@@ -118,7 +138,7 @@ def frozen(value: Any) -> Any:
 
 def word_of(text: str) -> int:
     """The number that stands for a string in a state, and in compiled code."""
-    word = zlib.crc32(text.encode("utf-8", "replace")) >> 2 | 1 << 30
+    word = zlib.crc32(text.encode("utf-8", "replace")) >> 2 | 1 << 30 if text else 0
     if _spellings.setdefault(word, text) != text:
         raise ValueError(f"{text!r} and {_spellings[word]!r} get the same number; rename one")
     return word
@@ -147,9 +167,30 @@ def release(part: Part) -> None:
     """Frees every passing list."""
 
 
-def listed(numbers: Iterable[int]) -> Sequence[int]:
-    """All that a method yields."""
-    return Table(numbers)
+class _Move(int):
+    pass
+
+
+class WrongYield(Exception):
+    """`legal` has yielded what is no move, or a move twice."""
+
+
+def as_move(number: int) -> int:
+    """Only plain Python can tell a move from another number."""
+    return _Move(number)
+
+
+def listed(moves: Any) -> Sequence[int]:
+    """All that `legal` yields. An error is raised at the line that yields it."""
+    found: dict[int, None] = {}
+    for move in moves:
+        if type(move) is not _Move:
+            what = f"self.{move.__name__} without calling it" if callable(move) else repr(move)
+            moves.throw(WrongYield(f"`legal` yields {what}; name a move as in self.place(site)"))
+        if move in found:
+            moves.throw(WrongYield("`legal` yields the same move twice"))
+        found[move] = None
+    return Table(found)
 
 
 def where(part: Part, row: Row, value: int) -> Sequence[int]:
@@ -175,6 +216,8 @@ def put_word(address: int, index: int, value: int) -> None:
 
 
 def put_real(address: int, index: int, value: float) -> None:
+    if not hasattr(value, "__float__"):
+        raise TypeError(f"`score` and `heuristic` must return a number, not {value!r}")
     ctypes.c_double.from_address(address + 8 * index).value = value
 
 
@@ -201,5 +244,5 @@ def random_below(rng: int, bound: int) -> int:
     return int(result * bound >> 64)
 
 
-PRIMITIVES: set[Any] = {reserve, keep, release, listed, where, copy_cells, detached}
+PRIMITIVES: set[Any] = {reserve, keep, release, as_move, listed, where, copy_cells, detached}
 PRIMITIVES |= {put_cell, put_word, put_real, count_bits, hash_join, random_below}

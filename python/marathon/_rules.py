@@ -68,8 +68,8 @@ def field(
     """Declares, in `setup`, something that changes in play: a whole number, a truth value or a
     word, a list of numbers, or a list of such lists.
 
-    A secret names who sees it, and the `values` that it may hold, each as likely. Any other value,
-    such as NONE before a choice, is seen by all. `holds` is Site or Card, to print it by name.
+    A secret names who sees it, and the `values` that it may hold, each as likely. Besides those it
+    may hold NONE or its start, which all see. `holds` is Site or Card, to print it by name.
     """
     if seen_by != EVERYONE and (not isinstance(values, range) or not values or values.step != 1):
         raise ValueError("a secret field needs the values that it may hold, as in values=range(1, 7)")

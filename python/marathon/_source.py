@@ -1,4 +1,4 @@
-"""Reads a game's source: its kinds of move, the names of its endings, and some slips."""
+"""Reads a game's source: its kinds of move, and the names of its endings."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import functools
 import inspect
 import linecache
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -32,13 +32,19 @@ class Reading(NamedTuple):
     endings: list[str]
     notes: list[str]
     counts_score: bool  # whether it calls `end`
+    attributes: set[str]  # that it uses of boards and other things than itself
+
+
+@functools.lru_cache(maxsize=64)
+def tree_of_text(text: str) -> ast.Module:
+    return ast.parse(text.lstrip("\ufeff"))
 
 
 @functools.lru_cache(maxsize=64)
 def _definitions(text: str) -> dict[tuple[str, int], ast.FunctionDef]:
     return {
         (node.name, min(item.lineno for item in [node, *node.decorator_list])): node
-        for node in ast.walk(ast.parse(text.lstrip("\ufeff")))
+        for node in ast.walk(tree_of_text(text))
         if isinstance(node, ast.FunctionDef)
     }
 
@@ -50,11 +56,11 @@ def tree_of(function: Any) -> ast.FunctionDef | None:
     return _definitions(text).get((code.co_name, code.co_firstlineno))
 
 
-def _slip(function: Any, line: int, message: str) -> SyntaxError:
+def slip(function: Any, line: int, message: str) -> SyntaxError:
     return SyntaxError(message, (function.__code__.co_filename, line, 0, ""))
 
 
-def _on_self(node: ast.AST) -> str:
+def on_self(node: ast.AST) -> str:
     """The `name` of self.name or self.name[i], or else ""."""
     while isinstance(node, ast.Subscript):
         node = node.value
@@ -63,7 +69,7 @@ def _on_self(node: ast.AST) -> str:
     return ""
 
 
-def _nodes(function: Any) -> list[ast.AST]:
+def nodes_of(function: Any) -> list[ast.AST]:
     tree = tree_of(function)
     nodes = ast.walk(tree) if tree else ()
     return sorted(nodes, key=lambda node: getattr(node, "lineno", 0))
@@ -72,9 +78,9 @@ def _nodes(function: Any) -> list[ast.AST]:
 def _read_kind(name: str, kind: Kind) -> MoveKind:
     line = kind.effect.__code__.co_firstlineno
     if hasattr(Game, name):
-        raise _slip(kind.effect, line, f"marathon.Game has its own `{name}`; rename this move")
+        raise slip(kind.effect, line, f"marathon.Game has its own `{name}`; rename this move")
     if inspect.isgeneratorfunction(kind.effect):
-        raise _slip(kind.effect, line, f"the move `{name}` is an effect, and cannot yield")
+        raise slip(kind.effect, line, f"the move `{name}` is an effect, and cannot yield")
     arguments = {}
     for argument in list(inspect.signature(kind.effect).parameters.values())[1:]:
         hint = argument.annotation
@@ -82,11 +88,11 @@ def _read_kind(name: str, kind: Kind) -> MoveKind:
         is_simple = argument.kind == argument.POSITIONAL_OR_KEYWORD
         if not words or not is_simple or argument.default is not argument.empty:
             cause = f"say what `{argument.name}` is, as in `{argument.name}: Site`, with no default"
-            raise _slip(kind.effect, line, f"{cause}; the types are {', '.join(ARGUMENT_TYPES)}")
+            raise slip(kind.effect, line, f"{cause}; the types are {', '.join(ARGUMENT_TYPES)}")
         arguments[argument.name] = words[-1]
     stored_in = {
-        _on_self(part)
-        for node in _nodes(kind.effect)
+        on_self(part)
+        for node in nodes_of(kind.effect)
         if isinstance(node, (ast.Assign, ast.AugAssign))
         and any(getattr(item, "id", "") in arguments for item in ast.walk(node.value))
         for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
@@ -95,47 +101,47 @@ def _read_kind(name: str, kind: Kind) -> MoveKind:
     return MoveKind(name, kind.effect, kind.by_chance, kind.weight, arguments, frozenset(stored_in))
 
 
-def _texts(node: ast.AST) -> Iterator[str]:
+def texts_of(node: ast.AST) -> Iterator[str]:
     """The strings that an expression plainly gives."""
     if isinstance(node, ast.IfExp):
-        yield from _texts(node.body)
-        yield from _texts(node.orelse)
+        yield from texts_of(node.body)
+        yield from texts_of(node.orelse)
     elif isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node.value
 
 
-def _check(function: Any, node: ast.AST, moves: set[str]) -> None:
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-        if (name := _on_self(node.value.func)) in moves:
-            cause = f"self.{name}(...) only names a move, for `legal` to yield"
-            raise _slip(function, node.lineno, f"{cause}; put a shared effect in a plain method")
-    if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-        if _on_self(node) == "player" and function.__name__ != "setup":
-            raise _slip(function, node.lineno, "to say who moves next, set self.next_player")
+def functions_of(subclass: type[Game]) -> list[FunctionType]:
+    """The methods and the effects that the designer has written."""
+    own = [base for base in reversed(subclass.__mro__) if base not in Game.__mro__]
+    items = [getattr(item, "effect", item) for base in own for item in vars(base).values()]
+    return [item for item in items if isinstance(item, FunctionType)]
 
 
-@functools.lru_cache(maxsize=None)
 def read(subclass: type[Game]) -> Reading:
     own = [base for base in reversed(subclass.__mro__) if base not in Game.__mro__]
     members = {name: item for base in own for name, item in vars(base).items()}
     kinds = [_read_kind(name, item) for name, item in members.items() if isinstance(item, Kind)]
     if all(kind.by_chance for kind in kinds):
         raise TypeError(f"{subclass.__name__} has no kind of move; mark a method with @move")
-    functions = [getattr(item, "effect", item) for base in own for item in vars(base).values()]
+    if not isinstance(subclass.endings, Mapping):
+        raise TypeError('endings must give each name its concept, as in {"line": "LineWin"}')
     endings, calls = list(subclass.endings), set()
     notes: list[str] = []
-    for function in functions:
-        for node in _nodes(function) if isinstance(function, FunctionType) else ():
-            _check(function, node, {kind.name for kind in kinds})
-            for text in _texts(node):
+    attributes = set()
+    for function in functions_of(subclass):
+        for node in nodes_of(function):
+            if isinstance(node, ast.Attribute) and not on_self(node):
+                attributes.add(node.attr)
+            for text in texts_of(node):
                 word_of(text)  # so that a field that compiled code has set can be printed
             if not isinstance(node, ast.Call):
                 continue
-            calls.add(called := _on_self(node.func))
+            calls.add(called := on_self(node.func))
             given = node.args[:1] or [item.value for item in node.keywords if item.arg != "seat"]
             if called in _USUAL_ENDINGS:
-                endings += _texts(given[0]) if given else [_USUAL_ENDINGS[called]]
+                endings += texts_of(given[0]) if given else [_USUAL_ENDINGS[called]]
             elif called == "note" and given:
-                notes += _texts(given[0])
+                notes += texts_of(given[0])
     kinds.sort(key=lambda kind: kind.by_chance)
-    return Reading(kinds, list(dict.fromkeys(endings)), list(dict.fromkeys(notes)), "end" in calls)
+    endings, notes = list(dict.fromkeys(endings)), list(dict.fromkeys(notes))
+    return Reading(kinds, endings, notes, "end" in calls, attributes)

@@ -10,8 +10,9 @@ from typing import Any
 
 from . import _moves, _referee, _text
 from ._compile import NotCompiled, compiled_step, stack_address
+from ._constants import ConstantWatch
 from ._layout import Cell, Layout
-from ._rows import Part, Row
+from ._rows import Part, Row, WrongYield
 from ._rules import Game
 from ._shape import Rules
 
@@ -177,6 +178,20 @@ class Steps:
         self.plain: dict[str, PlainStep] = {
             step: functools.partial(self._run, step) for step in [*self._chosen, *_TEXT_SIZES]
         }
+        self._watch = ConstantWatch(layout)
+        self._try_start()
+
+    def _try_start(self) -> None:
+        """Compiled code would take any number for a move. Other faults are found in their turn."""
+        cells = self._layout.cells
+        start = cells[:]
+        try:
+            _referee.start(self._layout.game, 0, 0)
+        except WrongYield:
+            raise
+        except Exception:
+            pass
+        memoryview(cells)[:] = memoryview(start)
 
     def _run(self, step: str, state: int, argument: int, out: int) -> int:
         layout = self._layout
@@ -188,8 +203,10 @@ class Steps:
                 raise ValueError(f"{text[:20]!r}... is over {_TEXT_SIZES[step] - 1} bytes long")
             ctypes.memmove(out, data + b"\0", len(data) + 1)
             return len(data)
+        self._watch.before_step()
         result: int = getattr(_referee, self._chosen[step])(layout.game, argument, out)
         if step in _CHANGING:
+            self._watch.after_step()
             ctypes.memmove(state, own, size)
         return result
 

@@ -211,12 +211,11 @@ def test_ctrl_c_stops_a_plan_that_waits_for_python():
 @pytest.mark.parametrize("step", range(1, 40, 12))
 def test_a_plan_that_was_stopped_in_any_step_is_not_stored(step):
     stop = f"""def legal(self):
-        calls.append(1)
-        if len(calls) == {step} and not os.path.exists("stopped"):
+        if next(calls) == {step} and not os.path.exists("stopped"):
             os.mkdir("stopped")
             os.kill(os.getppid(), 2)
             time.sleep(1)"""
-    write("race.py", "import os, time\ncalls = []\n" + RACE.replace("def legal(self):", stop))
+    write("race.py", "import itertools, os, time\ncalls = itertools.count(1)\n" + RACE.replace("def legal(self):", stop))
     config()
     assert "Stopped while planning" in marathon("run", "x.cfg", env=PLAIN, code=85).stderr
     assert not Path("x.h5").exists()
@@ -249,3 +248,98 @@ except marathon.GameError as error:
 def test_init_writes_the_examples(name):
     assert f"marathon check {name}.py" in marathon("init", name).stdout
     assert int(marathon("perft", f"{name}.py", 1, env=PLAIN).stdout) > 1
+
+
+SLIPPING = """from marathon.kit import *
+{top}
+class Slip(Game):
+    mode = param("fast", choices=["fast", "slow"])
+    {member}
+    def setup(self):
+        self.total = field(0); self.row = field([0, 0]); self.phase = field("bid")
+        {setup}
+    def legal(self):
+        {legal}
+        for n in range(1, 4):
+            yield self.add(n)
+    @move
+    def add(self, n: int):
+        self.total += n
+        {effect}
+        if self.total >= 10:
+            self.win()
+"""
+FAN = 'Graph({"a": (0, 0), "b": (9, 1), "c": (9, -1)}, [("b", "a", "c")])'
+
+
+def write_slip(**parts):
+    return write("slip.py", SLIPPING.format(**dict.fromkeys(["top", "member", "setup", "legal", "effect"], "") | parts))
+
+
+@pytest.mark.parametrize(
+    "parts, cause",
+    [
+        (dict(legal="yield 2"), ":10: WrongYield: `legal` yields 2;"),
+        (dict(legal="yield self.add"), ":10: WrongYield: `legal` yields self.add without calling"),
+        (dict(legal="if self.total: yield self.add(1)"), ":12: WrongYield: `legal` yields the same move twice"),
+        (dict(effect="self.totl = 1"), ':16: .*did you mean "total"[^;]*after the moves add:1$'),
+        (dict(effect="self.row.append(n)"), ":16: .*a field keeps its length"),
+        (dict(effect="self.is_over = True"), ":16: .*call self.win"),
+        (dict(effect="self.win(self.player)"), ":16: .*give a seat as seat="),
+        (dict(effect="if self.phase == 'bet': pass"), ":16: .*self.phase is never 'bet'"),
+        (dict(effect="if self.mode in ('fast', 'slo'): pass"), ":16: .*self.mode is never 'slo'"),
+        (dict(setup="self.next_player = 1"), ":8: .*who moves first"),
+        (dict(top="from random import shuffle as mix", setup="mix([1, 2])"), ":8: .*mix would differ"),
+        (dict(top="import numpy as np", effect="np.random.default_rng()"), ":16: .*would differ"),
+        (dict(setup="self.seen = set()", effect="self.seen.add(n)"), "self.seen has changed in play"),
+        (dict(setup="self.d = {0: [0]}", effect="self.d[0][0] += 1"), "self.d has changed in play"),
+        (dict(top="class P: pass", setup="self.p = [P()]", effect="self.p[0].x = n"), "self.p has changed"),
+        (dict(top="LOG = []", effect="LOG.append(n)"), "LOG has changed in play"),
+        (dict(top="B = Squares(2)", effect="B[0] = 0"), "B has changed in play"),
+        (dict(member="log = []", effect="self.log.append(n)"), "self.log has changed in play"),
+        (dict(member="def score(self): return 1"), r":5: .*write def score\(self, seat\)"),
+        (dict(member="def score(self, seat): pass"), "must return a number, not None"),
+        (dict(member='endings = {"win": "LineWon"}'), 'did you mean "LineWin"'),
+        (dict(setup="self.s = field(0, seen_by=0, values=range(1, 3))", effect="self.s = n"), "holds 3, but its `values`"),
+        (dict(setup=f"self.board = {FAN}", effect="self.board.line(0)"), "seen from a, b and c lie in the same"),
+    ],
+)
+def test_a_slip_that_would_play_another_game_is_named(parts, cause):
+    assert re.search(cause, marathon("check", write_slip(**parts), env=PLAIN, code=2).stderr)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        dict(top="import random", setup=f"self.order = random.Random(1).sample(range(9), 9); self.board = {FAN}"),
+        dict(setup="self.row[0] = 1; self.l = [1, 0]", effect="assert self.row == [1, 0] == self.l and not self.l != [1, 0]"),
+        dict(setup="self.deck = Deck('12'); self.hand = self.deck.pile()", effect="assert self.hand == []"),
+        dict(legal="if self.total > 3: self.win()", effect="assert self.total - n <= 3"),
+        dict(top="import functools\n@functools.cache\ndef twice(n): return 2 * n", effect="twice(self.total)"),
+    ],
+)
+def test_what_only_looks_like_a_slip_plays(parts):
+    marathon("check", write_slip(**parts), env=PLAIN)
+
+
+def test_a_move_that_is_yielded_twice_fails_a_compiled_match():
+    game = write_slip(setup="self.word = field('')", legal="if self.total and not self.word: yield self.add(1)")
+    said = marathon("match", game, "random", "random", "--workers", 0, code=1).stderr
+    assert "random on slip.py" in said and "slip.py:12: WrongYield" in said and "Numba refuses" not in said
+
+
+def test_a_fault_in_a_step_that_only_reads_is_not_lost_in_the_referees_playouts():
+    game = write_slip(setup="self.board = Squares(2)", effect="self.board[0] = 5 if self.total < 5 else EMPTY")
+    said = marathon("match", game, "random", "random", "--workers", 0, env=PLAIN, code=1).stderr
+    assert "a piece belongs to seat 5" in said
+
+
+def test_every_process_walks_a_set_of_words_alike():
+    game = write_slip(setup="print(set('abcdefghij'))")
+    assert len({marathon("perft", game, 1, env=PLAIN).stderr for _ in range(2)}) == 1
+
+
+def test_check_takes_a_rule_file_with_parameters():
+    marathon("init", "connect4")
+    assert "pass the conformance" in marathon("check", "connect4.rules:width=4").stdout
+    assert 'did you mean "width"' in marathon("check", "connect4.rules:widht=4", code=2).stderr

@@ -75,7 +75,14 @@ static bool refuse_headless(const struct node *node, const char *head, struct er
     return suggestion.best && error_append(error, ", not \"%s\"", suggestion.best);
 }
 
-/* A game in Python goes by its file, if the entry has just one. */
+const char *game_usual_name(const char *game, const char *file, struct pool *pool)
+{
+    if (strcmp(game, "python") != 0 || !file || !*file)
+        return game;
+    return pool_text(pool, strrchr(file, '/') ? strrchr(file, '/') + 1 : file);
+}
+
+/* An entry that sweeps files has none of its own. */
 static const char *usual_name(const struct entry *entry, const struct spec *spec, struct pool *pool)
 {
     const char *file = spec_get(spec, "file");
@@ -83,9 +90,8 @@ static const char *usual_name(const struct entry *entry, const struct spec *spec
         entry->node->kind == NODE_GROUP ? node_member(entry->node, "file") : NULL;
     if (!file && member && member->kind == NODE_TEXT && !strpbrk(member->text, "*?["))
         file = member->text;
-    if (entry->source.kind != ENGINE_GAME || strcmp(spec->name, "python") != 0 || !file || !*file)
-        return entry->about->name;
-    return pool_text(pool, strrchr(file, '/') ? strrchr(file, '/') + 1 : file);
+    return entry->source.kind == ENGINE_GAME ? game_usual_name(entry->about->name, file, pool)
+                                             : entry->about->name;
 }
 
 bool entry_read(struct entry *entry, struct pool *pool, const struct node *node,

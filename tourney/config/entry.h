@@ -29,6 +29,9 @@ struct entry_list {
     double size; /* the combinations of all its entries */
 };
 
+/* What reports call a game that is given no name: one in Python goes by its `file`, if not NULL. */
+const char *game_usual_name(const char *game, const char *file, struct pool *pool);
+
 /* Reads a spec string or a group. The entry lives in `pool`. */
 bool entry_read(struct entry *entry, struct pool *pool, const struct node *node,
                 struct recipe_source source, struct error *error);

@@ -1,6 +1,7 @@
 /* The plan of `marathon match`. */
 #include "engines/check/rule_check.h"
 #include "tourney/config/config.h"
+#include "tourney/config/entry.h"
 #include "tourney/plan/builder.h"
 #include "tourney/plan/labels.h"
 #include "tourney/plan/plan.h"
@@ -15,6 +16,9 @@ static bool resolve(struct listing *listing, struct pool *pool, struct recipe_so
     if (!recipe_resolve_text(recipe, pool, source, spec, error))
         return false;
     *listing = (struct listing){.name = recipe->name, .recipe = recipe};
+    struct spec parsed;
+    if (source.kind == ENGINE_GAME && spec_parse(&parsed, pool, spec, error))
+        listing->name = game_usual_name(recipe->name, spec_get(&parsed, "file"), pool);
     return true;
 }
 
