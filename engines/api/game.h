@@ -29,6 +29,7 @@ enum {
     MAX_GAME_NAMES = 32, /* of ways to end, and of kinds of move */
     MOVE_SLACK = 32,     /* `legal` may scribble on so many entries past `max_moves` */
     STATE_ALIGNMENT = 64,
+    RANDOM_PLAY_GAMES = 8,
     PLAYOUT_PLY_CAP = 2500, /* a playout of a game that can go on for ever is a draw after this */
     LOG_BRANCHING_ONE = 1 << 16,
 };
@@ -55,6 +56,15 @@ struct playouts {
     uint16_t (*plies)[2];         /* [count]: the moves that each player made */
     uint32_t (*log_branching)[2]; /* [count]: playout_log2(legal moves), summed over those moves */
     struct played_move *moves;    /* [count][PLAYOUT_PLY_CAP] */
+};
+
+/* A game that `random_play` carries on. */
+struct random_game {
+    void *state;
+    struct rng *rngs;    /* by seat */
+    move_t *moves;       /* receives those that are made */
+    int player;          /* to move: a seat at first, and then what `apply` last returned */
+    int made[MAX_SEATS]; /* counts each seat's moves */
 };
 
 /* `rules` is the variant's read-only data. */
@@ -224,6 +234,13 @@ struct more_steps {
      * answer, and the next `apply` fails in its place. Where no move follows, this is asked: true,
      * with the cause, if a failure was still to be reported. */
     bool (*has_fault)(const void *rules, struct error *error);
+
+    /* For speed in trials between `random` agents. Carries on up to RANDOM_PLAY_GAMES games, each
+     * for `most` moves, at least one, or until no seat is to move. Each move is the one that
+     * `legal` lists in place rng_below(the mover's stream, number of moves). A game that ends may
+     * leave anything in its streams, and in its `moves` up to `most`. Without this step, the same
+     * moves are made by `legal` and `apply`. */
+    void (*random_play)(const void *rules, struct random_game *games, int count, int most);
 };
 
 #define MORE_STEPS .size = sizeof(struct more_steps)

@@ -13,4 +13,8 @@ bool conformance_check_variant(const struct variant *variant, uint64_t seed, str
 bool conformance_check_playouts(const struct variant *variant, const void *state, int count,
                                 uint64_t seed, struct error *error);
 
+/* The part of those that concerns `random_play`, whose moves must be the very same. */
+bool conformance_check_random_play(const struct variant *variant, const void *state, uint64_t seed,
+                                   struct error *error);
+
 #endif

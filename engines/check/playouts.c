@@ -282,6 +282,8 @@ bool conformance_check_playouts(const struct variant *variant, const void *state
     const struct game_steps *steps = &variant->steps;
     if (variant->more->finish && !check_finish(variant, state, count, seed, error))
         return false;
+    if (!conformance_check_random_play(variant, state, seed, error))
+        return false;
     if (!steps->playout && !steps->playouts && !steps->traced_playouts)
         return true;
     struct comparison comparison = {variant, *variant, state, .error = error};

@@ -1,4 +1,5 @@
 /* The Game of the Amazons: move a queen, then shoot an arrow from it. Who cannot move loses. */
+#include "engines/games/amazons/random_play.h"
 #include "engines/games/amazons/steps.h"
 
 #include <stdlib.h>
@@ -204,6 +205,7 @@ static bool amazons_open(struct variant *variant, struct error *error)
 
     variant->rules = amazons;
     variant->steps = (struct game_steps){KIT_STEPS(amazons)};
+    random_play_offer(variant, amazons_random_play);
     kit_tune(variant, KIT_TUNER(amazons));
     variant->state_size = sizeof(struct amazons_state);
     variant->concepts = "NoMovesLoss";

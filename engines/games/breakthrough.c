@@ -1,5 +1,6 @@
 /* Breakthrough: pawns step forward and capture diagonally. The first to reach the far row wins. */
 #include "engines/games/breakthrough/lanes.h"
+#include "engines/games/breakthrough/random_play.h"
 
 struct breakthrough_options {
     int width, height;
@@ -177,6 +178,7 @@ static bool breakthrough_open(struct variant *variant, struct error *error)
     variant->rules = game;
     variant->steps =
         (struct game_steps){KIT_STEPS(breakthrough), .winning_move = breakthrough_winning_move};
+    random_play_offer(variant, breakthrough_random_play);
     kit_tune(variant, KIT_TUNER(breakthrough));
     if (game->width <= BREAKTHROUGH_LANE_SIDE && game->height <= BREAKTHROUGH_LANE_SIDE)
         variant->steps.playouts = OCTETS_WIDEST(variant, breakthrough);

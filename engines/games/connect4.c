@@ -1,5 +1,6 @@
 /* Connect Four on any board. A move is a column, from 0. stones/lines.h has the bit layout. */
 #include "engines/games/connect4/playouts.h"
+#include "engines/games/connect4/random_play.h"
 
 static const struct param connect4_params[] = {
     PARAM_INT(struct line_options, width, 7, 1, CONNECT4_MAX_SIDE, "columns"),
@@ -50,6 +51,7 @@ static bool connect4_open(struct variant *variant, struct error *error)
     steps->move_text = connect4_move_text;
     steps->move_facts = connect4_move_facts;
     connect4_set_hot_steps(variant);
+    random_play_offer(variant, connect4_random_play);
 #ifdef __x86_64__
     if (variant->cpu & CPU_AVX2)
         connect4_tune_avx2(variant);

@@ -1,4 +1,5 @@
 /* Dots and Boxes: draw edges in turn. The fourth side of a box scores it, and moves again. */
+#include "engines/games/dots/random_play.h"
 #include "engines/games/dots/steps.h"
 
 #include <strings.h>
@@ -200,6 +201,7 @@ static bool dots_open(struct variant *variant, struct error *error)
     variant->rules = dots;
     variant->steps =
         (struct game_steps){KIT_STEPS(dots), .score = dots_score, .move_parse = dots_move_parse};
+    random_play_offer(variant, dots_random_play);
     kit_tune(variant, KIT_TUNER(dots));
     variant->state_size = sizeof(struct dots_state);
     variant->concepts = "ScoringWin";

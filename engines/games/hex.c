@@ -1,4 +1,5 @@
 /* Hex: join your two sides of a rhombus with a chain of stones. */
+#include "engines/games/hex/random_play.h"
 #include "engines/games/hex/shuffle.h"
 
 struct hex_options {
@@ -111,6 +112,7 @@ static bool hex_open(struct variant *variant, struct error *error)
     variant->steps =
         (struct game_steps){KIT_STEPS(hex), .playouts = hex_playouts, .playout_extras = HEX_EXTRAS,
                             .winning_move = hex_winning_move};
+    random_play_offer(variant, hex_random_play);
     kit_tune(variant, KIT_TUNER(hex));
     variant->state_size = hex->state_size;
     variant->concepts = "Region Connection ConnectionWin";

@@ -1,5 +1,6 @@
 /* Kalah: sow seeds round two rows of pits, and gather the most in your store. */
 #include "engines/games/kalah/lanes.h"
+#include "engines/games/kalah/random_play.h"
 
 struct kalah_options {
     int pits, seeds;
@@ -199,6 +200,7 @@ static bool kalah_open(struct variant *variant, struct error *error)
 
     variant->rules = kalah;
     variant->steps = (struct game_steps){KIT_STEPS(kalah), .score = kalah_score};
+    random_play_offer(variant, kalah_random_play);
     kit_tune(variant, KIT_TUNER(kalah));
     if (kalah->short_sowings)
         variant->steps.playouts = OCTETS_WIDEST(variant, kalah);

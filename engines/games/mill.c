@@ -1,6 +1,7 @@
 /* Nine Men's Morris: place nine men, then slide them. Three in a line take one of the opponent's.
  */
 #include "engines/games/mill/lanes.h"
+#include "engines/games/mill/random_play.h"
 
 #include <stdlib.h>
 
@@ -268,11 +269,12 @@ static bool mill_open(struct variant *variant, struct error *error)
 
     variant->rules = mill;
     variant->steps = (struct game_steps){KIT_STEPS(mill)};
+    static const struct more_steps more = {MORE_STEPS, KIT_ENDINGS(mill), KIT_MOVE_KINDS(mill)};
+    variant->more = &more;
+    random_play_offer(variant, mill_random_play);
     kit_tune(variant, KIT_TUNER(mill));
     variant->steps.playouts = OCTETS_WIDEST(variant, mill);
     variant->state_size = sizeof(struct mill_state);
-    static const struct more_steps more = {MORE_STEPS, KIT_ENDINGS(mill), KIT_MOVE_KINDS(mill)};
-    variant->more = &more;
     variant->concepts = "NineMensMorrisBoard SquareShape MorrisTiling ConcentricTiling Phase Line "
                         "EliminatePiecesWin NoMovesLoss Draw";
     variant->max_moves = 3 * (MILL_POINTS - 6);

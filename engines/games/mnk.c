@@ -1,6 +1,7 @@
 /* The m,n,k-games, from Tic-Tac-Toe to Gomoku. A move is a site: row * width + column.
  * stones/lines.h has the bit layout. */
 #include "engines/games/mnk/playouts.h"
+#include "engines/games/mnk/random_play.h"
 
 static const struct param mnk_params[] = {
     PARAM_INT(struct line_options, width, 3, 1, LINES_MAX_SIDE, "columns"),
@@ -47,6 +48,7 @@ static bool mnk_open(struct variant *variant, struct error *error)
     steps->move_text = mnk_move_text;
     steps->move_facts = mnk_move_facts;
     mnk_set_hot_steps(variant);
+    random_play_offer(variant, mnk_random_play);
 #ifdef __x86_64__
     if (variant->cpu & CPU_AVX2)
         mnk_tune_avx2(variant);

@@ -1,7 +1,7 @@
 #include "engines/play/trial.h"
 
 #include "base/clock.h"
-#include "engines/api/playout.h"
+#include "engines/api/random_play.h"
 #include "engines/play/time_control.h"
 
 #include <limits.h>
@@ -309,33 +309,6 @@ static void play_choice(struct trial *trial, struct budget *budget)
     trial_answer(trial, &choice);
 }
 
-/* Makes the very moves that `random` would for every seat, without asking or telling it. Returns
- * when chance is to move, the trial ends, or it is time to look at the clock. */
-static void play_at_random(struct trial *trial)
-{
-    const struct game_steps *steps = &trial->variant->steps;
-    const void *rules = trial->variant->rules;
-    int left = trial->terms.max_plies - trial->plies;
-    int most = left < MOVES_PER_LOOK ? left : MOVES_PER_LOOK;
-    move_list_reserve(&trial->moves, trial->moves.count + most);
-    move_t *played = trial->moves.items + trial->moves.count;
-    move_t *legal = trial->legal;
-    void *state = trial->state;
-    int player = trial->player;
-    int made = 0;
-    while (player >= 0 && made < most) {
-        uint32_t count = (uint32_t)steps->legal(rules, state, legal);
-        move_t move = legal[rng_below(&trial->rngs[player], count)];
-        played[made++] = move;
-        trial->efforts[player].choices++;
-        player = steps->apply(rules, state, move);
-    }
-    trial->player = player;
-    trial->plies += made;
-    trial->moves.count += made;
-    trial->unseen_work += made;
-}
-
 bool trial_is_all_random(const struct trial_terms *terms, int seats)
 {
     for (int side = 0; side < seats; side++)
@@ -344,33 +317,36 @@ bool trial_is_all_random(const struct trial_terms *terms, int seats)
     return !terms->witness.hear && !terms->keeps_notes && !terms->arbiter.judge;
 }
 
-void trial_run_together(struct trial trials[TRIAL_LANES])
+void trial_play_at_random(struct trial *trials, int count)
 {
-    const struct game_steps *steps = &trials->variant->steps;
-    const void *rules = trials->variant->rules;
-    int most = trials->terms.max_plies < MOVES_PER_LOOK ? trials->terms.max_plies : MOVES_PER_LOOK;
-    struct trial *running[TRIAL_LANES];
-    int count = 0;
-    for (struct trial *trial = trials; trial < trials + TRIAL_LANES; trial++) {
-        move_list_reserve(&trial->moves, most);
-        if (trial->player >= 0)
-            running[count++] = trial;
+    const struct variant *variant = trials->variant;
+    int left = trials->terms.max_plies - trials->plies;
+    int most = left < MOVES_PER_LOOK ? left : MOVES_PER_LOOK;
+    if (trials->player < 0)
+        return;
+    struct random_game games[RANDOM_PLAY_GAMES];
+    for (int i = 0; i < count; i++) {
+        struct trial *trial = &trials[i];
+        if (trial->moves.capacity < trial->moves.count + most)
+            move_list_reserve(&trial->moves, trial->moves.count + most);
+        games[i] = (struct random_game){trial->state, trial->rngs,
+                                        trial->moves.items + trial->moves.count, trial->player};
     }
-    for (int ply = 0; count > 0; ply++) {
-        for (int lane = count - 1; lane >= 0; lane--) {
-            struct trial *trial = running[lane];
-            int seat = trial->player;
-            uint32_t legal = (uint32_t)steps->legal(rules, trial->state, trial->legal);
-            move_t move = trial->legal[rng_below(&trial->rngs[seat], legal)];
-            trial->moves.items[ply] = move;
-            trial->efforts[seat].choices++;
-            trial->player = steps->apply(rules, trial->state, move);
-            if (trial->player >= 0 && ply + 1 < most)
-                continue;
-            trial->plies = trial->moves.count = ply + 1;
-            trial->unseen_work += ply + 1;
-            running[lane] = running[--count];
+    if (variant->more->random_play)
+        variant->more->random_play(variant->rules, games, count, most);
+    else
+        random_play_plainly(variant, games, count, most);
+    for (int i = 0; i < count; i++) {
+        struct trial *trial = &trials[i];
+        int made = 0;
+        for (int seat = 0; seat < variant->players; seat++) {
+            trial->efforts[seat].choices += games[i].made[seat];
+            made += games[i].made[seat];
         }
+        trial->player = games[i].player;
+        trial->plies += made;
+        trial->moves.count += made;
+        trial->unseen_work += made;
     }
 }
 
@@ -382,7 +358,7 @@ enum trial_status trial_play(struct trial *trial, struct budget *budget, struct 
            trial_agent(trial, trial->player) &&
            (!trial->pause_at || trial->now < trial->pause_at)) {
         if (is_all_random)
-            play_at_random(trial);
+            trial_play_at_random(trial, 1);
         else
             play_choice(trial, budget);
     }

@@ -107,11 +107,11 @@ enum trial_status trial_play(struct trial *trial, struct budget *budget, struct 
 /* Whether every move is that of `random`, and nobody need hear of it. */
 bool trial_is_all_random(const struct trial_terms *terms, int seats);
 
-/* Makes the first moves of several such trials, all just started, in turns, so that one's work
- * fills the processor's waits in another. They are the moves that trial_play would make, and it
- * goes on from there. Reversi gains a third. */
-enum { TRIAL_LANES = 4 };
-void trial_run_together(struct trial trials[TRIAL_LANES]);
+/* Makes the moves that trial_play would make next in such trials, without asking or telling their
+ * agents, until chance is to move, they end, or it is time to look at the clock. Several must all
+ * have just started, and go faster together than one by one. */
+enum { TRIAL_LANES = RANDOM_PLAY_GAMES };
+void trial_play_at_random(struct trial *trials, int count);
 
 /* Lists the legal moves in `legal`, and returns their number. */
 int trial_legal(struct trial *trial);

@@ -201,7 +201,7 @@ static enum trial_status obtain_trial(struct batch_play *play, int64_t number)
         for (int i = 0; lane == 0 && i < TRIAL_LANES; i++)
             trial_start(&play->lanes[i], &play->terms, number + i);
         if (lane == 0)
-            trial_run_together(play->lanes);
+            trial_play_at_random(play->lanes, TRIAL_LANES);
         play->trial = &play->lanes[lane];
         return trial_play(play->trial, play->budget, play->error);
     }

@@ -1,5 +1,6 @@
 /* The hot steps, compiled for AVX2 and BMI2, and a playout that keeps the stars of a player's four
  * queens in one vector. It makes the same draws as the portable one. */
+#include "engines/games/amazons/random_play.h"
 #include "engines/games/amazons/steps.h"
 
 typedef uint16_t stars_t __attribute__((vector_size(32)));
@@ -115,5 +116,6 @@ static int vector_playout(const void *rules, const void *state, struct rng *rng)
 void amazons_tune_avx2(struct variant *variant)
 {
     KIT_TUNE(variant, amazons);
+    random_play_offer(variant, amazons_random_play);
     variant->steps.playout = vector_playout;
 }

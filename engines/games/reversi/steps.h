@@ -4,6 +4,7 @@
 #define MARATHON_ENGINES_GAMES_REVERSI_STEPS_H
 
 #include "engines/games/kit.h"
+#include "engines/games/random_play.h"
 #include "engines/games/reversi/rules.h"
 
 typedef discs_t board_t;
@@ -256,6 +257,25 @@ static void reversi_traced_playouts(const void *rules, const void *state,
     playout_loop_batch(loop, rules, state, &scratch, moves, batch);
 }
 
+PLAYOUT_INLINE int reversi_step_at_random(const void *rules, void *state, struct rng *rng,
+                                          move_t *move)
+{
+    discs_t moves = ((struct reversi_state *)state)->moves;
+    if (!moves) {
+        rng_next(rng);
+        return reversi_apply(rules, state, *move = PASS);
+    }
+    uint64_t words[2] = {word_of(moves, 0), word_of(moves, 1)};
+    struct bit_place cell = bitset_pick(words, WORDS, rng);
+    return reversi_apply(rules, state, *move = 64 * cell.word + cell.bit);
+}
+
+RANDOM_PLAY_STEP void reversi_random_play(const void *rules, struct random_game *games, int count,
+                                          int most)
+{
+    random_play_loop(reversi_step_at_random, rules, games, count, most);
+}
+
 static void reversi_set_steps(struct variant *variant)
 {
     variant->state_size = sizeof(struct reversi_state);
@@ -281,6 +301,7 @@ static void reversi_set_steps(struct variant *variant)
         .move_facts = reversi_move_facts,
         .ending = reversi_ending,
     };
+    random_play_offer(variant, reversi_random_play);
 }
 
 #endif

@@ -1,0 +1,35 @@
+/* The plain loop of the step `random_play`, which games compile. */
+#ifndef MARATHON_ENGINES_API_RANDOM_PLAY_H
+#define MARATHON_ENGINES_API_RANDOM_PLAY_H
+
+#include "engines/api/playout.h"
+
+/* Makes the move that `legal` would list in place rng_below(rng, number of moves), and leaves it in
+ * `move`. Returns the next player. */
+typedef int random_step(const void *rules, void *state, struct rng *rng, move_t *move);
+
+/* The games take turns, so that one's work fills the processor's waits in another. */
+PLAYOUT_INLINE void random_play_loop(random_step *step, const void *rules,
+                                     struct random_game *games, int count, int most)
+{
+    struct random_game *running[RANDOM_PLAY_GAMES];
+    for (int i = 0; i < count; i++)
+        running[i] = &games[i];
+    for (int ply = 0; ply < most && count > 0; ply++) {
+        for (int i = count - 1; i >= 0; i--) {
+            struct random_game *game = running[i];
+            int seat = game->player;
+            game->made[seat]++;
+            int next = step(rules, game->state, &game->rngs[seat], &game->moves[ply]);
+            game->player = next;
+            if (next < 0)
+                running[i] = running[--count];
+        }
+    }
+}
+
+/* `random_play` by nothing but the variant's `legal` and `apply`. */
+void random_play_plainly(const struct variant *variant, struct random_game *games, int count,
+                         int most);
+
+#endif

@@ -1,0 +1,57 @@
+/* `random_play` for the m,n,k-games. No draw waits for the move before it, so the games need not
+ * take turns. */
+#ifndef MARATHON_ENGINES_GAMES_MNK_RANDOM_PLAY_H
+#define MARATHON_ENGINES_GAMES_MNK_RANDOM_PLAY_H
+
+#include "engines/games/mnk/steps.h"
+#include "engines/games/random_play.h"
+
+PLAYOUT_INLINE void narrow_play_on(const struct line_rules *rules, struct random_game *game,
+                                   int most)
+{
+    struct line_state now = *(struct line_state *)game->state;
+    uint64_t cells = ((uint64_t)1 << rules->cells) - 1;
+    int ply = 0;
+    for (int seat = game->player; ply < most && now.player >= 0; ply++, seat ^= 1) {
+        uint32_t rank = rng_below(&game->rngs[seat], (uint32_t)(rules->cells - now.stones));
+        game->moves[ply] = word_place(cells ^ now.closed, rank);
+        narrow_apply(rules, &now, game->moves[ply]);
+    }
+    *(struct line_state *)game->state = now;
+    random_game_count_turns(game, ply, now.player);
+}
+
+PLAYOUT_INLINE void wide_play_on(const struct line_rules *rules, struct random_game *game, int most,
+                                 int line)
+{
+    struct line_state *now = game->state;
+    move_t cells[LINES_MAX_CELLS + MOVE_SLACK], *moves = game->moves;
+    struct rng *rngs = game->rngs;
+    int empty = wide_legal(rules, now, cells), ply = 0;
+    struct deck deck;
+    deck_fill(&deck, empty);
+    bool made_line = false;
+    for (int seat = game->player, limit = most < empty ? most : empty; ply < limit && !made_line;
+         ply++, seat ^= 1) {
+        moves[ply] = cells[deck_deal(&deck, rng_below(&rngs[seat], (uint32_t)(empty - ply)))];
+        made_line = lines_wide_put(now->words, rules->wide_cells[moves[ply]], seat, line);
+    }
+    now->stones = (int16_t)(now->stones + ply - 1);
+    random_game_count_turns(game, ply, lines_end_turn(rules, now, made_line));
+}
+
+RANDOM_PLAY_STEP void mnk_random_play(const void *data, struct random_game *games, int count,
+                                      int most)
+{
+    const struct line_rules *rules = data;
+    for (struct random_game *game = games; game < games + count; game++) {
+        if (rules->narrow)
+            narrow_play_on(rules, game, most);
+        else if (rules->line == 5) /* as a constant, it unrolls the search for a line */
+            wide_play_on(rules, game, most, 5);
+        else
+            wide_play_on(rules, game, most, rules->line);
+    }
+}
+
+#endif
