@@ -4,25 +4,31 @@
 
 #include "engines/api/playout.h"
 
-/* Makes the move that `legal` would list in place rng_below(rng, number of moves), and leaves it in
- * `move`. Returns the next player. */
-typedef int random_step(const void *rules, void *state, struct rng *rng, move_t *move);
+struct random_loop {
+    /* The move that `legal` would list in place rng_below(rng, number of moves). */
+    move_t (*pick)(const void *rules, const void *state, struct rng *rng);
+    int (*apply)(const void *rules, void *state, move_t move);
+};
 
-/* The games take turns, so that one's work fills the processor's waits in another. */
-PLAYOUT_INLINE void random_play_loop(random_step *step, const void *rules,
+/* All the games pick and then all move, so that one's work fills the processor's waits in another.
+ */
+PLAYOUT_INLINE void random_play_loop(struct random_loop loop, const void *rules,
                                      struct random_game *games, int count, int most)
 {
     struct random_game *running[RANDOM_PLAY_GAMES];
     for (int i = 0; i < count; i++)
         running[i] = &games[i];
     for (int ply = 0; ply < most && count > 0; ply++) {
-        for (int i = count - 1; i >= 0; i--) {
+        for (int i = 0; i < count; i++) {
             struct random_game *game = running[i];
             int seat = game->player;
             game->made[seat]++;
-            int next = step(rules, game->state, &game->rngs[seat], &game->moves[ply]);
-            game->player = next;
-            if (next < 0)
+            game->moves[ply] = loop.pick(rules, game->state, &game->rngs[seat]);
+        }
+        for (int i = count - 1; i >= 0; i--) {
+            struct random_game *game = running[i];
+            game->player = loop.apply(rules, game->state, game->moves[ply]);
+            if (game->player < 0)
                 running[i] = running[--count];
         }
     }

@@ -52,37 +52,60 @@ PLAYOUT_INLINE struct bit_place bitset_pick(const uint64_t *words, int count, st
     return (struct bit_place){word, word_place(words[word], rank - below[word])};
 }
 
-/* The numbers from 0 up that have yet to be dealt. For each word of them, a field of `below` counts
- * those in the words before it, and has a spare bit on top to take a borrow. */
+/* For a game in which two seats take turns to fill cells: the legal moves of some state, and which
+ * of them have yet to be dealt. For each word of those bits, a field of `below` counts the ones in
+ * the words before it, and has a spare bit on top to take a borrow. */
 enum { DECK_WORDS = 6, DECK_FIELD_BITS = 10, DECK_SPARE_BIT = DECK_FIELD_BITS - 1 };
 
 #define DECK_ONES 0x0004010040100401U
 
-struct deck {
+struct move_deck {
+    move_t moves[64 * DECK_WORDS + MOVE_SLACK];
     uint64_t words[DECK_WORDS];
     uint64_t below;
+    int left;
 };
 
-PLAYOUT_INLINE void deck_fill(struct deck *deck, int size)
+/* Once so many `moves` are listed. */
+PLAYOUT_INLINE void deck_begin(struct move_deck *deck, int size)
 {
+    deck->left = size;
     deck->below = 0;
+#pragma GCC unroll 6
     for (int i = 0; i < DECK_WORDS; i++) {
         deck->words[i] = UINT64_MAX;
         deck->below |= (uint64_t)(64 * i < size ? 64 * i : size) << DECK_FIELD_BITS * i;
     }
 }
 
-/* Deals the number that has `rank` others below it. */
-PLAYOUT_INLINE unsigned deck_deal(struct deck *deck, uint32_t rank)
+/* Deals so many moves, the first to the game's `player`. Short loops, one after another, keep the
+ * processor busier than one long one. */
+PLAYOUT_INLINE void deck_deal(struct move_deck *deck, const struct random_game *game, move_t *moves,
+                              int plies)
 {
     const uint64_t spares = DECK_ONES << DECK_SPARE_BIT;
-    uint64_t ranks = (rank * DECK_ONES | spares) - deck->below;
-    uint64_t later = ~ranks & spares;
-    unsigned word = DECK_WORDS - 1 - (unsigned)word_count(later);
-    uint64_t bit = word_select(deck->words[word], ranks >> DECK_FIELD_BITS * word & 63);
-    deck->words[word] ^= bit;
-    deck->below -= later >> DECK_SPARE_BIT;
-    return 64 * word + (unsigned)__builtin_ctzll(bit);
+    int left = deck->left;
+    for (int first = 0; first < 2; first++) {
+        struct rng rng = game->rngs[game->player ^ first];
+        for (int ply = first; ply < plies; ply += 2)
+            moves[ply] = rng_below(&rng, (uint32_t)(left - ply));
+        game->rngs[game->player ^ first] = rng;
+    }
+    uint64_t below = deck->below;
+    for (int ply = 0; ply < plies; ply++) {
+        uint64_t ranks = (moves[ply] * DECK_ONES | spares) - below, later = ~ranks & spares;
+        unsigned word = DECK_WORDS - 1 - (unsigned)word_count(later);
+        moves[ply] = 64 * word + (ranks >> DECK_FIELD_BITS * word & 63);
+        below -= later >> DECK_SPARE_BIT;
+    }
+    for (int ply = 0; ply < plies; ply++) {
+        unsigned word = moves[ply] / 64;
+        uint64_t bit = word_select(deck->words[word], moves[ply] % 64);
+        deck->words[word] ^= bit;
+        moves[ply] = deck->moves[64 * word + (unsigned)__builtin_ctzll(bit)];
+    }
+    deck->below = below;
+    deck->left = left - plies;
 }
 
 /* Counts moves that the two seats have made in turn. */

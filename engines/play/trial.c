@@ -51,10 +51,10 @@ void trial_start(struct trial *trial, const struct trial_terms *terms, int64_t n
     trial->trap.failed = false;
     trial->pause_at = 0;
     trial->unseen_work++;
-    trial->chance =
-        rng_seeded(seating_rotation_seed(seating, terms->chance_stream, ROTATION_CHANCE));
+    trial->chance = (struct rng){0};
+    uint64_t stream = terms->stream;
     for (int seat = 0; seat < seating.seats; seat++) {
-        trial->rngs[seat] = rng_seeded(seating_seat_seed(seating, terms->stream, seat));
+        trial->rngs[seat] = rng_seeded(seating_seat_seed(seating, stream, seat));
         trial->efforts[seat] = (struct effort){0};
         trial->payoffs[seat] = variant->payoff_range.even;
         struct agent *agent = trial_agent(trial, seat);
@@ -113,10 +113,14 @@ move_t trial_draw(struct trial *trial, struct rng *rng)
                         variant->rules, trial->state, trial->legal, count, rng);
 }
 
-/* A numbered draw does not advance chance's stream. */
+/* Chance's stream is seeded by its first draw, since most games have none. A numbered draw does not
+ * advance it. */
 static move_t draw_for_chance(struct trial *trial)
 {
     const struct variant *variant = trial->variant;
+    if (!(trial->chance.words[0] | trial->chance.words[1]))
+        trial->chance = rng_seeded(
+            seating_rotation_seed(trial->seating, trial->terms.chance_stream, ROTATION_CHANCE));
     if (!variant->draw_number || trial->terms.is_alone)
         return trial_draw(trial, &trial->chance);
     uint64_t number = variant->draw_number(variant->rules, trial->state);
@@ -352,7 +356,8 @@ void trial_play_at_random(struct trial *trials, int count)
 
 enum trial_status trial_play(struct trial *trial, struct budget *budget, struct error *error)
 {
-    bool is_all_random = trial_is_all_random(&trial->terms, trial->seating.seats);
+    bool is_all_random =
+        trial->player >= PLAYER_CHANCE && trial_is_all_random(&trial->terms, trial->seating.seats);
     enum trial_status status;
     while ((status = trial_advance(trial, budget, error)) == TRIAL_CHOOSING &&
            trial_agent(trial, trial->player) &&

@@ -5,9 +5,10 @@
 #include "engines/games/amazons/steps.h"
 #include "engines/games/random_play.h"
 
-PLAYOUT_INLINE move_t amazons_pick(const struct amazons *amazons, const struct amazons_state *now,
-                                   struct rng *rng)
+PLAYOUT_INLINE move_t amazons_pick(const void *rules, const void *state, struct rng *rng)
 {
+    const struct amazons *amazons = rules;
+    const struct amazons_state *now = state;
     if (now->shooter != AMAZONS_NO_SHOOTER) {
         uint64_t reach = amazons_reach(&now->lines, &amazons->squares[now->shooter]);
         return amazons->first_arrow + amazons->targets[64 * now->shooter + word_pick(reach, rng)];
@@ -21,16 +22,10 @@ PLAYOUT_INLINE move_t amazons_pick(const struct amazons *amazons, const struct a
     return 64 * queens[picked.word] + picked.bit;
 }
 
-PLAYOUT_INLINE int amazons_step_at_random(const void *rules, void *state, struct rng *rng,
-                                          move_t *move)
-{
-    return amazons_apply(rules, state, *move = amazons_pick(rules, state, rng));
-}
-
 RANDOM_PLAY_STEP void amazons_random_play(const void *rules, struct random_game *games, int count,
                                           int most)
 {
-    random_play_loop(amazons_step_at_random, rules, games, count, most);
+    random_play_loop((struct random_loop){amazons_pick, amazons_apply}, rules, games, count, most);
 }
 
 #endif

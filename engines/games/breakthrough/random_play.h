@@ -5,34 +5,28 @@
 #include "engines/games/breakthrough/steps.h"
 #include "engines/games/random_play.h"
 
-PLAYOUT_INLINE int breakthrough_step_for(const struct breakthrough *game, int words, int player,
-                                         struct breakthrough_state *now, struct rng *rng,
-                                         move_t *move)
+PLAYOUT_INLINE move_t breakthrough_pick_for(const struct breakthrough *game, int words, int player,
+                                            const struct breakthrough_state *now, struct rng *rng)
 {
     uint64_t targets[BREAKTHROUGH_WAYS * BREAKTHROUGH_WORDS];
     breakthrough_targets(game, words, now->pawns, player, targets);
     struct bit_place picked = bitset_pick(targets, BREAKTHROUGH_WAYS * words, rng);
-    unsigned index = 64 * picked.word + picked.bit;
-    *move = player * BREAKTHROUGH_WAYS * 64 * words + index;
-    if (!breakthrough_step(game, words, now->pawns, player, index))
-        return now->player = !player;
-    now->outcome = kit_win_for(player);
-    return now->player = PLAYER_NONE;
+    return 64 * (player * BREAKTHROUGH_WAYS * words + picked.word) + picked.bit;
 }
 
-PLAYOUT_INLINE int breakthrough_step_at_random(const void *rules, void *state, struct rng *rng,
-                                               move_t *move)
+PLAYOUT_INLINE move_t breakthrough_pick(const void *rules, const void *state, struct rng *rng)
 {
     const struct breakthrough *game = rules;
     if (breakthrough_player(rules, state) == 0)
-        return BREAKTHROUGH_SIZED(breakthrough_step_for, game, 0, state, rng, move);
-    return BREAKTHROUGH_SIZED(breakthrough_step_for, game, 1, state, rng, move);
+        return BREAKTHROUGH_SIZED(breakthrough_pick_for, game, 0, state, rng);
+    return BREAKTHROUGH_SIZED(breakthrough_pick_for, game, 1, state, rng);
 }
 
 RANDOM_PLAY_STEP void breakthrough_random_play(const void *rules, struct random_game *games,
                                                int count, int most)
 {
-    random_play_loop(breakthrough_step_at_random, rules, games, count, most);
+    random_play_loop((struct random_loop){breakthrough_pick, breakthrough_apply}, rules, games,
+                     count, most);
 }
 
 #endif

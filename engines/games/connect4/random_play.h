@@ -5,19 +5,23 @@
 #include "engines/games/connect4/steps.h"
 #include "engines/games/random_play.h"
 
-PLAYOUT_INLINE int connect4_step_at_random(const void *data, void *state, struct rng *rng,
-                                           move_t *move)
+PLAYOUT_INLINE move_t connect4_pick(const void *rules, const void *state, struct rng *rng)
 {
-    const struct line_rules *rules = data;
-    uint64_t open = ((struct line_state *)state)->closed ^ ((1U << rules->width) - 1);
-    move_t column = *move = word_pick(open, rng);
-    return rules->narrow ? narrow_apply(rules, state, column) : wide_apply(rules, state, column);
+    const struct line_rules *board = rules;
+    const struct line_state *now = state;
+    return word_pick(now->closed ^ ((1U << board->width) - 1), rng);
 }
 
-RANDOM_PLAY_STEP void connect4_random_play(const void *rules, struct random_game *games, int count,
+RANDOM_PLAY_STEP void connect4_random_play(const void *data, struct random_game *games, int count,
                                            int most)
 {
-    random_play_loop(connect4_step_at_random, rules, games, count, most);
+    const struct line_rules *rules = data;
+    if (rules->narrow)
+        random_play_loop((struct random_loop){connect4_pick, narrow_apply}, rules, games, count,
+                         most);
+    else
+        random_play_loop((struct random_loop){connect4_pick, wide_apply}, rules, games, count,
+                         most);
 }
 
 #endif

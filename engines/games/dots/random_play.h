@@ -5,20 +5,44 @@
 #include "engines/games/dots/steps.h"
 #include "engines/games/random_play.h"
 
-PLAYOUT_INLINE int dots_step_at_random(const void *rules, void *state, struct rng *rng,
-                                       move_t *move)
+PLAYOUT_INLINE move_t dots_pick(const void *rules, const void *state, struct rng *rng)
+{
+    (void)rules;
+    const struct dots_state *now = state;
+    struct bit_place edge = bitset_pick(now->free, DOTS_EDGE_WORDS, rng);
+    return 64 * edge.word + edge.bit;
+}
+
+/* The same two steps, where one word holds the edges. */
+
+PLAYOUT_INLINE move_t dots_small_pick(const void *rules, const void *state, struct rng *rng)
+{
+    (void)rules;
+    return word_pick(((const struct dots_state *)state)->free[0], rng);
+}
+
+PLAYOUT_INLINE int dots_small_apply(const void *rules, void *state, move_t move)
 {
     const struct dots *dots = rules;
     struct dots_state *now = state;
-    struct bit_place edge = dots->edge_words == 1 ? bitset_pick(now->free, 1, rng)
-                                                  : bitset_pick(now->free, DOTS_EDGE_WORDS, rng);
-    return dots_apply(rules, state, *move = 64 * edge.word + edge.bit);
+    int mover = now->mover;
+    now->points[mover] +=
+        word_count(now->boxes.ones[0] & now->boxes.twos[0] & dots->beside[0][move]);
+    now->mover = (int16_t)(mover ^ !dots_draw(dots, 1, &now->boxes, move, -(uint64_t)mover));
+    now->free[0] ^= (uint64_t)1 << move;
+    now->edges_left--;
+    return dots_player(rules, state);
 }
 
 RANDOM_PLAY_STEP void dots_random_play(const void *rules, struct random_game *games, int count,
                                        int most)
 {
-    random_play_loop(dots_step_at_random, rules, games, count, most);
+    const struct dots *dots = rules;
+    if (dots->edge_words == 1)
+        random_play_loop((struct random_loop){dots_small_pick, dots_small_apply}, rules, games,
+                         count, most);
+    else
+        random_play_loop((struct random_loop){dots_pick, dots_apply}, rules, games, count, most);
 }
 
 #endif

@@ -9,23 +9,6 @@
 /* Most random games end within twice so many plies of a full board. */
 enum { HEX_LEAP = 16 };
 
-static inline void hex_deal(const struct hex *hex, struct random_game *game, move_t *moves,
-                            int plies)
-{
-    move_t cells[HEX_MAX_MOVES + MOVE_SLACK];
-    int empty = hex_legal(hex, game->state, cells);
-    for (int first = 0; first < 2; first++) {
-        struct rng rng = game->rngs[game->player ^ first];
-        for (int ply = first; ply < plies; ply += 2)
-            moves[ply] = rng_below(&rng, (uint32_t)(empty - ply));
-        game->rngs[game->player ^ first] = rng;
-    }
-    struct deck deck;
-    deck_fill(&deck, empty);
-    for (int ply = 0; ply < plies; ply++)
-        moves[ply] = cells[deck_deal(&deck, moves[ply])];
-}
-
 /* Flips the stones of every second move from `first`, up to `limit`. */
 PLAYOUT_INLINE void hex_flip_turns(uint64_t *stones, const move_t *moves, int first, int limit)
 {
@@ -59,9 +42,10 @@ static inline void hex_play_on(const struct hex *hex, struct random_game *game, 
                                int most)
 {
     struct hex_state *now = game->state;
-    int empty = hex->size * hex->size - now->count;
-    int dealt = most < empty ? most : empty, plies = dealt;
-    hex_deal(hex, game, moves, dealt);
+    struct move_deck deck;
+    deck_begin(&deck, hex_legal(hex, now, deck.moves));
+    int dealt = most < deck.left ? most : deck.left, plies = dealt;
+    deck_deal(&deck, game, moves, dealt);
     uint64_t *stones[2]; /* of the mover, and of the other */
     for (int first = 0; first < 2; first++) {
         stones[first] = now->stones + ((now->count + first) & 1) * hex->words;

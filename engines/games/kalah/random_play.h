@@ -5,26 +5,24 @@
 #include "engines/games/kalah/steps.h"
 #include "engines/games/random_play.h"
 
-PLAYOUT_INLINE int kalah_step_at_random(const void *rules, void *state, struct rng *rng,
-                                        move_t *move)
+PLAYOUT_INLINE move_t kalah_pick(const void *rules, const void *state, struct rng *rng)
 {
     const struct kalah *kalah = rules;
     const struct kalah_state *now = state;
     if (kalah->short_sowings) {
         /* The top bit of each pit that has seeds. */
         uint64_t tops = (now->rows[now->player].words[0] + ~BYTES_TOP) & BYTES_TOP;
-        return kalah_apply(rules, state,
-                           *move = word_pick(tops & kalah->pit_mask.words[0], rng) / 8);
+        return word_pick(tops & kalah->pit_mask.words[0], rng) / 8;
     }
     move_t pits[KALAH_ROW];
     uint32_t count = (uint32_t)kalah_legal(rules, state, pits);
-    return kalah_apply(rules, state, *move = pits[rng_below(rng, count)]);
+    return pits[rng_below(rng, count)];
 }
 
 RANDOM_PLAY_STEP void kalah_random_play(const void *rules, struct random_game *games, int count,
                                         int most)
 {
-    random_play_loop(kalah_step_at_random, rules, games, count, most);
+    random_play_loop((struct random_loop){kalah_pick, kalah_apply}, rules, games, count, most);
 }
 
 #endif

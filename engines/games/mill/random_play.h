@@ -5,9 +5,10 @@
 #include "engines/games/mill/steps.h"
 #include "engines/games/random_play.h"
 
-PLAYOUT_INLINE move_t mill_pick(const struct mill *mill, const struct mill_state *now,
-                                struct rng *rng)
+PLAYOUT_INLINE move_t mill_pick(const void *rules, const void *state, struct rng *rng)
 {
+    const struct mill *mill = rules;
+    const struct mill_state *now = state;
     uint32_t own = now->men[now->turn & 1], other = now->men[~now->turn & 1];
     uint32_t empty = mill_empty(own, other);
     if (now->removing)
@@ -21,16 +22,10 @@ PLAYOUT_INLINE move_t mill_pick(const struct mill *mill, const struct mill_state
     return 32 * word_place(own, man) + word_place(empty, rank - man * targets);
 }
 
-PLAYOUT_INLINE int mill_step_at_random(const void *rules, void *state, struct rng *rng,
-                                       move_t *move)
-{
-    return mill_apply(rules, state, *move = mill_pick(rules, state, rng));
-}
-
 RANDOM_PLAY_STEP void mill_random_play(const void *rules, struct random_game *games, int count,
                                        int most)
 {
-    random_play_loop(mill_step_at_random, rules, games, count, most);
+    random_play_loop((struct random_loop){mill_pick, mill_apply}, rules, games, count, most);
 }
 
 #endif

@@ -6,6 +6,9 @@
 #include "engines/games/mnk/steps.h"
 #include "engines/games/random_play.h"
 
+/* An even number, so that each deal begins with the same seat. */
+enum { MOVES_PER_DEAL = 24 };
+
 PLAYOUT_INLINE void narrow_play_on(const struct line_rules *rules, struct random_game *game,
                                    int most)
 {
@@ -25,16 +28,16 @@ PLAYOUT_INLINE void wide_play_on(const struct line_rules *rules, struct random_g
                                  int line)
 {
     struct line_state *now = game->state;
-    move_t cells[LINES_MAX_CELLS + MOVE_SLACK], *moves = game->moves;
-    struct rng *rngs = game->rngs;
-    int empty = wide_legal(rules, now, cells), ply = 0;
-    struct deck deck;
-    deck_fill(&deck, empty);
+    move_t *moves = game->moves;
+    struct move_deck deck;
+    deck_begin(&deck, wide_legal(rules, now, deck.moves));
+    int limit = most < deck.left ? most : deck.left, ply = 0, seat = game->player;
     bool made_line = false;
-    for (int seat = game->player, limit = most < empty ? most : empty; ply < limit && !made_line;
-         ply++, seat ^= 1) {
-        moves[ply] = cells[deck_deal(&deck, rng_below(&rngs[seat], (uint32_t)(empty - ply)))];
-        made_line = lines_wide_put(now->words, rules->wide_cells[moves[ply]], seat, line);
+    while (ply < limit && !made_line) {
+        int dealt = ply + MOVES_PER_DEAL < limit ? ply + MOVES_PER_DEAL : limit;
+        deck_deal(&deck, game, moves + ply, dealt - ply);
+        for (; ply < dealt && !made_line; ply++, seat ^= 1)
+            made_line = lines_wide_put(now->words, rules->wide_cells[moves[ply]], seat, line);
     }
     now->stones = (int16_t)(now->stones + ply - 1);
     random_game_count_turns(game, ply, lines_end_turn(rules, now, made_line));

@@ -257,23 +257,23 @@ static void reversi_traced_playouts(const void *rules, const void *state,
     playout_loop_batch(loop, rules, state, &scratch, moves, batch);
 }
 
-PLAYOUT_INLINE int reversi_step_at_random(const void *rules, void *state, struct rng *rng,
-                                          move_t *move)
+PLAYOUT_INLINE move_t reversi_pick(const void *rules, const void *state, struct rng *rng)
 {
-    discs_t moves = ((struct reversi_state *)state)->moves;
+    (void)rules;
+    discs_t moves = ((const struct reversi_state *)state)->moves;
     if (!moves) {
         rng_next(rng);
-        return reversi_apply(rules, state, *move = PASS);
+        return PASS;
     }
     uint64_t words[2] = {word_of(moves, 0), word_of(moves, 1)};
     struct bit_place cell = bitset_pick(words, WORDS, rng);
-    return reversi_apply(rules, state, *move = 64 * cell.word + cell.bit);
+    return 64 * cell.word + cell.bit;
 }
 
 RANDOM_PLAY_STEP void reversi_random_play(const void *rules, struct random_game *games, int count,
                                           int most)
 {
-    random_play_loop(reversi_step_at_random, rules, games, count, most);
+    random_play_loop((struct random_loop){reversi_pick, reversi_apply}, rules, games, count, most);
 }
 
 static void reversi_set_steps(struct variant *variant)
