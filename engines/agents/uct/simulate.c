@@ -1,10 +1,7 @@
 /* One simulation: down the tree, one new node, a playout, and back up. It is compiled twice, so
  * that plain UCT tests for no option. */
-#include "base/maths.h"
-#include "engines/agents/uct/uct.h"
+#include "engines/agents/uct/back_up.h"
 #include "engines/play/light_playout.h"
-
-#define SIMULATE_INLINE static inline __attribute__((always_inline))
 
 enum { NO_PROOF = 2 };
 
@@ -19,16 +16,6 @@ struct result {
     uint32_t points; /* of player 0 */
     int proof;       /* the outcome of the path's last node, or NO_PROOF */
 };
-
-/* c sqrt(ln visits). Beyond the table, the logarithm comes from the leading ten bits. */
-SIMULATE_INLINE float exploration_at(const struct uct *uct, int32_t visits)
-{
-    if (visits < UCT_LOG_COUNT)
-        return uct->explorations[visits];
-    int shift = __builtin_clz(UCT_LOG_COUNT - 1) - __builtin_clz((unsigned)visits);
-    float log = uct->logs[visits >> shift] + (float)shift * (float)MATHS_LN2;
-    return (float)uct->options->c * sqrtf(log);
-}
 
 /* The same for a node on every visit, and as good as random. */
 SIMULATE_INLINE uint32_t node_seed(const struct uct *uct, const uint32_t *link)
@@ -57,29 +44,54 @@ SIMULATE_INLINE int list_moves(struct uct *uct, uint32_t seed, bool plain)
     return variant->steps.promising(variant->rules, uct->state, &rng, uct->moves);
 }
 
+/* Keeps `uct->state` for a new family, and returns where, or 0. The kept families are the top of
+ * the tree: none is chance's, or at the limit of depth, or made after one that was not kept. */
+static uint16_t keep_state(struct uct *uct, int player)
+{
+    struct tree *tree = &uct->tree;
+    size_t units = variant_state_stride(uct->variant) / STATE_ALIGNMENT;
+    if (tree->states_used + units > tree->states_size || uct->depth == UCT_MAX_DEPTH ||
+        player == PLAYER_CHANCE) {
+        tree->states_used = tree->states_size;
+        return 0;
+    }
+    uint16_t kept = (uint16_t)(tree->states_used + 1);
+    tree->states_used += units;
+    memcpy(tree_state(tree, kept), uct->state, uct->variant->state_size);
+    return kept;
+}
+
 /* A family with every move of `uct->state`, all untried and in random order. */
 static uint32_t add_whole_family(struct uct *uct, int player)
 {
     const struct variant *variant = uct->variant;
-    int count = player == PLAYER_CHANCE
-                    ? variant->steps.legal(variant->rules, uct->state, uct->moves)
-                    : list_moves(uct, (uint32_t)rng_next(&uct->rng), false);
+    move_t *moves = uct->moves;
+    int count = player == PLAYER_CHANCE ? variant->steps.legal(variant->rules, uct->state, moves)
+                                        : list_moves(uct, (uint32_t)rng_next(&uct->rng), false);
     uint32_t link = tree_add_family(&uct->tree, count);
     struct family *family = tree_at(&uct->tree, link);
+    family->player = (int8_t)player;
+    family->kept = keep_state(uct, player);
+    for (int i = 0; player == PLAYER_CHANCE && i < count; i++)
+        family->total_weight += search_weight(variant, uct->state, moves[i]);
+    struct rng rng = uct->rng;
     for (int i = 0; i < count; i++) {
-        struct uct_node last = family_child(family, (size_t)i);
-        struct uct_node other = family_child(family, rng_below(&uct->rng, (uint32_t)i + 1));
-        last.quad->move[last.lane] = other.quad->move[other.lane];
-        other.quad->move[other.lane] = uct->moves[i];
-        if (player == PLAYER_CHANCE)
-            family->total_weight += search_weight(variant, uct->state, uct->moves[i]);
+        move_t move = moves[i], *other = &moves[rng_below(&rng, (uint32_t)i + 1)];
+        moves[i] = *other;
+        *other = move;
     }
+    uct->rng = rng;
+    memset(moves + count, 0, sizeof family->quads->move);
+    for (int i = 0; i < count; i += 4)
+        memcpy(family->quads[i / 4].move, moves + i, sizeof family->quads->move);
     return link;
 }
 
 void uct_plant(struct uct *uct)
 {
     uct->tree.arena.used = TREE_FIRST_OFFSET;
+    uct->tree.states_used = 0;
+    uct->depth = 0;
     uct->salt = (uint32_t)rng_next(&uct->rng);
     uct->root_visits = 0;
     memcpy(uct->state, uct->turn->state, uct->variant->state_size);
@@ -121,29 +133,58 @@ static size_t draw_chance(struct uct *uct, struct family *family)
     return index;
 }
 
-/* Follows families, making their moves in `uct->state` and adding them to the path. */
+SIMULATE_INLINE size_t select_child(struct uct *uct, struct family *family, int32_t visits)
+{
+    if (family->player == PLAYER_CHANCE)
+        return draw_chance(uct, family);
+    float exploration = exploration_at(uct, visits);
+    if (uct->tree.has_amaf)
+        return uct_rave_select(uct, family, family->player, visits, exploration);
+    if (uct->tree.has_squares)
+        return uct_rule_select(uct, family, exploration);
+    return family_select(&uct->tree, family, exploration);
+}
+
+/* Fills in a step to a child of the family, and returns its place without the player. In plain UCT
+ * the child is chosen already. */
+SIMULATE_INLINE struct place step_down(struct uct *uct, struct uct_step *step,
+                                       struct family *family, int32_t visits, bool plain)
+{
+    step->family = family;
+    if (!plain) {
+        size_t index = select_child(uct, family, visits);
+        family_choose(family, index);
+        *step = (struct uct_step){family_child(family, index), family, family->player};
+    }
+    return (struct place){CHOSEN(family, link), (int32_t)*CHOSEN(family, visits)};
+}
+
+/* Follows families from the one at `place`, and adds them to the path. It makes their moves in
+ * `uct->state` from the last state that was kept, unless plain UCT knows the end that they reach.
+ */
 SIMULATE_INLINE struct place descend(struct uct *uct, struct place place, bool plain)
 {
-    int (*apply)(const void *, void *, move_t) = uct->variant->steps.apply;
-    const void *rules = uct->variant->rules;
+    const struct variant *variant = uct->variant;
+    const struct tree *tree = &uct->tree;
     struct uct_step *step = &uct->path[uct->depth];
+    struct family *family = tree_family(tree, *place.link);
+    if (family->kept) {
+        for (;; family = tree_family(tree, *place.link)) {
+            place = step_down(uct, step++, family, place.visits, plain);
+            if (!link_is_family(*place.link) || !tree_family(tree, *place.link)->kept)
+                break;
+        }
+        if (!(plain && link_is_proof(*place.link))) {
+            memcpy(uct->state, tree_state(tree, family->kept), variant->state_size);
+            place.player = variant->steps.apply(variant->rules, uct->state, *CHOSEN(family, move));
+        }
+    }
     for (; link_is_family(*place.link) && step < uct->path + UCT_MAX_DEPTH; step++) {
-        struct family *family = tree_at(&uct->tree, *place.link);
-        float exploration = exploration_at(uct, place.visits);
-        size_t index = 0;
-        if (place.player == PLAYER_CHANCE)
-            index = draw_chance(uct, family);
-        else if (!plain && uct->tree.has_amaf)
-            index = uct_rave_select(uct, family, place.player, place.visits, exploration);
-        else if (!plain && uct->tree.has_squares)
-            index = uct_rule_select(uct, family, exploration);
-        else
-            index = family_select(family, exploration);
-        struct uct_node node = family_child(family, index);
-        *step = (struct uct_step){node, family, place.player};
-        place.link = &node.quad->link[node.lane];
-        place.visits = node.quad->visits[node.lane];
-        place.player = apply(rules, uct->state, node.quad->move[node.lane]);
+        family = tree_family(tree, *place.link);
+        if (plain && family->player == PLAYER_CHANCE)
+            family_choose(family, draw_chance(uct, family));
+        place = step_down(uct, step, family, place.visits, plain);
+        place.player = variant->steps.apply(variant->rules, uct->state, *CHOSEN(family, move));
     }
     uct->depth = (int)(step - uct->path);
     return place;
@@ -161,12 +202,6 @@ SIMULATE_INLINE uint32_t roll_out(struct uct *uct, int player, bool plain)
     return (uint32_t)(1 + light_playout_one(variant, uct->state, &uct->rng));
 }
 
-SIMULATE_INLINE uint32_t points_of(const struct uct *uct, int player, uint32_t points, bool plain)
-{
-    uint32_t most = plain ? 2 : 2 * (uint32_t)uct->options->leaf_playouts;
-    return player == 1 ? most - points : points;
-}
-
 /* Tries one more move of a node, which has tried one at each visit but the first. */
 SIMULATE_INLINE uint32_t sprout(struct uct *uct, struct place place, bool plain)
 {
@@ -175,13 +210,18 @@ SIMULATE_INLINE uint32_t sprout(struct uct *uct, struct place place, bool plain)
     const struct sprout *older = tree_at(&uct->tree, *place.link);
     uint32_t last = *place.link == LINK_NONE ? (uint32_t)(rng_next(&uct->rng) >> 34) : older->index;
     uint32_t index = next_untried(seed, last, count);
+    uint16_t kept = place.visits == count ? keep_state(uct, place.player) : 0;
     int next = uct->variant->steps.apply(uct->variant->rules, uct->state, uct->moves[index]);
     uint32_t points = roll_out(uct, next, plain);
     *place.link =
         tree_add_sprout(&uct->tree, (struct sprout){*place.link, index,
                                                     points_of(uct, place.player, points, plain)});
-    if (place.visits == count)
+    if (place.visits == count) {
         *place.link = gather_sprouts(uct, *place.link, count);
+        struct family *family = tree_family(&uct->tree, *place.link);
+        family->player = (int8_t)place.player;
+        family->kept = kept;
+    }
     uct->nodes++;
     return points;
 }
@@ -210,6 +250,8 @@ SIMULATE_INLINE struct result explore(struct uct *uct, bool plain)
     struct place place = {&uct->root, uct->root_visits, uct->turn->player};
     for (;;) {
         place = descend(uct, place, plain);
+        if (plain && link_is_proof(*place.link))
+            return (struct result){(uint32_t)(1 + link_outcome(*place.link)), NO_PROOF};
         int proof = !plain && uct->options->solver ? known_outcome(uct, place) : NO_PROOF;
         if (proof != NO_PROOF) {
             uct_learn(uct, NULL, 0, proof);
@@ -218,7 +260,10 @@ SIMULATE_INLINE struct result explore(struct uct *uct, bool plain)
         if (place.player < PLAYER_CHANCE || place.visits == 0 || link_is_family(*place.link) ||
             tree_is_full(&uct->tree)) {
             uct->nodes += place.visits == 0;
-            return (struct result){roll_out(uct, place.player, plain), NO_PROOF};
+            uint32_t points = roll_out(uct, place.player, plain);
+            if (plain && place.player == PLAYER_NONE)
+                *place.link = link_of_outcome((int)points - 1);
+            return (struct result){points, NO_PROOF};
         }
         /* Chance may repeat a move before it has tried them all, and so may RAVE. A sprout cannot
          * note that it ended the game. */
@@ -237,36 +282,19 @@ static void stop_exploring_an_end(struct uct *uct)
         last.quad->spread[last.lane] = 0;
 }
 
-/* Counts a visit to each node of the path, from the last to the first. A proven draw stands in
- * for a move that had looked worse. */
-static void back_up(struct uct *uct, uint32_t points)
-{
-    float share = 0.5F / (float)uct->options->leaf_playouts;
-    for (int depth = uct->depth - 1; depth >= 0; depth--) {
-        const struct uct_step *step = &uct->path[depth];
-        uint32_t own = points_of(uct, step->player, points, false);
-        if (step->family->has_draw && uct_prefers_draw(step->family, step->node))
-            points = (uint32_t)uct->options->leaf_playouts;
-        node_visit(step->node, own, share);
-        if (uct->tree.has_squares)
-            uct_note_square(step, (float)own * share);
-    }
-}
-
-SIMULATE_INLINE void back_up_plain(struct uct *uct, uint32_t points)
-{
-    for (const struct uct_step *step = uct->path; step < uct->path + uct->depth; step++)
-        node_visit(step->node, points_of(uct, step->player, points, true), 0.5F);
-}
-
 SIMULATE_INLINE int64_t simulate(struct uct *uct, int64_t limit, bool plain)
 {
     const struct turn *turn = uct->turn;
+    struct family *root = tree_family(&uct->tree, uct->root);
+    if (plain)
+        choose_by_ucb(uct, root, uct->root_visits);
     int64_t done = 0;
     do {
-        memcpy(uct->state, turn->state, uct->variant->state_size);
+        if (!root->kept)
+            memcpy(uct->state, turn->state, uct->variant->state_size);
         uct->depth = 0;
-        uct->lenders[0] = uct->lenders[1] = NULL;
+        if (!plain)
+            uct->lenders[0] = uct->lenders[1] = NULL;
         struct result result = explore(uct, plain);
         if (plain)
             back_up_plain(uct, result.points);

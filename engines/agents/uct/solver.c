@@ -6,11 +6,6 @@
  * alpha-beta does. Only the first draw of a family is then sure to be no loss. */
 #include "engines/agents/uct/uct.h"
 
-static uint32_t proof_of(int outcome)
-{
-    return (uint32_t)(LINK_DRAWN + 2 * outcome);
-}
-
 /* Whether the children prove their parent, given the `outcome` of one. If so, updates it. */
 static bool proves_parent(struct family *family, int player, int *outcome)
 {
@@ -46,13 +41,13 @@ static void prove_from(struct uct *uct, int depth, int outcome)
         if (is_draw && depth == 0 && !step->family->has_draw)
             uct->drawing_move = node.quad->move[node.lane];
         step->family->has_draw |= is_draw;
-        node.quad->link[node.lane] = proof_of(outcome);
+        node.quad->link[node.lane] = link_of_outcome(outcome);
         if (outcome == -search_sign(step->player) || is_draw)
             node.quad->mean[node.lane] = TREE_SHUNNED / 2;
         if (!proves_parent(step->family, step->player, &outcome))
             return;
     }
-    uct->root_proof = proof_of(outcome);
+    uct->root_proof = link_of_outcome(outcome);
 }
 
 /* Once a player has a draw in hand, a line in which the other has one too can be no better.

@@ -37,15 +37,5 @@ uint32_t tree_add_family(struct tree *tree, int count)
 
 size_t family_select_wide(const struct family *family, float exploration)
 {
-    float best = -INFINITY;
-    size_t index = 0;
-    for (int first = 0; first < family->count; first += TREE_CHUNK) {
-        int count = family->count - first < TREE_CHUNK ? family->count - first : TREE_CHUNK;
-        float4 greatest = quads_greatest(&family->quads[first / 4], count, exploration);
-        if (greatest[0] > best) {
-            best = greatest[0];
-            index = (size_t)first + score_index(greatest);
-        }
-    }
-    return index;
+    return family_select_by(family, exploration, quads_greatest);
 }

@@ -2,6 +2,7 @@
  * the final choice. */
 #include "engines/agents/uct/uct.h"
 
+#include "base/cpu.h"
 #include "base/maths.h"
 
 static const struct param uct_params[] = {
@@ -46,6 +47,7 @@ static void prepare(struct agent *agent)
     for (int i = 1; uct->logs[UCT_LOG_COUNT - 1] == 0; i++) {
         uct->logs[i] = (float)maths_log(i);
         uct->explorations[i] = (float)options->c * sqrtf(uct->logs[i]);
+        uct->factors[i] = visit_factors_of(i);
     }
     uct_prepare_playouts(uct, &agent->pool);
 }
@@ -79,7 +81,7 @@ static double rank_of(struct uct *uct, const struct family *root, struct uct_nod
     int32_t visits = node.quad->visits[node.lane];
     uint32_t link = node.quad->link[node.lane];
     double mean = mean_of(uct, node);
-    double kind = link_is_proof(link) ? sign * link_outcome(link) : 0;
+    double kind = uct->options->solver && link_is_proof(link) ? sign * link_outcome(link) : 0;
     bool is_bound =
         root->has_draw && link == LINK_DRAWN && node.quad->move[node.lane] != uct->drawing_move;
     if (is_bound || uct_prefers_draw(root, node))
@@ -225,6 +227,11 @@ static bool uct_open(struct agent *agent, struct error *error)
     uct->options = options;
     uct->tree = tree;
     uct->tree.full_at = size - margin;
+    uct->tree.select_wide = family_select_wide;
+#ifdef __x86_64__
+    if (variant->cpu & CPU_AVX2)
+        uct->tree.select_wide = family_select_wide_avx2;
+#endif
     uct->plain = !has_amaf && !tree.has_squares && !options->solver && !options->mast &&
                  !options->decisive && !options->prune && !options->certain_ends &&
                  options->leaf_playouts == 1;
@@ -238,6 +245,12 @@ static bool uct_open(struct agent *agent, struct error *error)
     agent->unrepeatable = options->ms > 0;
     if (variant->more->payoffs)
         return open_for_payoffs(agent, error);
+    /* A reused root may differ in bytes that its hash leaves out. A game that can fail has its
+     * moves made from the root, so that the message can list them. */
+    if (!options->reuse && !variant->steps.failure) {
+        uct->tree.states_size = TREE_STATE_BYTES / STATE_ALIGNMENT;
+        uct->tree.states = pool_alloc(&agent->pool, uct->tree.states_size, STATE_ALIGNMENT);
+    }
     return search_reserve(&uct->tree.arena, options->memory, error);
 }
 

@@ -22,7 +22,7 @@ enum { UCT_MAX_DEPTH = 512, UCT_LOG_COUNT = 1024, UCT_MAX_LEAF_PLAYOUTS = 1024 }
 
 _Static_assert(2 * UCT_MAX_LEAF_PLAYOUTS < 1 << SPROUT_POINT_BITS, "a sprout holds its points");
 
-/* One move of a simulation's way down the tree. */
+/* One move of a simulation's way down the tree. Plain UCT fills in only the family. */
 struct uct_step {
     struct uct_node node;
     struct family *family; /* which holds the node */
@@ -35,6 +35,18 @@ struct uct_keys {
     bool are_hashed;
 };
 
+/* What a node's visits give in plain UCT: the factor from its points to its mean, and its spread.
+ */
+struct visit_factors {
+    float mean, spread;
+};
+
+static inline struct visit_factors visit_factors_of(int32_t visits)
+{
+    float inverse = 1 / (float)visits;
+    return (struct visit_factors){0.5F * inverse, sqrtf(inverse)};
+}
+
 struct uct {
     const struct variant *variant;
     const struct uct_options *options;
@@ -44,8 +56,9 @@ struct uct {
     void *state, *scratch;
     move_t *moves;
     struct move_visits *visits;
-    /* By visits: their logarithm, and c times its root. Filled by the first search. */
+    /* By visits: their logarithm, c times its root, and more. Filled by the first search. */
     float logs[UCT_LOG_COUNT], explorations[UCT_LOG_COUNT];
+    struct visit_factors factors[UCT_LOG_COUNT];
 
     /* The search in progress, or the last one. */
     const struct turn *turn;
