@@ -88,7 +88,7 @@ def _arguments(kind: MoveKind, of_type: str = "") -> list[str]:
 def _making(index: int, kind: MoveKind, secrets: Collection[str]) -> list[str]:
     """Gives a bit for each seat that learns the move's arguments."""
     viewers = ["255"] + [f"self._deck._viewers_of({card})" for card in _arguments(kind, "Card")]
-    if any(name in secrets for name in kind.stored_in):
+    if kind.is_secret(secrets):
         viewers = ["0"]
     return [f"self._effect_{index}({', '.join(_arguments(kind))})", f"return {' & '.join(viewers)}"]
 

@@ -90,26 +90,36 @@ class Kind(NamedTuple):
 
     effect: Callable[..., None]
     by_chance: bool
-    weight: Callable[..., int] | None = None
+    weight: Callable[..., int] | None
+    secret: bool | None
 
 
-def move(effect: Callable[..., None]) -> Callable[..., int]:
+_Marker = Callable[[Callable[..., None]], Callable[..., int]]
+
+
+@overload
+def move(effect: Callable[..., None]) -> Callable[..., int]: ...
+@overload
+def move(*, secret: bool) -> _Marker: ...
+def move(effect: Any = None, *, secret: bool | None = None) -> Any:
     """Marks a method as a kind of move that a player makes. Its body is the move's effect.
-    Calling it only names the move, for `legal` to yield."""
-    kind: Any = Kind(effect, False)
-    return kind  # type: ignore[no-any-return]
+    Calling it only names the move, for `legal` to yield. `secret` says whether the others miss it,
+    where that should not follow from the secret fields that it sets."""
+    if effect is None:
+        return lambda effect: Kind(effect, False, None, secret)
+    return Kind(effect, False, None, secret)
 
 
 @overload
 def chance(effect: Callable[..., None]) -> Callable[..., int]: ...
 @overload
-def chance(*, weight: Callable[..., int]) -> Callable[[Callable[..., None]], Callable[..., int]]: ...
-def chance(effect: Any = None, *, weight: Any = None) -> Any:
+def chance(*, weight: Callable[..., int] = ..., secret: bool = ...) -> _Marker: ...
+def chance(effect: Any = None, *, weight: Any = None, secret: bool | None = None) -> Any:
     """Like `move`, for chance. Its moves are equally likely, unless their argument is a Roll or
     `weight` is a method with the same arguments."""
     if effect is None:
-        return lambda effect: Kind(effect, True, weight)
-    return Kind(effect, True, weight)
+        return lambda effect: Kind(effect, True, weight, secret)
+    return Kind(effect, True, weight, secret)
 
 
 class Game(Parametrized, Part, ABC):

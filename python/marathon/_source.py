@@ -7,7 +7,7 @@ import functools
 import inspect
 import linecache
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -24,7 +24,11 @@ class MoveKind(NamedTuple):
     by_chance: bool
     weight: Callable[..., int] | None
     arguments: dict[str, str]  # each one's type
-    stored_in: frozenset[str]  # the fields that it writes an argument to
+    stored_in: frozenset[str]  # the fields that tell of it
+    secret: bool | None
+
+    def is_secret(self, secret_fields: Collection[str]) -> bool:
+        return not self.stored_in.isdisjoint(secret_fields) if self.secret is None else self.secret
 
 
 class Reading(NamedTuple):
@@ -75,7 +79,52 @@ def nodes_of(function: Any) -> list[ast.AST]:
     return sorted(nodes, key=lambda node: getattr(node, "lineno", 0))
 
 
-def _read_kind(name: str, kind: Kind) -> MoveKind:
+def _assignments(nodes: Iterable[ast.AST]) -> Iterator[tuple[ast.AST, ast.AST, ast.AST]]:
+    """Each with its target and its value. A loop assigns to its variable, and `fill` to its row."""
+    for node in nodes:
+        if isinstance(node, (ast.Assign, ast.AugAssign, ast.AnnAssign, ast.For)):
+            value = node.iter if isinstance(node, ast.For) else node.value
+            for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+                yield from ((node, part, value) for part in getattr(target, "elts", [target]) if value)
+        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.args:
+            if node.func.attr == "fill":
+                yield node, ast.Subscript(node.func.value, ast.Constant(0)), node.args[0]
+
+
+def _fields_told(
+    subclass: type[Game], function: Any, has_arguments: bool, callers: tuple[Any, ...]
+) -> Iterator[str]:
+    """The fields from which one could tell what move was made: those that it sets, or changes by its
+    arguments, also through variables and other methods. Clearing one for a new round tells nothing."""
+    nodes, code = nodes_of(function), function.__code__
+    carriers = set(code.co_varnames[1 : code.co_argcount] if has_arguments else ())
+    aliases: dict[str, str] = {}
+    loops = [node for node in nodes if isinstance(node, (ast.For, ast.While))]
+    in_loops = {inner for loop in loops for inner in ast.walk(loop)}
+
+    def carries(*parts: ast.AST) -> bool:
+        return any(getattr(item, "id", "") in carriers for part in parts for item in ast.walk(part))
+
+    def field_of(node: ast.AST) -> str:
+        while isinstance(node, ast.Subscript):
+            node = node.value
+        return on_self(node) or aliases.get(getattr(node, "id", ""), "")
+
+    for node, target, value in _assignments(nodes):
+        if isinstance(target, ast.Name):
+            aliases[target.id] = field_of(value)
+            carriers |= {target.id} if carries(value) else set()
+        elif getattr(value, "id", "") != "NONE":
+            if carries(target, value) or (isinstance(node, ast.Assign) and node not in in_loops):
+                yield field_of(target)
+    for call in (node for node in nodes if isinstance(node, ast.Call)):
+        method = getattr(subclass, on_self(call.func), None)
+        if isinstance(method, FunctionType) and method not in callers:
+            passes = carries(*call.args, *call.keywords)
+            yield from _fields_told(subclass, method, passes, (*callers, method))
+
+
+def _read_kind(subclass: type[Game], name: str, kind: Kind) -> MoveKind:
     line = kind.effect.__code__.co_firstlineno
     if hasattr(Game, name):
         raise slip(kind.effect, line, f"marathon.Game has its own `{name}`; rename this move")
@@ -90,15 +139,8 @@ def _read_kind(name: str, kind: Kind) -> MoveKind:
             cause = f"say what `{argument.name}` is, as in `{argument.name}: Site`, with no default"
             raise slip(kind.effect, line, f"{cause}; the types are {', '.join(ARGUMENT_TYPES)}")
         arguments[argument.name] = words[-1]
-    stored_in = {
-        on_self(part)
-        for node in nodes_of(kind.effect)
-        if isinstance(node, (ast.Assign, ast.AugAssign))
-        and any(getattr(item, "id", "") in arguments for item in ast.walk(node.value))
-        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
-        for part in getattr(target, "elts", [target])
-    }
-    return MoveKind(name, kind.effect, kind.by_chance, kind.weight, arguments, frozenset(stored_in))
+    stored_in = frozenset(_fields_told(subclass, kind.effect, bool(arguments), ()))
+    return MoveKind(name, kind.effect, kind.by_chance, kind.weight, arguments, stored_in, kind.secret)
 
 
 def texts_of(node: ast.AST) -> Iterator[str]:
@@ -120,7 +162,7 @@ def functions_of(subclass: type[Game]) -> list[FunctionType]:
 def read(subclass: type[Game]) -> Reading:
     own = [base for base in reversed(subclass.__mro__) if base not in Game.__mro__]
     members = {name: item for base in own for name, item in vars(base).items()}
-    kinds = [_read_kind(name, item) for name, item in members.items() if isinstance(item, Kind)]
+    kinds = [_read_kind(subclass, *member) for member in members.items() if isinstance(member[1], Kind)]
     if all(kind.by_chance for kind in kinds):
         raise TypeError(f"{subclass.__name__} has no kind of move; mark a method with @move")
     if not isinstance(subclass.endings, Mapping):

@@ -115,7 +115,7 @@ def _choose_steps(layout: Layout) -> dict[str, str]:
     """For each step that the game has and that can be compiled, its function in _referee.py."""
     game, kinds = layout.game, layout.reading.kinds
     # A secret choice may show in part, as when it wins a round, and `sees` cannot say that.
-    chooses_in_secret = any(kind.stored_in & layout.secrets and not kind.by_chance for kind in kinds)
+    chooses_in_secret = any(kind.is_secret(layout.secrets) and not kind.by_chance for kind in kinds)
     optional = {
         "weight": game._is_weighted,
         "score": _overrides(game, "score"),

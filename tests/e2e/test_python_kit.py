@@ -239,6 +239,37 @@ def test_a_slip_is_named(setup, effect, cause):
         Driver(text).play("stop")
 
 
+@pytest.mark.parametrize(
+    "marker, effect, is_seen",
+    [
+        ("chance", "self.dice[0][0] = n", False),
+        ("chance", "m = n + 1; self.dice[0][0] = m - 1", False),
+        ("chance", "self.keep(n)", False),
+        ("chance", "own = self.dice[0]; own[0] = n", False),
+        ("chance", "self.dice[0][n] += 1", False),
+        ("chance", "self.dice[0].fill(n)", False),
+        ("chance", "if n: self.dice[0][0] = 1", False),
+        ("chance(secret=True)", "self.dice[0][0] += 1", False),
+        ("chance(secret=False)", "self.dice[0][0] = n", True),
+        ("chance", "self.shown = n; self.dice[0][0] += 1", True),
+        ("chance", "self.shown = n; self.dice[0][0] = NONE; self.dice[0].fill(0)", True),
+        ("chance", "for face in range(2): self.dice[0][face] = 0", True),
+    ],
+)
+def test_a_move_is_secret_however_it_reaches_a_secret_field(marker, effect, is_seen):
+    driver = Driver(f"""{HEAD}
+    def setup(self): self.shown = field(0); self.dice = field([[0, 0]] * 2, seen_by=OWNER, values=range(9))
+    def legal(self): yield self.throw(1)
+    def keep(self, face): self.dice[0][0] = face
+    @{marker}
+    def throw(self, n: int):
+        {effect}
+    @move
+    def stop(self): self.win()
+""")
+    assert [driver("sees", driver.legal()[0] + (seat << 32)) for seat in (0, 1)] == [1, is_seen]
+
+
 def goes_around_a_site(board, group):
     """The definition: some site cannot reach the rim but through the group's other stones."""
     rim = {site for side in board.sides.members for site in side}

@@ -104,7 +104,8 @@ const char *find_seat_advantage(struct report *report)
     if (list.count > 1)
         return uneven.count
                    ? pool_format(pool, "The seat matters on %s.", mentions_text(&uneven, pool))
-                   : "On no variant is one seat shown to get more than another.";
+                   : "With stakes or more than two seats, no seat is shown to get more than "
+                     "another.";
     const struct earning *best = list.items->items;
     const struct earning *worst = best + list.items->count - 1;
     return pool_format(pool, "%s on %s: seat %d gets %s a trial, and seat %d gets %s.",
