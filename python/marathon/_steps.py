@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from . import _moves, _referee, _text
+from . import _moves, _step_functions, _text
 from ._compile import NotCompiled, compiled_step, stack_address
 from ._constants import ConstantWatch
 from ._layout import Cell, Layout
@@ -30,7 +30,7 @@ PlainStep = Callable[[int, int, int], int]
 _CHANGING = {"start", "apply", "finish", "observe", "resample"}
 _TEXT_SIZES = {"print": 1 << 15, "move_text": 96}
 _FAMILIES = "Line Connection EliminatePieces NoOwnPieces Fill Reach Scoring NoMoves Pattern".split()
-_TAGS = {"pass": _referee.PASS, "swap": _referee.SWAP}
+_TAGS = {"pass": _step_functions.PASS, "swap": _step_functions.SWAP}
 _LARGEST_MOVE_RANGE = 1 << 16  # since searches keep tables by move
 
 
@@ -98,7 +98,7 @@ def _facts(layout: Layout) -> dict[str, Any]:
         "payoff_range": payoff_range,
         "score_scale": game.winning_lead or spread,
         "move_range": moves if moves <= _LARGEST_MOVE_RANGE else 0,
-        "move_tags": _referee.ALL_TAGS,
+        "move_tags": _step_functions.ALL_TAGS,
         "tags_are_guessed": True,
         "concepts": _concepts(layout),
         "endings": ["" if name in game.unused else name for name in layout.endings],
@@ -112,7 +112,7 @@ def _facts(layout: Layout) -> dict[str, Any]:
 
 
 def _choose_steps(layout: Layout) -> dict[str, str]:
-    """For each step that the game has and that can be compiled, its function in _referee.py."""
+    """For each step that the game has and that can be compiled, its function in _step_functions.py."""
     game, kinds = layout.game, layout.reading.kinds
     # A secret choice may show in part, as when it wins a round, and `sees` cannot say that.
     chooses_in_secret = any(kind.is_secret(layout.secrets) and not kind.by_chance for kind in kinds)
@@ -134,7 +134,7 @@ def _dispatcher(steps: tuple[tuple[str, str], ...]) -> Any:
     lines = ["def _step(self, number, argument, out):"]
     for name, function in steps:
         lines += [f"    if number == {STEPS.index(name)}: return {function}(self, argument, out)"]
-    return _moves.define([*lines, f"    return {FAILED}"], vars(_referee))["_step"]
+    return _moves.define([*lines, f"    return {FAILED}"], vars(_step_functions))["_step"]
 
 
 class Steps:
@@ -170,7 +170,7 @@ class Steps:
             _is_weighted=any(rolls) or any(kind.weight for kind in kinds),
             _families=[_family(game.endings.get(ending, "")) for ending in layout.endings],
             _tags=[
-                _referee.ROLL if is_roll else _TAGS.get(kind.name.rstrip("_"), 0)
+                _step_functions.ROLL if is_roll else _TAGS.get(kind.name.rstrip("_"), 0)
                 for kind, is_roll in zip(kinds, rolls)
             ],
         )
@@ -186,7 +186,7 @@ class Steps:
         cells = self._layout.cells
         start = cells[:]
         try:
-            _referee.start(self._layout.game, 0, 0)
+            _step_functions.start(self._layout.game, 0, 0)
         except WrongYield:
             raise
         except Exception:
@@ -204,7 +204,7 @@ class Steps:
             ctypes.memmove(out, data + b"\0", len(data) + 1)
             return len(data)
         self._watch.before_step()
-        result: int = getattr(_referee, self._chosen[step])(layout.game, argument, out)
+        result: int = getattr(_step_functions, self._chosen[step])(layout.game, argument, out)
         if step in _CHANGING:
             self._watch.after_step()
             ctypes.memmove(state, own, size)

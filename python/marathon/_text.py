@@ -8,7 +8,7 @@ from typing import Any
 from ._boards import EMPTY, HEXAGON, Board, Grid
 from ._cards import Pile
 from ._layout import Layout
-from ._referee import CHANCE
+from ._step_functions import CHANCE
 from ._rows import HIDDEN, NONE
 from ._rules import DRAWN, SCORED, WON, Card, Field, Site
 
