@@ -24,7 +24,7 @@ def ratio_to_pig(game: str) -> float:
 def peak_megabytes(trials: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "a.cfg")
-        config.write_text(f'games = ("leduc:players=4"); agents = ("random"); pairing = "self"; trials = {trials};')
+        config.write_text(f'games = ("leduc:players=4"); agents = ("random"); pairing = "self_play"; trials = {trials};')
         return usage(MARATHON, "run", config, "-o", config.with_suffix(".h5"), "--quiet").peak_megabytes
 
 

@@ -22,7 +22,7 @@ def run(config, *words, marathon=MARATHON):
 
 
 def throughput():
-    speed = against_release(lambda marathon: 10e6 / run(RANDOM % 10e6, "--workers", 2, marathon=marathon).cpu_seconds)
+    speed = against_release(lambda marathon: 10e6 / run(RANDOM % 10e6, "--workers", 1, marathon=marathon).cpu_seconds)
     yield speed_row("10 million random connect4 trials, MPI to HDF5", speed)
 
 
@@ -83,8 +83,8 @@ def many_matches():
     # Ten variants of equal cost against one, each with 142 agents.
     config = """games = ({ game = "kalah"; pits = 3; komi = { from = 1; to = %d; step = 1; }; }); trials = 2;
         agents = ({ algorithm = "uct"; playouts = 2; c = { from = 0.01; to = 1.42; step = 0.01; }; });"""
-    small = run(config % 1)
-    large, released = together(partial(run, config % 10), partial(run, config % 10, marathon=BASE_MARATHON))
+    small, whole = run(config % 1, "--workers", 1), partial(run, config % 10, "--workers", 1)
+    large, released = together(whole, partial(whole, marathon=BASE_MARATHON))
     cost, memory = large.cpu_seconds / small.cpu_seconds, large.peak_megabytes / small.peak_megabytes
     work = "100,110 matches against 10,011: time"
     yield Row(work, f"{cost:.1f}x ({large.cpu_seconds:.0f} s)", "at most 12x", cost <= 12)
