@@ -10,7 +10,7 @@
 /* c sqrt(ln visits). Beyond the table, the logarithm comes from the leading ten bits. */
 SIMULATE_INLINE float exploration_at(const struct uct *uct, int32_t visits)
 {
-    if (visits < UCT_LOG_COUNT)
+    if (__builtin_expect(visits < UCT_LOG_COUNT, true))
         return uct->explorations[visits];
     int shift = __builtin_clz(UCT_LOG_COUNT - 1) - __builtin_clz((unsigned)visits);
     float log = uct->logs[visits >> shift] + (float)shift * (float)MATHS_LN2;
@@ -66,8 +66,9 @@ SIMULATE_INLINE void back_up_plain(struct uct *uct, uint32_t points)
         uint32_t *own_points = CHOSEN(family, points);
         int32_t own_visits = (int32_t)++ * CHOSEN(family, visits);
         *own_points += by_player[family->player - PLAYER_CHANCE];
-        struct visit_factors factors =
-            own_visits < UCT_LOG_COUNT ? uct->factors[own_visits] : visit_factors_of(own_visits);
+        struct visit_factors factors = __builtin_expect(own_visits < UCT_LOG_COUNT, true)
+                                           ? uct->factors[own_visits]
+                                           : visit_factors_of(own_visits);
         float4_set(&node.quad->mean, node.lane, (float)*own_points * factors.mean);
         float4_set(&node.quad->spread, node.lane, factors.spread);
         choose_by_ucb(uct, family, visits);

@@ -310,7 +310,13 @@ SIMULATE_INLINE int64_t simulate(struct uct *uct, int64_t limit, bool plain)
     return done;
 }
 
+/* Aligned, since its speed varies by a twentieth with its place in a cache line. */
+static __attribute__((noinline, aligned(64))) int64_t simulate_plain(struct uct *uct, int64_t limit)
+{
+    return simulate(uct, limit, true);
+}
+
 int64_t uct_simulate(struct uct *uct, int64_t limit)
 {
-    return uct->plain ? simulate(uct, limit, true) : simulate(uct, limit, false);
+    return uct->plain ? simulate_plain(uct, limit) : simulate(uct, limit, false);
 }
