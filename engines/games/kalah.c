@@ -125,15 +125,20 @@ static struct kalah_sowing sow(int pits, int pit, int seeds)
 
 static struct kalah_short_sowing shorten(struct kalah_sowing sowing, int pits, int pit, int seeds)
 {
+    bool passes = sowing.last != pits;
+    uint64_t own = sowing.own.words[0] - ((uint64_t)seeds << 8 * pit),
+             other = sowing.other.words[0];
     struct kalah_short_sowing brief = {
-        .own = sowing.own.words[0] - ((uint64_t)seeds << 8 * pit),
-        .other = sowing.other.words[0],
-        .passes = (int8_t) - (sowing.last != pits),
+        .passes = -(uint64_t)passes,
+        .next = passes ? other : own,
+        .waiting = passes ? own : other,
     };
-    if (sowing.last < pits) {
-        brief.last_shift = 8 * sowing.last;
-        brief.opposite_shift = 8 * (pits - 1 - sowing.last);
-        brief.opposite = (uint64_t)0xff << brief.opposite_shift;
+    if (sowing.last < pits && sowing.own.holes[sowing.last] == 1) {
+        int opposite = pits - 1 - sowing.last;
+        brief.opposite = (uint64_t)0xff << 8 * opposite;
+        brief.if_empty = sowing.last == pit ? 0 : brief.opposite;
+        brief.banking = ((uint64_t)1 << 8 * pits) - ((uint64_t)1 << 8 * sowing.last);
+        brief.prey_shift = (uint8_t)(8 * (pits - opposite));
     }
     return brief;
 }
@@ -195,6 +200,7 @@ static bool kalah_open(struct variant *variant, struct error *error)
     struct kalah *kalah = pool_alloc(&variant->pool, 1, sizeof *kalah);
     *kalah = (struct kalah){.pits = pits, .seeds = options->seeds, .komi = options->komi};
     memset(kalah->pit_mask.holes, 0xff, (size_t)pits);
+    kalah->pit_tops = kalah->pit_mask.words[0] & BYTES_TOP;
     build_sowings(kalah, &variant->pool);
     build_outcomes(kalah);
 

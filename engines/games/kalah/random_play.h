@@ -9,11 +9,8 @@ PLAYOUT_INLINE move_t kalah_pick(const void *rules, const void *state, struct rn
 {
     const struct kalah *kalah = rules;
     const struct kalah_state *now = state;
-    if (kalah->short_sowings) {
-        /* The top bit of each pit that has seeds. */
-        uint64_t tops = (now->rows[now->player].words[0] + ~BYTES_TOP) & BYTES_TOP;
-        return word_pick(tops & kalah->pit_mask.words[0], rng) / 8;
-    }
+    if (kalah->short_sowings)
+        return word_pick(kalah_filled(kalah, now->rows[now->player].words[0]), rng) / 8;
     move_t pits[KALAH_ROW];
     uint32_t count = (uint32_t)kalah_legal(rules, state, pits);
     return pits[rng_below(rng, count)];

@@ -36,11 +36,13 @@ struct kalah_sowing {
 
 /* The same for rows of one word, as a playout needs it. */
 struct kalah_short_sowing {
-    uint64_t own, other; /* to add; `own` also empties the pit */
-    uint64_t opposite;   /* the byte of the pit that may be captured, or 0 */
-    uint8_t last_shift, opposite_shift;
-    int8_t passes; /* -1, or 0 for another move */
-};
+    uint64_t passes;        /* all ones, or 0 for another move */
+    uint64_t next, waiting; /* to add to the row that moves next, and to the other */
+    uint64_t opposite;      /* the byte of the pit that may be captured, or 0 */
+    uint64_t if_empty;      /* the same, but 0 if the last seed lands in the pit that was sown */
+    uint64_t banking;       /* to add, for the capturing seed to go to the store */
+    uint8_t prey_shift;     /* from the pit opposite to the store */
+} __attribute__((aligned(64)));
 
 struct kalah {
     int pits, seeds;
@@ -48,6 +50,7 @@ struct kalah {
     int undecided;        /* a store with more seeds has won, so a playout can stop */
     int8_t outcomes[256]; /* by the seeds that player 0 ends with */
     union kalah_row pit_mask;
+    uint64_t pit_tops;                               /* the top bit of each pit of its first word */
     const struct kalah_sowing (*sowings)[KALAH_ROW]; /* by seeds and pit */
 
     /* NULL unless a row fits a word, and no byte can reach 128. */
@@ -95,23 +98,32 @@ static inline int kalah_captured(const struct kalah *kalah, const struct kalah_s
     return other[opposite] + sowing->other.holes[opposite];
 }
 
-/* Sows from a pit of `own`, and captures. Returns -1 if the turn passes, or 0. A branch on the
- * capture pays only in a playout, where the next draw waits for the rows. */
-PLAYOUT_INLINE int64_t kalah_short_sow(const struct kalah *kalah, uint64_t *own, uint64_t *other,
-                                       unsigned pit, uint8_t seeds, bool may_branch)
+/* The top bit of each pit that has seeds. */
+PLAYOUT_INLINE uint64_t kalah_filled(const struct kalah *kalah, uint64_t row)
 {
-    const struct kalah_short_sowing *sowing = &kalah->short_sowings[seeds][pit];
-    *own += sowing->own;
-    *other += sowing->other;
-    uint64_t prey = *other & sowing->opposite;
-    uint64_t captures = (((uint8_t)(*own >> sowing->last_shift) ^ 1) | (prey == 0)) == 0;
-    if (!may_branch || __builtin_expect((long)captures, false)) {
-        prey &= -captures;
-        *other -= prey;
-        *own -= captures << sowing->last_shift;
-        *own += ((prey >> sowing->opposite_shift) + captures) << 8 * kalah->pits;
-    }
-    return sowing->passes;
+    return (row + ~BYTES_TOP) & kalah->pit_tops;
+}
+
+/* Fills the bytes whose top bits are given. */
+PLAYOUT_INLINE uint64_t kalah_bytes(uint64_t tops)
+{
+    return (tops << 1) - (tops >> 7);
+}
+
+/* Sows from a pit of `own`, and captures. Afterwards `own` is the row that moves next. A capture
+ * cannot be predicted, so there is no branch, and that row need not wait for the store. */
+PLAYOUT_INLINE void kalah_short_sow(const struct kalah *kalah,
+                                    const struct kalah_short_sowing *sowing, uint64_t *own,
+                                    uint64_t *other)
+{
+    uint64_t facing_seeds =
+        __builtin_bswap64(kalah_bytes(kalah_filled(kalah, *own))) >> 8 * (8 - kalah->pits);
+    uint64_t exposed = (facing_seeds & sowing->opposite) ^ sowing->if_empty;
+    uint64_t change = (*own ^ *other) & sowing->passes;
+    uint64_t next = (*own ^ change) + sowing->next, prey = next & exposed;
+    uint64_t banked = (prey << sowing->prey_shift) + (sowing->banking & -(uint64_t)(prey != 0));
+    *own = next & ~exposed;
+    *other = (*other ^ change) + sowing->waiting + banked;
 }
 
 static inline void kalah_long_sow(const struct kalah *kalah, struct kalah_state *now, move_t pit)
@@ -156,10 +168,12 @@ static inline int kalah_apply(const void *rules, void *state, move_t move)
     }
     int64_t player = now->player;
     uint64_t own = now->rows[player].words[0], other = now->rows[player ^ 1].words[0];
-    int64_t passes = kalah_short_sow(kalah, &own, &other, move, (uint8_t)(own >> 8 * move), false);
+    const struct kalah_short_sowing *sowing =
+        &kalah->short_sowings[(uint8_t)(own >> 8 * move)][move];
+    kalah_short_sow(kalah, sowing, &own, &other);
+    now->player = player ^= (int64_t)(sowing->passes & 1);
     now->rows[player].words[0] = own;
     now->rows[player ^ 1].words[0] = other;
-    now->player = player ^= passes & 1;
     uint64_t pits = kalah->pit_mask.words[0];
     return (own & pits) && (other & pits) ? (int)player : kalah_settle(kalah, now);
 }
@@ -171,27 +185,38 @@ static inline int kalah_outcome(const void *rules, const void *state)
     return kalah->outcomes[now->rows[0].holes[kalah->pits]];
 }
 
+/* The sowing of a random pit that has seeds. */
+PLAYOUT_INLINE const struct kalah_short_sowing *kalah_draw_sowing(const struct kalah *kalah,
+                                                                  uint64_t own, uint64_t *dice)
+{
+    uint64_t filled = kalah_filled(kalah, own);
+#ifdef __BMI2__
+    /* While no pit has 32 seeds, the number of each one's sowing fits its byte. Those of the filled
+     * pits are packed together while the dice roll. */
+    if (__builtin_expect(!(own & (kalah->pit_tops >> 1 | kalah->pit_tops >> 2)), true)) {
+        const size_t size = sizeof(struct kalah_short_sowing);
+        uint64_t offsets = size * _pext_u64(8 * own + 0x0706050403020100U, kalah_bytes(filled));
+        uint64_t shift = (dice_throw(dice) & UINT32_MAX) * word_count(filled) >> 29 & 56;
+        return (const void *)((const char *)kalah->short_sowings +
+                              (offsets >> shift & 0xff * size));
+    }
+#endif
+    unsigned top = (unsigned)__builtin_ctzll(word_draw(filled, dice));
+    return &kalah->short_sowings[(uint8_t)(own << 7 >> top)][top / 8];
+}
+
 PLAYOUT_INLINE int kalah_short_playout(const struct kalah *kalah, const struct kalah_state *now,
                                        struct rng *rng)
 {
     uint64_t dice = dice_seeded(rng_next(rng));
     uint64_t player = (uint64_t)now->player, pits = kalah->pit_mask.words[0];
     uint64_t own = now->rows[player].words[0], other = now->rows[!player].words[0];
-    uint64_t tops = pits & BYTES_TOP;
-
     uint64_t decisive = (uint64_t)(kalah->undecided + 1) << 8 * kalah->pits;
     do {
-        /* The top bit of each pit that has seeds; then that of the one to sow. */
-        unsigned top = (unsigned)__builtin_ctzll(word_draw((own + ~BYTES_TOP) & tops, &dice));
-        uint64_t passes = (uint64_t)kalah_short_sow(kalah, &own, &other, top / 8,
-                                                    (uint8_t)(own << 7 >> top), true);
-        if (own >= decisive)
-            break;
-        uint64_t change = (own ^ other) & passes;
-        own ^= change;
-        other ^= change;
-        player ^= passes & 1;
-    } while ((own & pits) && (other & pits));
+        const struct kalah_short_sowing *sowing = kalah_draw_sowing(kalah, own, &dice);
+        kalah_short_sow(kalah, sowing, &own, &other);
+        player ^= sowing->passes & 1;
+    } while (other < decisive && (own & pits) && (other & pits));
 
     return kalah->outcomes[(player ? other : own) * BYTES_ONE >> 56];
 }
