@@ -10,27 +10,37 @@ struct random_loop {
     int (*apply)(const void *rules, void *state, move_t move);
 };
 
-/* All the games pick and then all move, so that one's work fills the processor's waits in another.
- */
+/* Returns the next player. */
+PLAYOUT_INLINE int random_loop_step(struct random_loop loop, const void *rules,
+                                    struct random_game *game, int ply)
+{
+    int seat = game->player;
+    game->made[seat]++;
+    move_t move = game->moves[ply] = loop.pick(rules, game->state, &game->rngs[seat]);
+    return game->player = loop.apply(rules, game->state, move);
+}
+
+/* The games take turns, so that one's work fills the processor's waits in another. */
 PLAYOUT_INLINE void random_play_loop(struct random_loop loop, const void *rules,
                                      struct random_game *games, int count, int most)
 {
     struct random_game *running[RANDOM_PLAY_GAMES];
     for (int i = 0; i < count; i++)
         running[i] = &games[i];
-    for (int ply = 0; ply < most && count > 0; ply++) {
-        for (int i = 0; i < count; i++) {
-            struct random_game *game = running[i];
-            int seat = game->player;
-            game->made[seat]++;
-            game->moves[ply] = loop.pick(rules, game->state, &game->rngs[seat]);
-        }
-        for (int i = count - 1; i >= 0; i--) {
-            struct random_game *game = running[i];
-            game->player = loop.apply(rules, game->state, game->moves[ply]);
-            if (game->player < 0)
+    for (int ply = 0; ply < most && count > 0; ply++)
+        for (int i = count - 1; i >= 0; i--)
+            if (random_loop_step(loop, rules, running[i], ply) < 0)
                 running[i] = running[--count];
-        }
+}
+
+/* One after another, which suits a game whose branches follow from its earlier moves. */
+PLAYOUT_INLINE void random_play_singly(struct random_loop loop, const void *rules,
+                                       struct random_game *games, int count, int most)
+{
+    for (int i = 0; i < count; i++) {
+        int ply = 0;
+        while (ply < most && random_loop_step(loop, rules, &games[i], ply) >= 0)
+            ply++;
     }
 }
 

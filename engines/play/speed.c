@@ -113,7 +113,7 @@ static bool play_trial(struct self_play *play, struct error *error)
 bool speed_of_agents(const struct variant *variant, struct agent *const agents[MAX_SEATS],
                      double seconds, struct agent_speed *speed, struct error *error)
 {
-    struct self_play play = {.terms.max_plies = PLAYOUT_PLY_CAP};
+    struct self_play play = {.terms = {.max_plies = PLAYOUT_PLY_CAP, .is_untimed = true}};
     memcpy(play.terms.agents, agents, sizeof play.terms.agents);
     trial_open(&play.trial, variant);
     struct stopwatch watch = stopwatch_start(seconds);

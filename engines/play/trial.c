@@ -300,7 +300,7 @@ static bool is_random(const struct agent *agent)
 static void play_choice(struct trial *trial, struct budget *budget)
 {
     int seat = trial->player;
-    bool timed = !is_random(trial_agent(trial, seat));
+    bool timed = !trial->terms.is_untimed && !is_random(trial_agent(trial, seat));
     double asked_at = timed ? clock_now() : 0;
     struct rng rng = trial->rngs[seat];
     struct choice choice = trial_ask(trial, &rng, budget);

@@ -28,6 +28,7 @@ struct trial_terms {
     bool keeps_notes; /* which adjudication by score needs */
     struct adjudication adjudication;
     struct arbiter arbiter;
+    bool is_untimed;      /* the efforts get no seconds, which saves reading the clock */
     uint32_t fixed_sides; /* see seating_of */
 };
 

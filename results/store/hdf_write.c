@@ -1,6 +1,7 @@
 #include "results/store/hdf.h"
 
 #include "base/text.h"
+#include "results/store/noise_deflate.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -109,24 +110,47 @@ static void dataset_close(struct hdf *hdf, struct hdf_dataset *dataset)
     bytes_free(&dataset->packed);
 }
 
-/* HDF5's shuffle and deflate filters, done here because libdeflate is several times as fast. */
-static void pack_chunk(struct hdf *hdf, struct hdf_dataset *dataset)
+/* HDF5's shuffle filter: a plane for each byte of the values. Most planes never change. */
+static void shuffle(const struct hdf_dataset *dataset, uint8_t *restrict planes)
 {
     size_t width = hdf_type_size(dataset->type);
     size_t rows = dataset->raw.size / width;
-    size_t size = width * dataset->chunk_rows;
-    uint8_t *restrict planes = memory_alloc(size, 1);
     const uint8_t *restrict raw = dataset->raw.data;
+    enum { STRIDE = 16 }; /* a multiple of each width */
+    uint8_t changes[STRIDE] = {0};
+    size_t at = 0;
+    for (; at + STRIDE + width <= dataset->raw.size; at += STRIDE)
+        for (size_t i = 0; i < STRIDE; i++)
+            changes[i] |= raw[at + i] ^ raw[at + i + width];
     for (size_t plane = 0; plane < width; plane++) {
         uint8_t *out = planes + plane * dataset->chunk_rows;
+        size_t settled = at / width;
+        for (size_t i = plane; i < STRIDE; i += width)
+            settled = changes[i] ? 0 : settled;
+        memset(out, raw[plane], settled);
 #pragma GCC unroll 8
-        for (size_t row = 0; row < rows; row++)
+        for (size_t row = settled; row < rows; row++)
             out[row] = raw[row * width + plane];
     }
-    size_t room = libdeflate_zlib_compress_bound(hdf->compressor, size);
+}
+
+/* HDF5's filters, done here because that is several times as fast. */
+static void pack_chunk(struct hdf *hdf, struct hdf_dataset *dataset)
+{
+    _Static_assert((int)HDF_BLOCK_ROWS <= (int)NOISE_MAX_PLANE, "a chunk's plane is one block");
+    size_t width = hdf_type_size(dataset->type);
+    size_t size = width * dataset->chunk_rows;
+    uint8_t *planes = memory_alloc(size, 1);
+    shuffle(dataset, planes);
     dataset->packed.size = 0;
-    uint8_t *packed = bytes_extend(&dataset->packed, room);
-    dataset->packed.size = libdeflate_zlib_compress(hdf->compressor, planes, size, packed, room);
+    if (dataset->is_of_trials) {
+        noise_deflate((struct planes){planes, width, dataset->chunk_rows}, &dataset->packed);
+    } else {
+        size_t room = libdeflate_zlib_compress_bound(hdf->compressor, size);
+        uint8_t *packed = bytes_extend(&dataset->packed, room);
+        dataset->packed.size =
+            libdeflate_zlib_compress(hdf->compressor, planes, size, packed, room);
+    }
     free(planes);
 }
 

@@ -10,34 +10,48 @@ static uint64_t hash_moves(const struct move_list *moves)
     return hash_bytes(0, moves->items, (size_t)moves->count * sizeof(move_t));
 }
 
+static void forget(struct known_openings *known)
+{
+    free(known->uses);
+    map_free(&known->latest);
+    *known = (struct known_openings){0};
+}
+
+static struct known_openings *find_known(struct opening_watch *watch, uint64_t chance_stream)
+{
+    for (int i = 0; i < KNOWN_STREAMS; i++)
+        if (watch->known[i].count > 0 && watch->known[i].chance_stream == chance_stream)
+            return &watch->known[i];
+    struct known_openings *known = &watch->known[watch->oldest];
+    watch->oldest = (watch->oldest + 1) % KNOWN_STREAMS;
+    forget(known);
+    known->chance_stream = chance_stream;
+    return known;
+}
+
 static struct opening_use recall(struct opening_watch *watch, const struct openings *openings,
                                  struct trial *trial, int pair)
 {
     uint64_t stream = trial->terms.chance_stream;
-    if (watch->chance_stream != stream) {
-        map_free(&watch->latest);
-        watch->chance_stream = stream;
-        watch->count = 0;
-    }
-    if (!watch->uses)
-        watch->uses = memory_alloc(KNOWN_PAIRS, sizeof *watch->uses);
-    for (; watch->count <= pair; watch->count++) {
-        struct seating seating = seating_of_trial(2, 2 * (int64_t)watch->count);
-        struct opening_choice choice = {watch->count,
+    struct known_openings *known = find_known(watch, stream);
+    for (; known->count <= pair; known->count++) {
+        struct seating seating = seating_of_trial(2, 2 * (int64_t)known->count);
+        struct opening_choice choice = {known->count,
                                         seating_rotation_seed(seating, stream, ROTATION_OPENING)};
         struct error unused; /* the trial that has this opening reports it */
         openings_draw(openings, trial->variant, choice, trial->scratch, &watch->moves, &unused);
         int *latest =
-            map_at(&watch->latest, hash_text(hash_moves(&watch->moves), watch->moves.position));
-        struct opening_use use = {watch->count, 0};
+            map_at(&known->latest, hash_text(hash_moves(&watch->moves), watch->moves.position));
+        struct opening_use use = {known->count, 0};
         if (*latest) {
-            use = watch->uses[*latest - 1];
+            use = known->uses[*latest - 1];
             use.earlier++;
         }
-        watch->uses[watch->count] = use;
-        *latest = watch->count + 1;
+        known->uses = memory_extend(known->uses, (size_t)known->count, sizeof use);
+        known->uses[known->count] = use;
+        *latest = known->count + 1;
     }
-    return watch->uses[pair];
+    return known->uses[pair];
 }
 
 /* Past the known pairs, a book still comes round in turn. Random openings are then taken for old
@@ -97,8 +111,8 @@ void opening_watch_settle(struct opening_watch *watch, struct tally *played)
 
 void opening_watch_free(struct opening_watch *watch)
 {
-    free(watch->uses);
-    map_free(&watch->latest);
+    for (int i = 0; i < KNOWN_STREAMS; i++)
+        forget(&watch->known[i]);
     move_list_free(&watch->moves);
     bytes_free(&watch->games);
     *watch = (struct opening_watch){0};

@@ -8,15 +8,24 @@
 #include "tourney/model/repeats.h"
 #include "tourney/play/openings.h"
 
-/* A zeroed one is empty. */
-struct opening_watch {
-    uint64_t chance_stream; /* of the match whose first `count` pairs are known */
+/* What is known of the first `count` pairs of the matches that have one stream of chance. */
+struct known_openings {
+    uint64_t chance_stream;
     int count;
     struct opening_use {
         int first_pair; /* that had the same opening */
         int earlier;    /* pairs that had it */
     } * uses;
     struct map latest; /* by an opening's hash: 1 + the last pair that had it */
+};
+
+/* So many are kept, since a worker goes back and forth between variants. */
+enum { KNOWN_STREAMS = 16 };
+
+/* A zeroed one is empty. */
+struct opening_watch {
+    struct known_openings known[KNOWN_STREAMS];
+    int oldest;
     struct move_list moves;
 
     /* Of the batch so far. */

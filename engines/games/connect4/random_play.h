@@ -17,11 +17,11 @@ RANDOM_PLAY_STEP void connect4_random_play(const void *data, struct random_game 
 {
     const struct line_rules *rules = data;
     if (rules->narrow)
-        random_play_loop((struct random_loop){connect4_pick, narrow_apply}, rules, games, count,
-                         most);
+        random_play_singly((struct random_loop){connect4_pick, narrow_apply}, rules, games, count,
+                           most);
     else
-        random_play_loop((struct random_loop){connect4_pick, wide_apply}, rules, games, count,
-                         most);
+        random_play_singly((struct random_loop){connect4_pick, wide_apply}, rules, games, count,
+                           most);
 }
 
 #endif

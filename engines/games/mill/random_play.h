@@ -25,7 +25,7 @@ PLAYOUT_INLINE move_t mill_pick(const void *rules, const void *state, struct rng
 RANDOM_PLAY_STEP void mill_random_play(const void *rules, struct random_game *games, int count,
                                        int most)
 {
-    random_play_loop((struct random_loop){mill_pick, mill_apply}, rules, games, count, most);
+    random_play_singly((struct random_loop){mill_pick, mill_apply}, rules, games, count, most);
 }
 
 #endif
