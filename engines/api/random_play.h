@@ -33,17 +33,6 @@ PLAYOUT_INLINE void random_play_loop(struct random_loop loop, const void *rules,
                 running[i] = running[--count];
 }
 
-/* One after another, which suits a game whose branches follow from its earlier moves. */
-PLAYOUT_INLINE void random_play_singly(struct random_loop loop, const void *rules,
-                                       struct random_game *games, int count, int most)
-{
-    for (int i = 0; i < count; i++) {
-        int ply = 0;
-        while (ply < most && random_loop_step(loop, rules, &games[i], ply) >= 0)
-            ply++;
-    }
-}
-
 /* `random_play` by nothing but the variant's `legal` and `apply`. */
 void random_play_plainly(const struct variant *variant, struct random_game *games, int count,
                          int most);

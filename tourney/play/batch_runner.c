@@ -36,7 +36,7 @@ struct batch_play {
     struct trial_terms terms;
     struct trial *trial; /* one of `lanes` */
     struct trial *lanes;
-    bool runs_together;
+    bool runs_together; /* all at random, so untimed, and without openings */
     struct trace *trace;
     struct referee_agent *referee; /* NULL for none */
     struct budget *budget;
@@ -171,14 +171,14 @@ static enum trial_status measure(struct batch_play *play, struct trial_row *row)
 static void count_trial(struct batch_play *play, const struct trial_row *row)
 {
     const struct trial *trial = play->trial;
-    struct trial_outcome outcome = {trial->seating.trial, trial->variant->players,
-                                    row->result,          row->end,
-                                    row->quitter,         play->batch->fixed_sides};
-    outcomes_add(&play->result->outcomes, outcome);
+    int64_t number = trial->seating.trial;
+    outcomes_add(&play->result->outcomes,
+                 (struct trial_outcome){number, trial->variant->players, row->result, row->end,
+                                        row->quitter, play->batch->fixed_sides});
     if (play->rotations)
-        rotation_sums_add(play->rotations, outcome.trial, trial->payoffs, &play->result->loose);
+        rotation_sums_add(play->rotations, number, trial->payoffs, &play->result->loose);
     batch_sums_add_played(play->runner->batch_sums, trial, row);
-    if (!play->batch->has_people)
+    if (!play->batch->has_people && !play->runs_together)
         opening_watch_add(&play->runner->watch, &play->runner->openings, play->trial, row->result);
 }
 
@@ -237,7 +237,8 @@ static enum trial_status play_next(struct batch_play *play, int64_t number)
     /* After the row, since asking an agent for its measures ends the life of its `reason`. */
     if (!batch->redo && (!batch->stored_rows.left || batch->has_people))
         count_trial(play, &row);
-    note_efforts(play);
+    if (!play->runs_together)
+        note_efforts(play);
     play->result->count++;
     return TRIAL_FINISHED;
 }
