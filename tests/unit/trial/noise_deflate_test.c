@@ -78,3 +78,13 @@ TEST(results_numbers_and_constants_pack_no_worse_than_by_libdeflate)
     assert_true(round_trip(MOST_PLANES, NOISE_MAX_PLANE) <= by_peer);
     libdeflate_free_compressor(peer);
 }
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_planes_come_back_whole),
+        cmocka_unit_test(counts_that_grow_like_fibonacci_numbers_still_get_short_codes),
+        cmocka_unit_test(results_numbers_and_constants_pack_no_worse_than_by_libdeflate),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
