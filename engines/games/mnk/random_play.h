@@ -4,24 +4,16 @@
 #define MARATHON_ENGINES_GAMES_MNK_RANDOM_PLAY_H
 
 #include "engines/games/mnk/steps.h"
-#include "engines/games/random_play.h"
+#include "engines/games/stones/line_random_play.h"
 
 /* An even number, so that each deal begins with the same seat. */
 enum { MOVES_PER_DEAL = 24 };
 
-PLAYOUT_INLINE void narrow_play_on(const struct line_rules *rules, struct random_game *game,
-                                   int most)
+PLAYOUT_INLINE move_t narrow_pick(const void *data, const void *state, struct rng *rng)
 {
-    struct line_state now = *(struct line_state *)game->state;
-    uint64_t cells = ((uint64_t)1 << rules->cells) - 1;
-    int ply = 0;
-    for (int seat = game->player; ply < most && now.player >= 0; ply++, seat ^= 1) {
-        uint32_t rank = rng_below(&game->rngs[seat], (uint32_t)(rules->cells - now.stones));
-        game->moves[ply] = word_place(cells ^ now.closed, rank);
-        narrow_apply(rules, &now, game->moves[ply]);
-    }
-    *(struct line_state *)game->state = now;
-    random_game_count_turns(game, ply, now.player);
+    const struct line_rules *rules = data;
+    const struct line_state *now = state;
+    return word_place(~now->closed, rng_below(rng, (uint32_t)(rules->cells - now->stones)));
 }
 
 PLAYOUT_INLINE void wide_play_on(const struct line_rules *rules, struct random_game *game, int most,
@@ -47,10 +39,13 @@ RANDOM_PLAY_STEP void mnk_random_play(const void *data, struct random_game *game
                                       int most)
 {
     const struct line_rules *rules = data;
+    if (rules->narrow) {
+        lines_narrow_random_play((struct random_loop){narrow_pick, narrow_apply}, rules, games,
+                                 count, most);
+        return;
+    }
     for (struct random_game *game = games; game < games + count; game++) {
-        if (rules->narrow)
-            narrow_play_on(rules, game, most);
-        else if (rules->line == 5) /* as a constant, it unrolls the search for a line */
+        if (rules->line == 5) /* as a constant, it unrolls the search for a line */
             wide_play_on(rules, game, most, 5);
         else
             wide_play_on(rules, game, most, rules->line);

@@ -15,17 +15,24 @@ static inline int narrow_legal(const void *data, const void *position, move_t *m
     return bits_list(&rules->lists, open, rules->cells, 0, moves);
 }
 
-static inline int wide_legal(const void *data, const void *position, move_t *moves)
+/* `bits` is the width or more. */
+PLAYOUT_INLINE int wide_list(const struct line_rules *restrict rules,
+                             const struct line_state *state, int bits, move_t *restrict moves)
 {
-    const struct line_rules *rules = data;
-    const struct line_state *state = position;
-    int width = rules->width;
     int count = 0;
-    for (int row = 0, height = rules->height; row < height; row++) {
+    for (int row = 0; row < rules->height; row++) {
         uint32_t open = rules->word_cells[row] ^ state->words[row][0] ^ state->words[row][1];
-        count += bits_list(&rules->lists, open, width, row * width, moves + count);
+        count += bits_list(&rules->lists, open, bits, row * rules->width, moves + count);
     }
     return count;
+}
+
+static inline int wide_legal(const void *data, const void *state, move_t *moves)
+{
+    const struct line_rules *rules = data;
+    if (rules->width > 8 && rules->width <= 16) /* as a constant, it unrolls a row */
+        return wide_list(rules, state, 16, moves);
+    return wide_list(rules, state, rules->width, moves);
 }
 
 static inline int narrow_apply(const void *data, void *position, move_t cell)

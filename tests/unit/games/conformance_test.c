@@ -263,6 +263,48 @@ TEST(broken_playouts_are_caught)
     assert_fault("mnk", steps.traced_playouts, traces_misnamed, "reports moves that do not");
 }
 
+static void random_play_by_other_streams(const void *rules, struct random_game *games, int count,
+                                         int most)
+{
+    games->rngs[0] = games->rngs[2];
+    opened->more->random_play(rules, games, count, most);
+}
+
+static void random_play_miscounted(const void *rules, struct random_game *games, int count,
+                                   int most)
+{
+    opened->more->random_play(rules, games, count, most);
+    games[count - 1].made[1]++;
+}
+
+static void random_play_rewound(const void *rules, struct random_game *games, int count, int most)
+{
+    opened->more->random_play(rules, games, count, most);
+    sound.start(rules, games->state);
+}
+
+static void random_play_wasteful(const void *rules, struct random_game *games, int count, int most)
+{
+    opened->more->random_play(rules, games, count, most);
+    rng_next(games->rngs);
+}
+
+static void random_play_too_long(const void *rules, struct random_game *games, int count, int most)
+{
+    opened->more->random_play(rules, games, count, most + 1);
+}
+
+#define RANDOM_PLAY(step) &((struct more_steps){MORE_STEPS, .random_play = (step)})
+
+TEST(random_play_that_differs_in_any_way_is_caught)
+{
+    assert_fault("mnk", more, RANDOM_PLAY(random_play_by_other_streams), "other moves");
+    assert_fault("mnk", more, RANDOM_PLAY(random_play_miscounted), "miscounts");
+    assert_fault("mnk", more, RANDOM_PLAY(random_play_rewound), "another state");
+    assert_fault("mnk", more, RANDOM_PLAY(random_play_wasteful), "must draw once");
+    assert_fault("mnk", more, RANDOM_PLAY(random_play_too_long), "past the end");
+}
+
 static int player_failing(const void *rules, const void *state)
 {
     return count_moves(rules, state) == 7 ? PLAYER_FAILED : sound.player(rules, state);
@@ -309,6 +351,7 @@ int main(void)
         cmocka_unit_test(broken_optional_steps_are_caught),
         cmocka_unit_test(a_simultaneous_game_must_hide_the_first_move_of_a_round),
         cmocka_unit_test(broken_playouts_are_caught),
+        cmocka_unit_test(random_play_that_differs_in_any_way_is_caught),
         cmocka_unit_test(a_step_that_fails_stops_the_checker_and_perft_with_its_message),
         cmocka_unit_test(a_sound_game_passes_under_any_seed),
     };
