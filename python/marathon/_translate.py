@@ -100,10 +100,14 @@ class _Rewriter(ast.NodeTransformer):
     def _refuse_text(self, node: Any) -> Any:
         for child in ast.iter_child_nodes(node):
             if isinstance(getattr(child, "value", 0), str):
-                raise self.refuse(node, "in compiled code, words can only be stored and compared")
+                raise self.refuse(node, "in compiled code, words can only be stored and tested for equality")
         return self.generic_visit(node)
 
     visit_BinOp = visit_JoinedStr = _refuse_text
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        is_ordering = any(isinstance(op, (ast.Lt, ast.LtE, ast.Gt, ast.GtE)) for op in node.ops)
+        return self._refuse_text(node) if is_ordering else self.generic_visit(node)
 
     def visit_Raise(self, node: ast.Raise) -> Any:
         return _fill("raise RuntimeError", node)

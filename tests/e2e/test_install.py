@@ -179,8 +179,9 @@ def test_every_example_is_described_and_passes_its_check(tmp_path, monkeypatch):
     examples = dict(line.split(None, 1) for line in marathon("init", "-l").stdout.splitlines())
     expected = [path.stem for path in ROOT.glob("conf/**/*.cfg")]
     expected += [path.name for path in [*ROOT.glob("conf/**/*.rules"), *ROOT.glob("jobs/*")]]
-    assert sorted(examples) == sorted(expected)
-    for name in examples:
+    in_python = [path.name for path in ROOT.glob("conf/games/*.py")]  # test_python_kit.py plays these
+    assert sorted(examples) == sorted(expected + in_python)
+    for name in expected:
         (tmp_path / name).mkdir()
         monkeypatch.chdir(tmp_path / name)
         steps = re.findall("^  (.*)", marathon("init", name).stdout, re.M)

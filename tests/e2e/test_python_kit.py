@@ -196,6 +196,7 @@ def test_workers_that_start_together_compile_once_and_an_edited_import_compiles_
     [
         ("self.total = self.table['a']", r"cannot use \.table"),
         ("self.total /= 2", "only whole numbers"),
+        ("self.total = self.total < 'b'", "tested for equality"),
         ("print(self.total)", r"print\(\) needs plain Python"),
         ("self.board.line(0.5)", "it has no getitem"),
     ],
