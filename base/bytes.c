@@ -64,7 +64,8 @@ enum { LONGEST_INTEGER = 19 };
 void bytes_put_integer(struct bytes *bytes, __int128 value)
 {
     unsigned __int128 rest = (unsigned __int128)value << 1 ^ (unsigned __int128)(value >> 127);
-    uint8_t *at = bytes_extend(bytes, LONGEST_INTEGER);
+    bool has_room = bytes->size + LONGEST_INTEGER < bytes->capacity;
+    uint8_t *at = has_room ? bytes->data + bytes->size : bytes_extend(bytes, LONGEST_INTEGER);
     for (; rest >> 64; rest >>= 7)
         *at++ = (uint8_t)rest | 0x80;
     uint64_t narrow = (uint64_t)rest;
@@ -149,6 +150,11 @@ __int128 reader_wide(struct reader *reader)
 
 int64_t reader_integer(struct reader *reader)
 {
+    if (reader->left > 0 && *reader->at < 0x80) {
+        int byte = *reader->at++;
+        reader->left--;
+        return (byte >> 1) ^ -(byte & 1);
+    }
     return (int64_t)reader_wide(reader);
 }
 

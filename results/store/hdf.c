@@ -137,13 +137,18 @@ struct hdf_slice hdf_slice_open(hid_t dataset, size_t first, size_t count)
 {
     hsize_t start = first;
     hsize_t rows = count;
-    struct hdf_slice slice = {H5Screate_simple(1, &rows, NULL), H5Dget_space(dataset)};
+    struct hdf_slice slice = {H5Screate_simple(1, &rows, NULL), H5Dget_space(dataset),
+                              H5Pcreate(H5P_DATASET_XFER)};
+    /* Otherwise HDF5 clears a megabyte or two for each column that it converts, however short. */
+    H5Pset_buffer(slice.transfer, 4096 + 16 * (count < HDF_BLOCK_ROWS ? count : HDF_BLOCK_ROWS),
+                  NULL, NULL);
     H5Sselect_hyperslab(slice.in_file, H5S_SELECT_SET, &start, NULL, &rows, NULL);
     return slice;
 }
 
 void hdf_slice_close(struct hdf_slice slice)
 {
+    H5Pclose(slice.transfer);
     H5Sclose(slice.in_memory);
     H5Sclose(slice.in_file);
 }

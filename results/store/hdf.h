@@ -142,7 +142,7 @@ uint32_t hdf_checksum(enum hdf_type type, const void *values, size_t count);
 
 /* Selects `count` rows from `first` of a dataset. */
 struct hdf_slice {
-    hid_t in_memory, in_file;
+    hid_t in_memory, in_file, transfer;
 };
 
 struct hdf_slice hdf_slice_open(hid_t dataset, size_t first, size_t count);

@@ -92,7 +92,7 @@ static bool read_rows(struct hdf *hdf, hid_t dataset, enum hdf_type kind, size_t
     hid_t type = hdf_type_open(kind);
     struct hdf_slice slice = hdf_slice_open(dataset, first, count);
     bool read =
-        H5Dread(dataset, type, slice.in_memory, slice.in_file, H5P_DEFAULT, values.any) >= 0;
+        H5Dread(dataset, type, slice.in_memory, slice.in_file, slice.transfer, values.any) >= 0;
     hdf_slice_close(slice);
     H5Tclose(type);
     for (size_t row = 0; kind == HDF_TEXT && row < count; row++)

@@ -191,7 +191,7 @@ static void dataset_write(struct hdf *hdf, struct hdf_dataset *dataset, const vo
     hid_t type = hdf_type_open(dataset->type);
     struct hdf_slice slice = hdf_slice_open(dataset->id, first, count);
     hdf_check(hdf,
-              H5Dwrite(dataset->id, type, slice.in_memory, slice.in_file, H5P_DEFAULT, values));
+              H5Dwrite(dataset->id, type, slice.in_memory, slice.in_file, slice.transfer, values));
     hdf_slice_close(slice);
     H5Tclose(type);
     pool_free(&pool);

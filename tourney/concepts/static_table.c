@@ -1,5 +1,6 @@
 #include "tourney/concepts/static.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 /* clang-format off */
@@ -155,8 +156,10 @@ const struct static_concept *static_concept_at(int index)
 
 int static_concept_find(const char *name)
 {
+    /* Plans ask this for each name of each variant, so most are ruled out by their first letter. */
+    char initial = (char)toupper((unsigned char)*name);
     for (int i = 0; i < COUNT_OF(concepts); i++)
-        if (strcasecmp(concepts[i].name, name) == 0)
+        if (*concepts[i].name == initial && strcasecmp(concepts[i].name, name) == 0)
             return i;
     return -1;
 }

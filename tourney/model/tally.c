@@ -146,6 +146,10 @@ void tally_merge(struct tally *tally, const struct tally *other)
 {
     if (other->packed.size == 0)
         return;
+    if (tally->packed.size == 0) {
+        bytes_put(&tally->packed, other->packed.data, other->packed.size);
+        return;
+    }
     struct tally_walk walks[2] = {tally_walk(tally), tally_walk(other)};
     bool live[2] = {tally_next(&walks[0]), tally_next(&walks[1])};
     struct bytes merged = {0};
