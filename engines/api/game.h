@@ -29,6 +29,7 @@ enum {
     MAX_GAME_NAMES = 32, /* of ways to end, and of kinds of move */
     MOVE_SLACK = 32,     /* `legal` may scribble on so many entries past `max_moves` */
     STATE_ALIGNMENT = 64,
+    FILLING_WORDS = 12,
     RANDOM_PLAY_GAMES = 8,
     PLAYOUT_PLY_CAP = 2500, /* a playout of a game that can go on for ever is a draw after this */
     LOG_BRANCHING_ONE = 1 << 16,
@@ -65,6 +66,12 @@ struct random_game {
     move_t *moves;       /* receives those that are made */
     int player;          /* to move: a seat at first, and then what `apply` last returned */
     int made[MAX_SEATS]; /* counts each seat's moves */
+};
+
+/* What `fill_board` reports. It sets every word that a move can fall in; the others stay 0. */
+struct filling {
+    uint64_t moves[2][FILLING_WORDS]; /* by player: a bit for each move */
+    int outcome;
 };
 
 /* `rules` is the variant's read-only data. */
@@ -241,6 +248,11 @@ struct more_steps {
      * leave anything in its streams, and in its `moves` up to `most`. Without this step, the same
      * moves are made by `legal` and `apply`. */
     void (*random_play)(const void *rules, struct random_game *games, int count, int most);
+
+    /* For RAVE, in a game where playing on past the end changes no outcome: a uniformly random
+     * playout from a running game, in which the players share all the moves that are now legal.
+     * It needs a `move_range` that fits a filling, and may decline a state by returning false. */
+    bool (*fill_board)(const void *rules, const void *state, struct rng *rng, struct filling *out);
 };
 
 #define MORE_STEPS .size = sizeof(struct more_steps)

@@ -228,6 +228,57 @@ static bool check_step(struct comparison *comparison, struct batch_step step)
     return check_traces(comparison, step);
 }
 
+static bool filling_has(const struct filling *filling, int player, move_t move)
+{
+    return move < 64 * FILLING_WORDS && filling->moves[player][move / 64] >> move % 64 & 1;
+}
+
+/* Whether the players share the legal moves, and reach the outcome by their shares. */
+static bool filling_replays(struct comparison *comparison, const struct filling *filling)
+{
+    const struct variant *variant = comparison->variant;
+    const struct game_steps *steps = &variant->steps;
+    void *state = variant_new_state(variant, &comparison->pool);
+    move_t *moves = variant_new_moves(variant, &comparison->pool);
+    memcpy(state, comparison->state, variant->state_size);
+    int shared = 0;
+    for (move_t move = 0; move < 64 * FILLING_WORDS; move++)
+        shared += filling_has(filling, 0, move) + filling_has(filling, 1, move);
+    int count = steps->legal(variant->rules, state, moves);
+    for (int i = 0; i < count; i++)
+        if (filling_has(filling, 0, moves[i]) == filling_has(filling, 1, moves[i]))
+            return false;
+    if (shared != count)
+        return false;
+    int player = steps->player(variant->rules, state);
+    for (int ply = 0; player >= 0 && ply < shared; ply++) {
+        count = steps->legal(variant->rules, state, moves);
+        while (count > 0 && !filling_has(filling, player, moves[count - 1]))
+            count--;
+        if (count == 0)
+            return false;
+        player = steps->apply(variant->rules, state, moves[count - 1]);
+    }
+    return player == PLAYER_NONE && steps->outcome(variant->rules, state) == filling->outcome;
+}
+
+static bool check_fillings(struct comparison *comparison)
+{
+    const struct variant *variant = comparison->variant;
+    struct playouts batch = batch_new(&comparison->pool, 0, comparison->expected.count, 0);
+    struct rng rng = rng_seeded(comparison->expected.seed + 1);
+    for (int i = 0; i < batch.count; i++) {
+        struct filling filling = {0};
+        if (!variant->more->fill_board(variant->rules, comparison->state, &rng, &filling))
+            return true;
+        if (i < TRACED_PLAYOUTS && !filling_replays(comparison, &filling))
+            return error_set(comparison->error, "`fill_board` does not share out the legal moves "
+                                                "in a way that gives its outcome");
+        batch.outcomes[i] = (int8_t)filling.outcome;
+    }
+    return check_distribution(comparison, "fill_board", &batch);
+}
+
 static bool compare(struct comparison *comparison)
 {
     const struct game_steps *steps = &comparison->variant->steps;
@@ -237,6 +288,7 @@ static bool compare(struct comparison *comparison)
     struct batch_step with_moves = {traced.name, traced.play, traced.extras | PLAYOUT_MOVES};
     playout_many(&comparison->plain, comparison->state, &comparison->expected);
     return (!steps->playout || check_single(comparison)) &&
+           (!comparison->variant->more->fill_board || check_fillings(comparison)) &&
            (!tuned.play || check_step(comparison, tuned)) &&
            (!traced.play ||
             (check_batches(comparison, traced) && check_traces(comparison, with_moves)));
@@ -284,7 +336,8 @@ bool conformance_check_playouts(const struct variant *variant, const void *state
         return false;
     if (!conformance_check_random_play(variant, state, seed, error))
         return false;
-    if (!steps->playout && !steps->playouts && !steps->traced_playouts)
+    if (!steps->playout && !steps->playouts && !steps->traced_playouts &&
+        !variant->more->fill_board)
         return true;
     struct comparison comparison = {variant, *variant, state, .error = error};
     comparison.plain.steps.playout = NULL;

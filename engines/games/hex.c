@@ -113,6 +113,7 @@ static bool hex_open(struct variant *variant, struct error *error)
         (struct game_steps){KIT_STEPS(hex), .playouts = hex_playouts, .playout_extras = HEX_EXTRAS,
                             .winning_move = hex_winning_move};
     random_play_offer(variant, hex_random_play);
+    kit_more(variant)->fill_board = hex_fill_board;
     kit_tune(variant, KIT_TUNER(hex));
     variant->state_size = hex->state_size;
     variant->concepts = "Region Connection ConnectionWin";

@@ -44,6 +44,15 @@ static inline void kit_tune(struct variant *variant, void (*tuner)(struct varian
         tuner(variant);
 }
 
+/* Gives the variant a copy of its further steps, to which more can be added. */
+static inline struct more_steps *kit_more(struct variant *variant)
+{
+    struct more_steps *more = pool_alloc(&variant->pool, 1, sizeof *more);
+    *more = variant->more ? *variant->more : (struct more_steps){MORE_STEPS};
+    variant->more = more;
+    return more;
+}
+
 /* The outcome for player 0 when `player` wins. */
 static inline int kit_win_for(int player)
 {

@@ -6,6 +6,7 @@
 #include "base/cpu.h"
 #include "engines/api/random_play.h"
 #include "engines/games/bitset.h"
+#include "engines/games/kit.h"
 
 /* Such a step has all that it calls compiled into it. */
 #define RANDOM_PLAY_STEP static inline __attribute__((flatten))
@@ -18,10 +19,7 @@ static inline void random_play_offer(struct variant *variant,
     if (!(variant->cpu & CPU_FAST_PDEP))
         return;
 #endif
-    struct more_steps *more = pool_alloc(&variant->pool, 1, sizeof *more);
-    *more = variant->more ? *variant->more : (struct more_steps){MORE_STEPS};
-    more->random_play = play;
-    variant->more = more;
+    kit_more(variant)->random_play = play;
 }
 
 /* The position of the set bit that has `rank` set bits below it. */
@@ -78,19 +76,10 @@ PLAYOUT_INLINE void deck_begin(struct move_deck *deck, int size)
     }
 }
 
-/* Deals so many moves, the first to the game's `player`. Short loops, one after another, keep the
- * processor busier than one long one. */
-PLAYOUT_INLINE void deck_deal(struct move_deck *deck, const struct random_game *game, move_t *moves,
-                              int plies)
+/* Takes so many moves, each given as its place among those that are then left. */
+PLAYOUT_INLINE void deck_take(struct move_deck *deck, move_t *moves, int plies)
 {
     const uint64_t spares = DECK_ONES << DECK_SPARE_BIT;
-    int left = deck->left;
-    for (int first = 0; first < 2; first++) {
-        struct rng rng = game->rngs[game->player ^ first];
-        for (int ply = first; ply < plies; ply += 2)
-            moves[ply] = rng_below(&rng, (uint32_t)(left - ply));
-        game->rngs[game->player ^ first] = rng;
-    }
     uint64_t below = deck->below;
     for (int ply = 0; ply < plies; ply++) {
         uint64_t ranks = (moves[ply] * DECK_ONES | spares) - below, later = ~ranks & spares;
@@ -105,7 +94,22 @@ PLAYOUT_INLINE void deck_deal(struct move_deck *deck, const struct random_game *
         moves[ply] = deck->moves[64 * word + (unsigned)__builtin_ctzll(bit)];
     }
     deck->below = below;
-    deck->left = left - plies;
+    deck->left -= plies;
+}
+
+/* Deals so many moves, the first to the game's `player`. Short loops, one after another, keep the
+ * processor busier than one long one. */
+PLAYOUT_INLINE void deck_deal(struct move_deck *deck, const struct random_game *game, move_t *moves,
+                              int plies)
+{
+    int left = deck->left;
+    for (int first = 0; first < 2; first++) {
+        struct rng rng = game->rngs[game->player ^ first];
+        for (int ply = first; ply < plies; ply += 2)
+            moves[ply] = rng_below(&rng, (uint32_t)(left - ply));
+        game->rngs[game->player ^ first] = rng;
+    }
+    deck_take(deck, moves, plies);
 }
 
 /* Counts moves that the two seats have made in turn. */

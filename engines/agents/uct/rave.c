@@ -154,10 +154,34 @@ void uct_rave_learn(struct uct *uct, const struct played_move *played, int count
     rave->credit_path(uct, outcome);
 }
 
+static void credit_filling(struct uct *uct, const struct filling *filling)
+{
+    struct played_move played[2 * 64 * FILLING_WORDS];
+    int count = 0;
+    for (int player = 0; player < 2; player++)
+        for (int word = 0; word < FILLING_WORDS; word++)
+            for (uint64_t bits = filling->moves[player][word]; bits; bits &= bits - 1)
+                played[count++] = (struct played_move){64 * word + __builtin_ctzll(bits), player};
+    uct_rave_learn(uct, played, count, filling->outcome);
+}
+
+bool uct_rave_fill(struct uct *uct, int *outcome)
+{
+    const struct variant *variant = uct->variant;
+    struct filling *filling = &uct->rave->filling;
+    if (variant->steps.player(variant->rules, uct->state) < 0 ||
+        !variant->more->fill_board(variant->rules, uct->state, &uct->rng, filling))
+        return false;
+    uct->rave->credit_filling(uct, filling);
+    *outcome = filling->outcome;
+    return true;
+}
+
 void uct_rave_open(struct uct *uct, struct pool *pool)
 {
     struct rave *rave = uct->rave = pool_alloc(pool, 1, sizeof *rave);
-    *rave = (struct rave){.best = best_child, .credit_path = credit_path};
+    *rave = (struct rave){
+        .best = best_child, .credit_path = credit_path, .credit_filling = credit_filling};
     rave->marks = pool_alloc(pool, 2 * (size_t)uct->keys.count + RAVE_FEW_KEYS, 1);
     if (uct->options->grave) {
         rave->loans = pool_alloc(pool, 2 * (size_t)uct->keys.count, sizeof *rave->loans);

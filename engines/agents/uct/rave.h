@@ -15,6 +15,7 @@ typedef int4 rave_loan;
 struct rave {
     /* By uct_key. A move has been played in this simulation if its mark is `mark`. */
     uint8_t *marks, mark;
+    struct filling filling;
 
     /* GRAVE. */
     rave_loan *loans;      /* by uct_key */
@@ -23,7 +24,8 @@ struct rave {
     uint32_t stamps[2];    /* of each player's lender, or 0 if it has lent nothing yet */
 
     size_t (*best)(const struct family *, const struct amaf *, float bias, float exploration);
-    void (*credit_path)(struct uct *, int outcome);
+    void (*credit_path)(struct uct *, int outcome); /* by the marks */
+    void (*credit_filling)(struct uct *, const struct filling *);
 };
 
 /* A child's value, for vectors of any width. With n visits and m playouts, the latter weigh
@@ -38,7 +40,7 @@ static inline float rave_wins(int player, int outcome)
     return 0.5F * (float)(1 + search_sign(player) * outcome);
 }
 
-/* Replaces `best` and, where it can, `credit_path`. */
+/* Replaces `best` and, where it can, the two that credit. */
 void rave_tune_avx2(struct uct *uct);
 
 #endif

@@ -65,9 +65,8 @@ static inline void credit(struct family *family, int8 played, __m256 gain)
     }
 }
 
-static void credit_path(struct uct *uct, int outcome)
+static void credit_by_bits(struct uct *uct, int8 played[2], int outcome)
 {
-    int8 played[2] = {marked_moves(uct, 0), marked_moves(uct, 1)};
     for (int depth = uct->depth - 1; depth >= 0; depth--) {
         const struct uct_step *step = &uct->path[depth];
         if (step->player == PLAYER_CHANCE)
@@ -81,9 +80,24 @@ static void credit_path(struct uct *uct, int outcome)
     }
 }
 
+static void credit_path(struct uct *uct, int outcome)
+{
+    credit_by_bits(uct, (int8[]){marked_moves(uct, 0), marked_moves(uct, 1)}, outcome);
+}
+
+static void credit_filling(struct uct *uct, const struct filling *filling)
+{
+    int8 played[2];
+    for (int player = 0; player < 2; player++)
+        memcpy(&played[player], filling->moves[player], sizeof played[player]);
+    credit_by_bits(uct, played, filling->outcome);
+}
+
 void rave_tune_avx2(struct uct *uct)
 {
     uct->rave->best = best_child;
-    if (uct->keys.count <= RAVE_FEW_KEYS)
-        uct->rave->credit_path = credit_path;
+    if (uct->keys.count > RAVE_FEW_KEYS)
+        return;
+    uct->rave->credit_path = credit_path;
+    uct->rave->credit_filling = credit_filling;
 }

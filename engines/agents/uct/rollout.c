@@ -158,6 +158,9 @@ uint32_t uct_roll_out(struct uct *uct)
     if (uct->options->mast || uct->options->decisive) {
         for (int i = 0; i < count; i++)
             sum += steered_playout(uct);
+    } else if (uct->options->fill_board) {
+        for (int i = 0, outcome = 0; i < count; i++)
+            sum += uct_rave_fill(uct, &outcome) ? outcome : batch_playouts(uct, 1);
     } else if (count > 1 || uct->tree.has_amaf) {
         sum = batch_playouts(uct, count);
     } else {

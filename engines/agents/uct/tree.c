@@ -7,12 +7,19 @@ size_t tree_family_size(const struct tree *tree, int count)
     return sizeof(struct family) + (size_t)(count + 3) / 4 * each;
 }
 
+/* Field by field: GCC clears a whole quad by a string instruction, which is slow to start. */
+static void quad_clear(struct quad *quad)
+{
+    quad->mean = (float4){0} + TREE_UNTRIED;
+    quad->spread = (float4){0} + 1;
+    quad->visits = (int4){0};
+    memset(quad->points, 0, sizeof quad->points);
+    memset(quad->link, 0, sizeof quad->link);
+    memset(quad->move, 0, sizeof quad->move);
+}
+
 uint32_t tree_add_family(struct tree *tree, int count)
 {
-    static const struct quad untried = {
-        .mean = {TREE_UNTRIED, TREE_UNTRIED, TREE_UNTRIED, TREE_UNTRIED},
-        .spread = {1, 1, 1, 1},
-    };
     static const struct amaf even = {{0.5F, 0.5F, 0.5F, 0.5F}, {1, 1, 1, 1}};
     static const int4 lanes = {0, 1, 2, 3};
 
@@ -23,7 +30,7 @@ uint32_t tree_add_family(struct tree *tree, int count)
     *family = (struct family){.count = count};
     int quads = family_quad_count(family);
     for (int i = 0; i < quads; i++)
-        family->quads[i] = untried;
+        quad_clear(&family->quads[i]);
     for (int i = 0; tree->has_amaf && i < quads; i++)
         family_amaf(family)[i] = even;
     if (tree->has_squares)

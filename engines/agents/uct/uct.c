@@ -27,6 +27,9 @@ static const struct param uct_params[] = {
               "with grave, a node with no more visits asks an ancestor"),
     PARAM_REAL(struct uct_options, mast_epsilon, 0.4, 0, 1,
                "with mast, the share of playout moves that stay uniform"),
+    PARAM_BOOL(struct uct_options, fill_board, false,
+               "with rave or grave on hex, playouts fill the board, which is far quicker",
+               .flags = PARAM_ADDED),
     PARAM_INT(struct uct_options, steered_plies, PLAYOUT_PLY_CAP, 1, PLAYOUT_PLY_CAP,
               "with mast or decisive, a playout turns uniform, and quick, after so many moves",
               .flags = PARAM_ADDED),
@@ -183,6 +186,12 @@ static bool check_options(const struct uct_options *options, const struct varian
         return error_set(error, "rave and grave select in their own way; leave out select");
     if (options->steered_plies < PLAYOUT_PLY_CAP && !options->mast && !options->decisive)
         return error_set(error, "steered_plies needs mast=true or decisive=true");
+    if (options->fill_board && !variant->more->fill_board)
+        return error_set(error, "this game's playouts cannot fill the board; leave out fill_board");
+    if (options->fill_board &&
+        (!(options->rave || options->grave) || options->mast || options->decisive))
+        return error_set(error,
+                         "fill_board needs rave=true or grave=true, without mast or decisive");
     if (options->reuse && variant_hides(variant))
         return error_set(error, "this game hides moves, so no subtree can be kept; leave out "
                                 "reuse=true");

@@ -13,6 +13,7 @@ struct uct_options {
     int leaf_playouts, grave_visits, steered_plies;
     double rave_bias, mast_epsilon;
     int select;
+    bool fill_board;
     bool prove_draws;
 };
 
@@ -118,6 +119,9 @@ size_t uct_rave_select(struct uct *uct, struct family *family, int player, int32
                        float exploration);
 
 void uct_rave_learn(struct uct *uct, const struct played_move *played, int count, int outcome);
+
+/* Plays a playout from `uct->state` by `fill_board`, and learns from it. False if there is none. */
+bool uct_rave_fill(struct uct *uct, int *outcome);
 
 /* select.c */
 

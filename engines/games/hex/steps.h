@@ -175,9 +175,9 @@ static inline int hex_outcome(const void *rules, const void *state)
 
 /* Playing on after a win changes no winner, so a random game has the outcome of a board filled at
  * random with the right number of stones. Coins fill it; stones drawn from the colour that has too
- * many then change sides, which keeps every filling equally likely. */
+ * many then change sides, which keeps every filling equally likely. `filling` may be NULL. */
 PLAYOUT_INLINE int hex_fill(const struct hex *hex, int words, const struct hex_state *now,
-                            struct rng *shared)
+                            struct rng *shared, struct filling *filling)
 {
     struct rng rng = *shared;
     int cells = hex->size * hex->size;
@@ -204,6 +204,13 @@ PLAYOUT_INLINE int hex_fill(const struct hex *hex, int words, const struct hex_s
 #pragma GCC unroll 10
     for (int i = 0; i < words; i++)
         drawn[i] = now->stones[words + i] | (drawn[i] ^ (empty[i] & for_black));
+    if (filling) {
+#pragma GCC unroll 10
+        for (int i = 0; i < words; i++) {
+            filling->moves[HEX_BLACK ^ now->swapped][i] = empty[i] & ~drawn[i];
+            filling->moves[HEX_WHITE ^ now->swapped][i] = empty[i] & drawn[i];
+        }
+    }
 
     /* A swap is one of as many moves as there are cells, and changes only who has which colour. */
     int swapped = now->swapped;
@@ -213,19 +220,36 @@ PLAYOUT_INLINE int hex_fill(const struct hex *hex, int words, const struct hex_s
     return kit_win_for(hex_white_wins(hex, words, drawn) ^ swapped);
 }
 
-static inline int hex_playout(const void *rules, const void *state, struct rng *rng)
+PLAYOUT_INLINE int hex_fill_sized(const struct hex *hex, const void *state, struct rng *rng,
+                                  struct filling *filling)
 {
-    const struct hex *hex = rules;
     switch (hex->words) {
     case 2:
-        return hex_fill(hex, 2, state, rng);
+        return hex_fill(hex, 2, state, rng, filling);
     case 3:
-        return hex_fill(hex, 3, state, rng);
+        return hex_fill(hex, 3, state, rng, filling);
     case 4:
-        return hex_fill(hex, 4, state, rng);
+        return hex_fill(hex, 4, state, rng, filling);
     default:
-        return hex_fill(hex, HEX_MAX_WORDS, state, rng);
+        return hex_fill(hex, HEX_MAX_WORDS, state, rng, filling);
     }
+}
+
+static inline int hex_playout(const void *rules, const void *state, struct rng *rng)
+{
+    return hex_fill_sized(rules, state, rng, NULL);
+}
+
+/* Until the swap is settled, a colour does not say who played a stone. */
+static inline bool hex_fill_board(const void *rules, const void *state, struct rng *rng,
+                                  struct filling *out)
+{
+    const struct hex *hex = rules;
+    const struct hex_state *now = state;
+    if (hex->swap && now->count <= 1 && !now->swapped)
+        return false;
+    out->outcome = hex_fill_sized(hex, now, rng, out);
+    return true;
 }
 
 static inline void hex_traced_playouts(const void *rules, const void *state,

@@ -6,5 +6,6 @@ void hex_tune_avx2(struct variant *variant)
 {
     KIT_TUNE(variant, hex);
     random_play_offer(variant, hex_random_play);
+    kit_more(variant)->fill_board = hex_fill_board;
     variant->steps.playouts = hex_playouts;
 }

@@ -4,6 +4,7 @@
 
 #include "engines/games/mnk/rows.h"
 #include "engines/games/mnk/steps.h"
+#include "engines/games/random_play.h"
 #include "engines/games/stones/dice.h"
 
 enum { MOVES_PER_LEAP = 16 };
@@ -142,14 +143,49 @@ static inline void mnk_playouts(const void *data, const void *state, const struc
         dice_play_batch(wide_play, rules, state, batch);
 }
 
+/* The playout of the plain loop, which lists the empty cells only once. */
+PLAYOUT_INLINE void wide_trace(const struct line_rules *rules, const struct line_state *state,
+                               const struct playouts *batch, int index, int line)
+{
+    union line_scratch scratch;
+    struct played_move unwanted[LINES_MAX_CELLS];
+    struct played_move *played =
+        batch->extras & PLAYOUT_MOVES ? batch->moves + (size_t)index * PLAYOUT_PLY_CAP : unwanted;
+    struct rng rng = rng_seeded(hash_join(batch->seed, (uint64_t)index));
+    memcpy(&scratch, state, rules->state_size);
+    struct move_deck deck;
+    deck_begin(&deck, wide_legal(rules, state, deck.moves));
+    int plies = 0, player = state->stones & 1;
+    bool made_line = false;
+    while (deck.left > 0 && !made_line) {
+        move_t cells[MOVES_PER_LEAP];
+        int dealt = deck.left < MOVES_PER_LEAP ? deck.left : MOVES_PER_LEAP;
+        for (int i = 0; i < dealt; i++)
+            cells[i] = rng_below(&rng, (uint32_t)(deck.left - i));
+        deck_take(&deck, cells, dealt);
+        for (int i = 0; i < dealt && !made_line; i++, player ^= 1) {
+            played[plies++] = (struct played_move){cells[i], player};
+            made_line =
+                lines_wide_put(scratch.state.words, rules->wide_cells[cells[i]], player, line);
+        }
+    }
+    playout_end_store(end_after(rules, state, plies, made_line), batch, index);
+}
+
 static inline void mnk_traced_playouts(const void *data, const void *state,
                                        const struct playouts *batch)
 {
     const struct line_rules *rules = data;
-    if (rules->narrow)
+    if (rules->narrow) {
         lines_traced_playouts(narrow_legal, narrow_apply, rules, state, batch);
-    else
-        lines_traced_playouts(wide_legal, wide_apply, rules, state, batch);
+        return;
+    }
+    for (int i = 0; i < batch->count; i++) {
+        if (rules->line == 5)
+            wide_trace(rules, state, batch, i, 5);
+        else
+            wide_trace(rules, state, batch, i, rules->line);
+    }
 }
 
 /* Sets the steps that are compiled in the including file. */
