@@ -174,6 +174,7 @@ static void build_square(struct amazons *amazons, int row, int column)
     struct amazons_square *square = &amazons->squares[index];
     for (int axis = 0; axis < AMAZONS_AXES; axis++) {
         square->lines[axis] = (uint8_t)(16 * axis + lines[axis] % 16);
+        amazons->lines[index][axis] = square->lines[axis];
         square->names |= (uint64_t)lines[axis] << 16 * axis;
         amazons->alone[index].bits[square->lines[axis]] = 1U << (axis == 1 ? row : column);
         for (int place = 0; place < 16; place++) {
@@ -192,6 +193,19 @@ static void build_square(struct amazons *amazons, int row, int column)
     }
 }
 
+static void build_cuts(struct amazons *amazons, int queen)
+{
+    const struct amazons_square *square = &amazons->squares[queen];
+    for (uint64_t left = amazons_rays(square->walls, square); left; left &= left - 1) {
+        int bit = __builtin_ctzll(left);
+        uint64_t arrow = left & -left, line = amazons_line_of(bit);
+        bool is_above = arrow > (square->self & line);
+        int number = 1 + 2 * bit + is_above;
+        amazons->cut_numbers[queen][amazons->targets[64 * queen + bit]] = (uint8_t)number;
+        amazons->cuts[number] = line & (is_above ? -arrow : 2 * arrow - 1);
+    }
+}
+
 static bool amazons_open(struct variant *variant, struct error *error)
 {
     (void)error;
@@ -200,8 +214,12 @@ static bool amazons_open(struct variant *variant, struct error *error)
     struct amazons *amazons = pool_alloc(&variant->pool, 1, sizeof *amazons);
     amazons->size = size;
     amazons->first_arrow = (move_t)(64 * size * size);
-    for (int square = 0; square < size * size; square++)
+    amazons->cut_numbers =
+        pool_alloc(&variant->pool, (size_t)size * size, sizeof *amazons->cut_numbers);
+    for (int square = 0; square < size * size; square++) {
         build_square(amazons, square / size, square % size);
+        build_cuts(amazons, square);
+    }
 
     variant->rules = amazons;
     variant->steps = (struct game_steps){KIT_STEPS(amazons)};

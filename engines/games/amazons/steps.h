@@ -42,6 +42,12 @@ struct amazons {
     uint8_t targets[AMAZONS_MAX_SQUARES * 64]; /* by a queen's move */
     int size;
     move_t first_arrow;
+    uint8_t lines[AMAZONS_MAX_SQUARES][AMAZONS_AXES]; /* of `squares` again, one step nearer */
+
+    /* An arrow cuts the bits `cuts[cut_numbers[queen][arrow]]` off the reach of a queen. Two small
+     * tables stay in the first cache, where one of words would not. */
+    uint64_t cuts[1 + 2 * 64];
+    uint8_t (*cut_numbers)[256];
 };
 
 struct amazons_state {
@@ -63,6 +69,12 @@ PLAYOUT_INLINE void amazons_flip(const struct amazons *amazons, struct amazons_l
 #pragma GCC unroll 4
     for (int first = 0; first < COUNT_OF(lines->bits); first += 16)
         *(axis_t *)(lines->bits + first) ^= *(const axis_t *)(amazons->alone[square].bits + first);
+}
+
+/* The line of a star that a bit is in. */
+PLAYOUT_INLINE uint64_t amazons_line_of(unsigned bit)
+{
+    return (uint64_t)0xffff << (bit & 48);
 }
 
 /* What stands in the way on a square's star. */
