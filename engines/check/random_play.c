@@ -55,7 +55,7 @@ bool conformance_check_random_play(const struct variant *variant, const void *st
     for (int most = 1; most < PLAYOUT_PLY_CAP && !fault; most += 1 + most / 2) {
         struct table tuned = {.most = most}, plain = {.most = most};
         struct rng rng = rng_seeded(hash_join(seed, (uint64_t)most));
-        int count = 1 + (int)rng_below(&rng, RANDOM_PLAY_GAMES);
+        int count = most % 2 ? 1 + (int)rng_below(&rng, RANDOM_PLAY_GAMES) : RANDOM_PLAY_GAMES;
         table_lay(&tuned, variant, state, rng, &pool);
         table_lay(&plain, variant, state, rng, &pool);
         variant->more->random_play(variant->rules, tuned.games, count, most);

@@ -50,4 +50,8 @@ void reversi_open_wide_avx2(struct variant *variant);
 void reversi_playouts_avx2(const void *rules, const void *state, const struct playouts *batch);
 void reversi_playouts_avx512(const void *rules, const void *state, const struct playouts *batch);
 
+/* `random_play` likewise, for RANDOM_PLAY_GAMES games. */
+void reversi_random_play_avx2(const struct reversi_rules *rules, struct random_game *games,
+                              int most);
+
 #endif
