@@ -128,6 +128,15 @@ static move_t draw_for_chance(struct trial *trial)
     return trial_draw(trial, &own);
 }
 
+/* What every move does, whoever hears of it. */
+static inline void make_move(struct trial *trial, move_t move)
+{
+    move_list_add(&trial->moves, move);
+    trial->plies += trial->player != PLAYER_CHANCE;
+    trial->unseen_work++;
+    trial->player = trial->variant->steps.apply(trial->variant->rules, trial->state, move);
+}
+
 void trial_apply(struct trial *trial, move_t move)
 {
     const struct variant *variant = trial->variant;
@@ -138,10 +147,9 @@ void trial_apply(struct trial *trial, move_t move)
     }
     if (trial->terms.witness.hear)
         trial->terms.witness.hear(trial->terms.witness.context, move);
-    move_list_add(&trial->moves, move);
     if (trial->terms.keeps_notes) {
-        trial_reserve_notes(trial, trial->moves.count);
-        trial->notes[trial->moves.count - 1] = (struct move_note){0};
+        trial_reserve_notes(trial, trial->moves.count + 1);
+        trial->notes[trial->moves.count] = (struct move_note){0};
     }
     int told = variant_hides(variant) ? 0 : variant->players;
     for (int seat = 0; seat < told; seat++) {
@@ -149,9 +157,7 @@ void trial_apply(struct trial *trial, move_t move)
         if (agent && agent->algorithm->tell)
             agent->algorithm->tell(agent, trial->state, trial->player, move);
     }
-    trial->plies += trial->player != PLAYER_CHANCE;
-    trial->unseen_work++;
-    trial->player = variant->steps.apply(variant->rules, trial->state, move);
+    make_move(trial, move);
 }
 
 void trial_apply_all(struct trial *trial, const move_t *moves, int count)
@@ -354,6 +360,15 @@ void trial_play_at_random(struct trial *trials, int count)
     }
 }
 
+/* Between chance's moves, the seats make too few to repay trial_play_at_random. */
+static void make_random_move(struct trial *trial)
+{
+    int seat = trial->player;
+    move_t move = trial->legal[rng_below(&trial->rngs[seat], (uint32_t)trial_legal(trial))];
+    trial->efforts[seat].choices++;
+    make_move(trial, move);
+}
+
 enum trial_status trial_play(struct trial *trial, struct budget *budget, struct error *error)
 {
     bool is_all_random =
@@ -362,10 +377,12 @@ enum trial_status trial_play(struct trial *trial, struct budget *budget, struct 
     while ((status = trial_advance(trial, budget, error)) == TRIAL_CHOOSING &&
            trial_agent(trial, trial->player) &&
            (!trial->pause_at || trial->now < trial->pause_at)) {
-        if (is_all_random)
-            trial_play_at_random(trial, 1);
-        else
+        if (!is_all_random)
             play_choice(trial, budget);
+        else if (trial->variant->has_chance)
+            make_random_move(trial);
+        else
+            trial_play_at_random(trial, 1);
     }
     return status;
 }

@@ -3,6 +3,7 @@
 #ifndef MARATHON_ENGINES_GAMES_MNK_RANDOM_PLAY_H
 #define MARATHON_ENGINES_GAMES_MNK_RANDOM_PLAY_H
 
+#include "engines/games/mnk/rows.h"
 #include "engines/games/mnk/steps.h"
 #include "engines/games/stones/line_random_play.h"
 
@@ -16,6 +17,16 @@ PLAYOUT_INLINE move_t narrow_pick(const void *data, const void *state, struct rn
     return word_place(~now->closed, rng_below(rng, (uint32_t)(rules->cells - now->stones)));
 }
 
+/* Adds a deal to the stones of two players, who make its moves in turn. */
+PLAYOUT_INLINE bool rows_deal_has_line(const struct line_rules *rules, struct rows pair[3],
+                                       const move_t *moves, int line)
+{
+#pragma GCC unroll 24
+    for (int ply = 0; ply < MOVES_PER_DEAL; ply++)
+        pair[ply % 2] = rows_with(pair[ply % 2], rules, moves[ply]);
+    return rows_pair_has_line(pair, line);
+}
+
 PLAYOUT_INLINE void wide_play_on(const struct line_rules *rules, struct random_game *game, int most,
                                  int line)
 {
@@ -25,9 +36,19 @@ PLAYOUT_INLINE void wide_play_on(const struct line_rules *rules, struct random_g
     deck_begin(&deck, wide_legal(rules, now, deck.moves));
     int limit = most < deck.left ? most : deck.left, ply = 0, seat = game->player;
     bool made_line = false;
+    struct rows pair[3] = {0};
+    for (int i = 0; i < 2 && rules->cell_rows && now->stones > 0; i++)
+        pair[i] = rows_of(rules, now, seat ^ i);
     while (ply < limit && !made_line) {
         int dealt = ply + MOVES_PER_DEAL < limit ? ply + MOVES_PER_DEAL : limit;
         deck_deal(&deck, game, moves + ply, dealt - ply);
+        /* One look at a whole deal spares one at each move. */
+        if (rules->cell_rows && dealt - ply == MOVES_PER_DEAL &&
+            !rows_deal_has_line(rules, pair, moves + ply, line)) {
+#pragma GCC unroll 2
+            for (; ply < dealt; ply++, seat ^= 1)
+                lines_wide_put(now->words, rules->wide_cells[moves[ply]], seat, line);
+        }
         for (; ply < dealt && !made_line; ply++, seat ^= 1)
             made_line = lines_wide_put(now->words, rules->wide_cells[moves[ply]], seat, line);
     }
