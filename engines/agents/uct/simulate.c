@@ -310,7 +310,7 @@ SIMULATE_INLINE int64_t simulate(struct uct *uct, int64_t limit, bool plain)
     return done;
 }
 
-/* Aligned, since its speed varies by a twentieth with its place in a cache line. */
+/* Apart and aligned, so that changes to the options do not move its loops. */
 static __attribute__((noinline, aligned(64))) int64_t simulate_plain(struct uct *uct, int64_t limit)
 {
     return simulate(uct, limit, true);
