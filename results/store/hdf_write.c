@@ -116,17 +116,19 @@ static void shuffle(const struct hdf_dataset *dataset, uint8_t *restrict planes)
     size_t width = hdf_type_size(dataset->type);
     size_t rows = dataset->raw.size / width;
     const uint8_t *restrict raw = dataset->raw.data;
-    enum { STRIDE = 16 }; /* a multiple of each width */
-    uint8_t changes[STRIDE] = {0};
+    uint64_t changes = 0; /* from each value to the next; a word holds whole values */
     size_t at = 0;
-    for (; at + STRIDE + width <= dataset->raw.size; at += STRIDE)
-        for (size_t i = 0; i < STRIDE; i++)
-            changes[i] |= raw[at + i] ^ raw[at + i + width];
+    for (; at + sizeof changes + width <= dataset->raw.size; at += sizeof changes) {
+        uint64_t word = 0, next = 0;
+        memcpy(&word, raw + at, sizeof word);
+        memcpy(&next, raw + at + width, sizeof next);
+        changes |= word ^ next;
+    }
     for (size_t plane = 0; plane < width; plane++) {
         uint8_t *out = planes + plane * dataset->chunk_rows;
         size_t settled = at / width;
-        for (size_t i = plane; i < STRIDE; i += width)
-            settled = changes[i] ? 0 : settled;
+        for (size_t i = plane; i < sizeof changes; i += width)
+            settled = (uint8_t)(changes >> 8 * i) ? 0 : settled;
         memset(out, raw[plane], settled);
 #pragma GCC unroll 8
         for (size_t row = settled; row < rows; row++)

@@ -197,7 +197,7 @@ static enum trial_status obtain_trial(struct batch_play *play, int64_t number)
     if (play->batch->stored_rows.left)
         return follow_stored(play, number);
     if (play->runs_together) {
-        int lane = (int)((number - play->batch->first) % TRIAL_LANES);
+        int lane = (int)((uint64_t)(number - play->batch->first) % TRIAL_LANES);
         for (int i = 0; lane == 0 && i < TRIAL_LANES; i++)
             trial_start(&play->lanes[i], &play->terms, number + i);
         if (lane == 0)

@@ -133,11 +133,11 @@ static inline int amazons_legal(const void *rules, const void *state, move_t *mo
     return (int)(end - moves);
 }
 
-PLAYOUT_INLINE void amazons_order(uint8_t *low, uint8_t *high)
+/* How many of the lowest three bytes are below a square. */
+PLAYOUT_INLINE unsigned amazons_rank(uint32_t queens, unsigned square)
 {
-    uint8_t first = *low, second = *high;
-    *low = first < second ? first : second;
-    *high = first < second ? second : first;
+    return ((queens & 0xff) < square) + ((queens >> 8 & 0xff) < square) +
+           ((queens >> 16 & 0xff) < square);
 }
 
 PLAYOUT_INLINE void amazons_move_queen(const struct amazons *amazons, struct amazons_state *now,
@@ -146,14 +146,14 @@ PLAYOUT_INLINE void amazons_move_queen(const struct amazons *amazons, struct ama
     uint8_t from = (uint8_t)(move / 64), to = amazons->targets[move];
     amazons_flip(amazons, &now->lines, from);
     amazons_flip(amazons, &now->lines, to);
-    uint8_t *queens = now->queens[now->mover];
-    for (int i = 0; i < AMAZONS_QUEENS; i++)
-        queens[i] = queens[i] == from ? to : queens[i];
-    amazons_order(&queens[0], &queens[1]);
-    amazons_order(&queens[2], &queens[3]);
-    amazons_order(&queens[0], &queens[2]);
-    amazons_order(&queens[1], &queens[3]);
-    amazons_order(&queens[1], &queens[2]);
+    /* As bytes of one word: the gap closes, and another opens where the queen now belongs. */
+    uint32_t queens = 0;
+    memcpy(&queens, now->queens[now->mover], sizeof queens);
+    uint32_t lower = (1U << 8 * amazons_rank(queens, from)) - 1;
+    queens = (queens & lower) | (queens >> 8 & ~lower);
+    lower = (1U << 8 * amazons_rank(queens, to)) - 1;
+    queens = (queens & lower) | to * (lower + 1) | (queens & ~lower) << 8;
+    memcpy(now->queens[now->mover], &queens, sizeof queens);
     now->shooter = to;
 }
 

@@ -23,28 +23,52 @@ kalah_pick_sowing(const struct kalah *kalah, uint64_t own, struct rng *rng, move
     return &kalah->short_sowings[(uint8_t)(own << 7 >> top)][*pit = top / 8];
 }
 
-PLAYOUT_INLINE void kalah_play_short(const struct kalah *restrict kalah, struct random_game *game,
-                                     int most)
+/* A game whose rows fit words, as the mover sees it. */
+struct kalah_seat {
+    uint64_t own, other, player;
+    int by_second; /* moves */
+    struct random_game *game;
+};
+
+PLAYOUT_INLINE void kalah_leave(const struct kalah *kalah, struct kalah_seat seat, int plies)
 {
-    struct kalah_state *now = game->state;
-    uint64_t player = (uint64_t)now->player, pits = kalah->pit_mask.words[0];
-    uint64_t own = now->rows[player].words[0], other = now->rows[!player].words[0];
-    struct rng *rngs = game->rngs;
-    move_t *moves = game->moves;
-    int ply = 0, by_second = 0;
-    do {
-        const struct kalah_short_sowing *sowing =
-            kalah_pick_sowing(kalah, own, &rngs[player], &moves[ply++]);
-        kalah_short_sow(kalah, sowing, &own, &other);
-        by_second += (int)player;
-        player ^= sowing->passes & 1;
-    } while ((own & pits) && (other & pits) && ply < most);
-    now->rows[player].words[0] = own;
-    now->rows[!player].words[0] = other;
-    now->player = (int64_t)player;
-    game->made[0] += ply - by_second;
-    game->made[1] += by_second;
-    game->player = kalah_settle(kalah, now);
+    struct kalah_state *now = seat.game->state;
+    now->rows[seat.player].words[0] = seat.own;
+    now->rows[!seat.player].words[0] = seat.other;
+    now->player = (int64_t)seat.player;
+    seat.game->made[0] += plies - seat.by_second;
+    seat.game->made[1] += seat.by_second;
+    seat.game->player = kalah_settle(kalah, now);
+}
+
+PLAYOUT_INLINE void kalah_play_short(const struct kalah *restrict kalah, struct random_game *games,
+                                     int count, int most)
+{
+    struct kalah_seat running[RANDOM_PLAY_GAMES];
+    for (int i = 0; i < count; i++) {
+        const union kalah_row *rows = ((struct kalah_state *)games[i].state)->rows;
+        int player = games[i].player;
+        running[i] = (struct kalah_seat){rows[player].words[0], rows[!player].words[0],
+                                         (uint64_t)player, 0, &games[i]};
+    }
+    uint64_t pits = kalah->pit_mask.words[0];
+    for (int ply = 0; count > 0; ply++) {
+        for (int i = count - 1; i >= 0; i--) {
+            struct kalah_seat *seat = &running[i];
+            uint64_t own = seat->own, other = seat->other, player = seat->player;
+            const struct kalah_short_sowing *sowing =
+                kalah_pick_sowing(kalah, own, &seat->game->rngs[player], &seat->game->moves[ply]);
+            kalah_short_sow(kalah, sowing, &own, &other);
+            seat->own = own;
+            seat->other = other;
+            seat->player = player ^ (sowing->passes & 1);
+            seat->by_second += (int)player;
+            if (!(own & pits) || !(other & pits) || ply + 1 == most) {
+                kalah_leave(kalah, *seat, ply + 1);
+                *seat = running[--count];
+            }
+        }
+    }
 }
 
 PLAYOUT_INLINE move_t kalah_pick(const void *rules, const void *state, struct rng *rng)
@@ -58,12 +82,10 @@ RANDOM_PLAY_STEP void kalah_random_play(const void *rules, struct random_game *g
                                         int most)
 {
     const struct kalah *kalah = rules;
-    if (!kalah->short_sowings) {
+    if (kalah->short_sowings)
+        kalah_play_short(kalah, games, count, most);
+    else
         random_play_loop((struct random_loop){kalah_pick, kalah_apply}, rules, games, count, most);
-        return;
-    }
-    for (int i = 0; i < count; i++)
-        kalah_play_short(kalah, &games[i], most);
 }
 
 #endif
