@@ -10,6 +10,9 @@
 double maths_log(double x);
 double maths_exp(double x);
 
+/* Replaces each of some positive, finite numbers by its maths_log, and is quicker than that. */
+void maths_logs(double *values, int count);
+
 /* Accurate to 1e-15 absolutely. */
 double maths_tanh(double x);
 

@@ -27,21 +27,47 @@ struct shares shares_prepare(const double *values, int count, struct pool *pool)
     return shares;
 }
 
+enum { BATCH = 256 };
+
+/* Places at which both vectors have a share, waiting for their logarithms. */
+struct batch {
+    int count;
+    int places[BATCH];
+};
+
+static void add_batch(const struct shares *a, const struct shares *b, struct batch *batch,
+                      double *shared_sum, double *term_sum)
+{
+    double logs[BATCH], shared = *shared_sum, terms = *term_sum;
+    for (int k = 0; k < batch->count; k++)
+        logs[k] = (a->values[batch->places[k]] + b->values[batch->places[k]]) / 2;
+    maths_logs(logs, batch->count);
+    for (int k = 0; k < batch->count; k++) {
+        int i = batch->places[k];
+        double both = a->values[i] + b->values[i];
+        shared += both;
+        terms += 2 * (-(both / 2) * logs[k]) - (a->entropies[i] + b->entropies[i]);
+    }
+    *shared_sum = shared;
+    *term_sum = terms;
+    batch->count = 0;
+}
+
 double shares_divergence(const struct shares *a, const struct shares *b)
 {
     int tops = 0;
     double shared = 0;
     double terms = 0;
+    struct batch batch;
+    batch.count = 0;
     for (int word = 0; word < a->word_count; word++) {
         uint64_t at_top = a->at_top[word] & b->at_top[word];
         tops += __builtin_popcountll(at_top);
         for (uint64_t bits = a->positive[word] & b->positive[word] & ~at_top; bits;
-             bits &= bits - 1) {
-            int i = 64 * word + __builtin_ctzll(bits);
-            double both = a->values[i] + b->values[i];
-            shared += both;
-            terms += 2 * entropy(both / 2) - (a->entropies[i] + b->entropies[i]);
-        }
+             bits &= bits - 1)
+            batch.places[batch.count++] = 64 * word + __builtin_ctzll(bits);
+        if (batch.count > BATCH - 64 || word + 1 == a->word_count)
+            add_batch(a, b, &batch, &shared, &terms);
     }
     shared += tops * (a->top + b->top);
     terms += tops * (2 * entropy((a->top + b->top) / 2) - (entropy(a->top) + entropy(b->top)));

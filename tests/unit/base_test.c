@@ -94,9 +94,25 @@ TEST(any_list_survives_a_spec)
     }
 }
 
+TEST(logarithms_in_lanes_equal_single_ones)
+{
+    struct rng rng = rng_seeded(1);
+    for (int exponent = -1073; exponent < 1023; exponent++) {
+        double values[19], logs[COUNT_OF(values)];
+        for (int i = 0; i < COUNT_OF(values); i++)
+            logs[i] = values[i] = ldexp(1 + rng_unit(&rng), exponent);
+        maths_logs(logs, COUNT_OF(logs));
+        for (int i = 0; i < COUNT_OF(values); i++) {
+            assert_true(logs[i] == maths_log(values[i]));
+            assert_near(logs[i], log(values[i]), 1e-12);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(logarithms_in_lanes_equal_single_ones),
         cmocka_unit_test(rng_gives_the_published_xoshiro_sequence),
         cmocka_unit_test(maths_agrees_with_libm),
         cmocka_unit_test(numbers_are_read_whole_or_not_at_all),
