@@ -28,7 +28,8 @@ class Draughts(Game):
         board = self.board
         for way in self.ways[self.player][board.kind(origin)]:
             over = board.step(origin, way)
-            if board.holds_enemy(over, self.player) and board.is_empty(board.step(over, way)):
+            # & is quicker than `and`, whose branch could not be predicted.
+            if board.holds_enemy(over, self.player) & board.is_empty(board.step(over, way)):
                 yield self.jump(origin, board.step(over, way))
 
     def legal(self) -> Moves:
