@@ -107,6 +107,7 @@ static bool hex_open(struct variant *variant, struct error *error)
 
     for (int count = 1; count <= size * size; count++)
         hex->logs[count] = playout_log2((uint32_t)count);
+    bit_lists_fill(&hex->lists, variant->cpu);
 
     variant->rules = hex;
     variant->steps =

@@ -10,8 +10,8 @@
 #ifndef MARATHON_ENGINES_GAMES_HEX_STEPS_H
 #define MARATHON_ENGINES_GAMES_HEX_STEPS_H
 
-#include "engines/games/bitset.h"
 #include "engines/games/kit.h"
+#include "engines/games/stones/bits.h"
 
 enum { HEX_MAX_SIZE = 19, HEX_MAX_WORDS = 10, HEX_MAX_MOVES = HEX_MAX_SIZE * HEX_MAX_SIZE };
 enum { HEX_BLACK, HEX_WHITE };
@@ -24,6 +24,7 @@ struct hex {
     move_t swap_move;
     size_t state_size;
     uint32_t logs[HEX_MAX_MOVES + 1]; /* playout_log2 */
+    struct bit_lists lists;
 };
 
 struct hex_state {
@@ -143,8 +144,12 @@ static inline int hex_legal(const void *rules, const void *state, move_t *moves)
     const struct hex_state *now = state;
     move_t *end = moves;
     int words = hex->words;
-    for (int i = 0; i < words; i++)
-        end = word_list(hex->cells[i] & ~(now->stones[i] | now->stones[words + i]), 64 * i, end);
+    for (int i = 0; i < words; i++) {
+        uint64_t empty = hex->cells[i] & ~(now->stones[i] | now->stones[words + i]);
+#pragma GCC unroll 4
+        for (int bit = 0; bit < 64; bit += 16)
+            end += bits_list(&hex->lists, empty >> bit, 16, 64 * i + bit, end);
+    }
     if (hex_may_swap(hex, now))
         *end++ = hex->swap_move;
     return (int)(end - moves);

@@ -31,9 +31,8 @@ PLAYOUT_INLINE int bits_list(const struct bit_lists *lists, uint64_t bits, int w
                              move_t *moves)
 {
     int count = 0;
-    eight_moves firsts = (eight_moves){0} + first;
-    for (; width > 0; width -= 8, bits >>= 8, firsts += 8) {
-        eight_moves listed = lists->positions[bits & 255] + firsts;
+    for (; width > 0; width -= 8, bits >>= 8, first += 8) {
+        eight_moves listed = lists->positions[bits & 255] + first;
         memcpy(moves + count, &listed, sizeof listed);
         count += lists->counts[bits & 255];
     }
