@@ -22,6 +22,9 @@ CONFIGS = {
     "searches": """games = ( "connect4:width=5", "pig:target=20" ); measured = 4; keep = "moves";
         agents = ( "uct:playouts=30,rave=true", "uct:playouts=30,reuse=true,solver=true,mast=true",
                    "mcr2:playouts=20", "greedy", "random" );""",
+    "traced": """games = ( "hex", "mnk:width=15,height=15,line=5" ); measured = 0; max_plies = 12;
+        agents = ( "uct:playouts=30,grave=true,c=0,grave_visits=5", "uct:playouts=10,mast=true" );
+        keep = "moves";""",
     "exact": """games = ( "mnk", "kalah" ); measured = 4; referee = { playouts = 16; clarity = true; };
         agents = ( "alphabeta:depth=3", "minimax:nodes=99", "minimax_stochastic:nodes=99" );""",
     "openings": f"""games = "connect4"; agents = {SEARCHES}; openings = "lines.txt";
