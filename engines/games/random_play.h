@@ -81,15 +81,12 @@ PLAYOUT_INLINE void deck_take(struct move_deck *deck, move_t *moves, int plies)
 {
     const uint64_t spares = DECK_ONES << DECK_SPARE_BIT;
     uint64_t below = deck->below;
+#pragma GCC unroll 4
     for (int ply = 0; ply < plies; ply++) {
         uint64_t ranks = (moves[ply] * DECK_ONES | spares) - below, later = ~ranks & spares;
         unsigned word = DECK_WORDS - 1 - (unsigned)word_count(later);
-        moves[ply] = 64 * word + (ranks >> DECK_FIELD_BITS * word & 63);
         below -= later >> DECK_SPARE_BIT;
-    }
-    for (int ply = 0; ply < plies; ply++) {
-        unsigned word = moves[ply] / 64;
-        uint64_t bit = word_select(deck->words[word], moves[ply] % 64);
+        uint64_t bit = word_select(deck->words[word], ranks >> DECK_FIELD_BITS * word & 63);
         deck->words[word] ^= bit;
         moves[ply] = deck->moves[64 * word + (unsigned)__builtin_ctzll(bit)];
     }
@@ -105,6 +102,7 @@ PLAYOUT_INLINE void deck_deal(struct move_deck *deck, const struct random_game *
     int left = deck->left;
     for (int first = 0; first < 2; first++) {
         struct rng rng = game->rngs[game->player ^ first];
+#pragma GCC unroll 4
         for (int ply = first; ply < plies; ply += 2)
             moves[ply] = rng_below(&rng, (uint32_t)(left - ply));
         game->rngs[game->player ^ first] = rng;
