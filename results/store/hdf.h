@@ -89,7 +89,6 @@ struct hdf_dataset {
     hid_t id;
     enum hdf_type type;
     size_t chunk_rows;        /* 0 if it is not chunked */
-    bool is_of_trials;        /* so it is packed by noise_deflate */
     struct bytes checksums;   /* uint32_t */
     struct bytes raw, packed; /* the last chunk, so that an equal one is not compressed again */
 };

@@ -1,7 +1,6 @@
 #include "results/store/hdf.h"
 
 #include "base/text.h"
-#include "results/store/noise_deflate.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -136,23 +135,17 @@ static void shuffle(const struct hdf_dataset *dataset, uint8_t *restrict planes)
     }
 }
 
-/* HDF5's filters, done here because that is several times as fast. */
+/* HDF5's filters, done here because libdeflate is several times as fast. */
 static void pack_chunk(struct hdf *hdf, struct hdf_dataset *dataset)
 {
-    _Static_assert((int)HDF_BLOCK_ROWS <= (int)NOISE_MAX_PLANE, "a chunk's plane is one block");
     size_t width = hdf_type_size(dataset->type);
     size_t size = width * dataset->chunk_rows;
     uint8_t *planes = memory_alloc(size, 1);
     shuffle(dataset, planes);
     dataset->packed.size = 0;
-    if (dataset->is_of_trials) {
-        noise_deflate((struct planes){planes, width, dataset->chunk_rows}, &dataset->packed);
-    } else {
-        size_t room = libdeflate_zlib_compress_bound(hdf->compressor, size);
-        uint8_t *packed = bytes_extend(&dataset->packed, room);
-        dataset->packed.size =
-            libdeflate_zlib_compress(hdf->compressor, planes, size, packed, room);
-    }
+    size_t room = libdeflate_zlib_compress_bound(hdf->compressor, size);
+    uint8_t *packed = bytes_extend(&dataset->packed, room);
+    dataset->packed.size = libdeflate_zlib_compress(hdf->compressor, planes, size, packed, room);
     free(planes);
 }
 

@@ -118,8 +118,6 @@ bool trials_write(struct hdf *hdf, const struct experiment *experiment, struct r
     }
     struct trial_writers writers;
     hdf_writer_open(&writers.trials, hdf, "/trials", fields, field_count, total);
-    for (int field = 0; field < field_count; field++)
-        writers.trials.datasets[field].is_of_trials = true;
     if (payoff_total)
         hdf_writer_open(&writers.payoffs, hdf, "/payoffs", payoff_fields, PAYOFF_FIELDS,
                         payoff_total);
