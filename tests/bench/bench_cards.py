@@ -8,7 +8,7 @@ from statistics import geometric_mean
 from measure import MARATHON, Row, game_rate, usage
 
 # OpenSpiel's playouts in the time of one of `pig`, measured in turns on one core.
-OPENSPIEL_PER_PIG = {"hearts": 0.0303, "leduc": 1.04, "liars_dice": 1.39}
+OPENSPIEL_PER_PIG = {"hearts": 0.0338, "leduc": 0.735, "liars_dice": 0.926}
 MEAN_TARGET, MEMORY_TARGET = 15, 1.2
 
 

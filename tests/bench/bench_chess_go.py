@@ -16,7 +16,7 @@ POSITIONS = {
 PERFT_TARGET = 1.5
 
 # libego's light playouts on 9 by 9, over Marathon's single playouts of Mill on the portable path.
-LIBEGO_OVER_MILL = 0.19
+LIBEGO_OVER_MILL = 0.23
 
 
 def perft_seconds(stockfish, fen, depth):

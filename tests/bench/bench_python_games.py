@@ -11,9 +11,9 @@ from measure import MARATHON, ROOT, Row, output
 # Each peer's playouts in the time of one of connect4.rules, measured in turns on one core.
 GAMES = [
     ("connect_four", "connect4.rules", 1, 6),
-    ("havannah", "OpenSpiel", 0.185, 5),
-    ("draughts", "Regular Boardgames", 0.487, 1),
-    ("draughts", "the same with a move for each jump", 0.566, 1),
+    ("havannah", "OpenSpiel", 0.229, 5),
+    ("draughts", "Regular Boardgames", 0.513, 1),
+    ("draughts", "the same with a move for each jump", 0.585, 1),
 ]
 
 OPENING = """
