@@ -7,12 +7,16 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "hashes and journals a
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     hash = hash_join(hash, size);
-    for (size_t at = 0; at < size; at += 8) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, size - at < 8 ? size - at : 8);
+    const uint8_t *at = bytes;
+    uint64_t word = 0;
+    for (; size >= sizeof word; at += sizeof word, size -= sizeof word) {
+        memcpy(&word, at, sizeof word);
         hash = hash_join(hash, word);
     }
-    return hash;
+    word = 0;
+    for (size_t i = 0; i < size; i++)
+        word |= (uint64_t)at[i] << 8 * i;
+    return size ? hash_join(hash, word) : hash;
 }
 
 uint64_t hash_text(uint64_t hash, const char *text)

@@ -156,10 +156,11 @@ const struct static_concept *static_concept_at(int index)
 
 int static_concept_find(const char *name)
 {
-    /* Plans ask this for each name of each variant, so most are ruled out by their first letter. */
+    /* Plans ask this for each name of each variant, so most are ruled out by two letters. */
     char initial = (char)toupper((unsigned char)*name);
     for (int i = 0; i < COUNT_OF(concepts); i++)
-        if (*concepts[i].name == initial && strcasecmp(concepts[i].name, name) == 0)
+        if (concepts[i].name[0] == initial && (concepts[i].name[1] | ' ') == (name[1] | ' ') &&
+            strcasecmp(concepts[i].name, name) == 0)
             return i;
     return -1;
 }

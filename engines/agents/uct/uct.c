@@ -5,6 +5,8 @@
 #include "base/cpu.h"
 #include "base/maths.h"
 
+#include <stdlib.h>
+
 static const struct param uct_params[] = {
     PARAM_COUNT(struct uct_options, playouts, 1000, 1, 1e9, "playouts a move"),
     SEARCH_PARAM_MS(struct uct_options),
@@ -254,13 +256,16 @@ static bool uct_open(struct agent *agent, struct error *error)
     agent->unrepeatable = options->ms > 0;
     if (variant->more->payoffs)
         return open_for_payoffs(agent, error);
+    if (!search_reserve(&uct->tree.arena, options->memory, error))
+        return false;
     /* A reused root may differ in bytes that its hash leaves out. A game that can fail has its
      * moves made from the root, so that the message can list them. */
     if (!options->reuse && !variant->steps.failure) {
-        uct->tree.states_size = TREE_STATE_BYTES / STATE_ALIGNMENT;
-        uct->tree.states = pool_alloc(&agent->pool, uct->tree.states_size, STATE_ALIGNMENT);
+        /* Not cleared, since plans open agents by the thousand. */
+        uct->tree.states = aligned_alloc(STATE_ALIGNMENT, TREE_STATE_BYTES);
+        uct->tree.states_size = uct->tree.states ? TREE_STATE_BYTES / STATE_ALIGNMENT : 0;
     }
-    return search_reserve(&uct->tree.arena, options->memory, error);
+    return true;
 }
 
 static void uct_close(struct agent *agent)
@@ -269,6 +274,7 @@ static void uct_close(struct agent *agent)
     if (uct->maxn)
         maxn_close(uct->maxn);
     arena_close(&uct->tree.arena);
+    free(uct->tree.states);
 }
 
 const struct algorithm uct_algorithm = {
