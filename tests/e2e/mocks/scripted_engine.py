@@ -67,7 +67,8 @@ def main():
         said = answer_gtp(command, rest, made) if "gtp" in given else answer_uci(command, made)
         made = 0 if command == "clear_board" else made + (command in ("play", "genmove"))
         extra = given["says"].replace("|", "\n") if command == given.get("after") else None
-        print(*filter(None, [said, extra]), sep="\n", end="\n" * bool(said or extra), flush=True)
+        # In one write, whatever Python's buffering: a line sent later might follow the next request.
+        os.write(1, "".join(f"{text}\n" for text in (said, extra) if text).encode())
 
 
 main()
