@@ -38,6 +38,13 @@ int clock_resumptions(void)
     return resumptions;
 }
 
+const char *clock_utc_text(char out[CLOCK_TEXT_SIZE])
+{
+    struct tm parts;
+    strftime(out, CLOCK_TEXT_SIZE, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    return out;
+}
+
 void clock_sleep(double seconds)
 {
     struct timespec time = {.tv_sec = (time_t)seconds};

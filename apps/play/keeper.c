@@ -13,7 +13,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Each waits a few seconds, as for another sitting that is adding a game. */
@@ -101,9 +100,8 @@ struct keeper *keeper_open(struct sitting sitting, struct error *error)
 {
     struct keeper *keeper = memory_alloc(1, sizeof *keeper);
     keeper->sitting = sitting;
-    char began[sizeof "2026-12-25T05:44:21Z"];
-    struct tm parts;
-    strftime(began, sizeof began, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    char began[CLOCK_TEXT_SIZE];
+    clock_utc_text(began);
     keeper->began = pool_text(&keeper->pool, began);
     draw_token(keeper);
     if (resolve(keeper, &keeper->game, ENGINE_GAME, sitting.game, error) &&

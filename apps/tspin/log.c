@@ -1,5 +1,6 @@
 #include "apps/tspin/log.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 
 #include <errno.h>
@@ -7,7 +8,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 bool log_read(const char *path, struct json_lines *out, struct error *error)
@@ -94,9 +94,8 @@ bool log_open(struct log *log, const char *path, struct error *error)
 bool log_append(struct log *log, const char *kind, const char *player, json_t *details,
                 struct error *error)
 {
-    char now[32];
-    struct tm parts;
-    strftime(now, sizeof now, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&(time_t){time(NULL)}, &parts));
+    char now[CLOCK_TEXT_SIZE];
+    clock_utc_text(now);
     json_t *record = json_pack("{s:i, s:s, s:s, s:s}", "version", LOG_FIRST_VERSION, "kind", kind,
                                "time", now, "player", player);
     json_object_update_new(record, details);

@@ -61,6 +61,12 @@ static bool is_known_endless(const struct python_rules *rules, struct step_call 
     return fault.endless && fault.endless == hash_call(rules, call, state);
 }
 
+static void leave_pending(const struct python_rules *rules, const void *state)
+{
+    fault.rules = rules;
+    fault.state = memcpy(memory_resize(fault.state, 1, size_of(rules)), state, size_of(rules));
+}
+
 /* Gives -1 on failure. */
 static int64_t read_state(const struct python_rules *rules, const void *state,
                           struct step_call call, void *out)
@@ -74,8 +80,7 @@ static int64_t read_state(const struct python_rules *rules, const void *state,
         return result;
     if (result == STEP_ENDLESS)
         fault.endless = hash_call(rules, call, state);
-    fault.rules = rules;
-    fault.state = memcpy(memory_resize(fault.state, 1, size_of(rules)), state, size_of(rules));
+    leave_pending(rules, state);
     mark_failed(rules, fault.state, call);
     return -1;
 }
@@ -256,8 +261,7 @@ static void change_or_leave_pending(const struct python_rules *rules, void *stat
     struct tail before = *tail;
     if (fault.rules != rules && !has_failed(rules, state) &&
         change_state(rules, state, call, out) == PLAYER_FAILED) {
-        fault.rules = rules;
-        fault.state = memcpy(memory_resize(fault.state, 1, size_of(rules)), state, size_of(rules));
+        leave_pending(rules, state);
     }
     *tail = before;
     tail->mark = TRAIL_GUESSED; /* the moves so far are among what a seat may not know */

@@ -9,7 +9,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static const double check_interval = 0.1;
 static const double publish_interval = 0.25;
@@ -96,10 +95,8 @@ static const char **name_hosts(struct roll roll, int worker_count, struct pool *
 static void record_launch(struct master_session *session, struct roll roll, const char *hosts,
                           int ranks)
 {
-    char started[32];
-    time_t now = time(NULL);
-    struct tm parts;
-    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts));
+    char started[CLOCK_TEXT_SIZE];
+    clock_utc_text(started);
     struct bytes record = {0};
     struct bytes machines = {0};
     list_machines(roll, &machines);

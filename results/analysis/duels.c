@@ -54,9 +54,10 @@ struct selection selection_of_active(const struct experiment *experiment, struct
     return (struct selection){experiment, rows, count, p_values};
 }
 
-struct selection selection_of_all(const struct experiment *experiment, struct pool *pool)
+struct selection selection_of_all(const struct selection *selection, struct pool *pool)
 {
-    struct selection all = selection_of_active(experiment, pool);
+    const struct experiment *experiment = selection->experiment;
+    struct selection all = *selection;
     int *rows = pool_alloc(pool, (size_t)experiment->match_count, sizeof *rows);
     for (all.count = 0; all.count < experiment->match_count; all.count++)
         rows[all.count] = all.count;

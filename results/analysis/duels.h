@@ -25,8 +25,8 @@ static inline const struct match *selection_match(const struct selection *select
 /* All the active matches. These calls keep what they return in `pool`. */
 struct selection selection_of_active(const struct experiment *experiment, struct pool *pool);
 
-/* Those and the others. */
-struct selection selection_of_all(const struct experiment *experiment, struct pool *pool);
+/* Every match of its experiment. */
+struct selection selection_of_all(const struct selection *selection, struct pool *pool);
 
 /* Without the matches of people, for figures that need every entrant to have had every seat. */
 struct selection selection_without_people(const struct selection *selection, struct pool *pool);

@@ -1,7 +1,6 @@
 #include "results/analysis/people.h"
 
 #include "results/analysis/records.h"
-#include "results/analysis/tables.h"
 #include "tourney/model/payoffs.h"
 #include "tourney/model/people.h"
 #include "tourney/statistics/estimates.h"
@@ -217,14 +216,5 @@ struct table people_table(const struct selection *selection)
         records_store(&records, i, &row);
     }
     free(meetings);
-    return table;
-}
-
-struct table analysis_people(const struct experiment *experiment)
-{
-    struct pool pool = {0};
-    struct selection active = selection_of_active(experiment, &pool);
-    struct table table = people_table(&active);
-    pool_free(&pool);
     return table;
 }

@@ -75,7 +75,6 @@ struct playtest playtest_open(const struct selection *matches)
     for (int i = 0; i < matches->count; i++) {
         const struct match *match = selection_match(matches, i);
         tally_merge(&pooled, &match->progress.measured);
-        playtest.omitted += match->progress.measured_trials;
         playtest.repeats |= repeats(match, has_chance);
         if (!has_one_agent(match) || match->agents[0] != first->agents[0])
             playtest.agent = AGENT_NONE;
@@ -88,7 +87,6 @@ struct playtest playtest_open(const struct selection *matches)
     }
     tally_free(&pooled);
     playtest.trials = playtest_find(&playtest, TOPIC_TRIALS, PLAYTEST_ALL).count;
-    playtest.omitted -= playtest.trials;
     return playtest;
 }
 
@@ -187,11 +185,6 @@ static struct row *add_row(struct rows *rows, const struct playtest *playtest, s
                                             .moves_per_trial = unknown,
                                             .order = rows->count};
     return &rows->items[rows->count++];
-}
-
-static void sums_remove(struct sums *sums, struct sums part)
-{
-    sums_merge(sums, (struct sums){-part.count, -part.sum, -part.squares});
 }
 
 static double worth_of(const struct row *row)

@@ -23,11 +23,10 @@ struct panels panels_of(const struct selection *selection, struct pool *pool);
 struct playtest {
     const struct match *match; /* the first */
     const struct legend *legend;
-    int agent;       /* that plays all the seats of all the matches, or AGENT_NONE */
-    int64_t trials;  /* the measured ones that were counted */
-    int64_t omitted; /* those that release 1.0 measured, and did not count */
-    int overlap;     /* so many trials share an opening or chance, and count as one sample */
-    bool repeats;    /* the same few games were played over and over, so there are no intervals */
+    int agent;      /* that plays all the seats of all the matches, or AGENT_NONE */
+    int64_t trials; /* the measured ones that were counted */
+    int overlap;    /* so many trials share an opening or chance, and count as one sample */
+    bool repeats;   /* the same few games were played over and over, so there are no intervals */
     struct tally_entry *entries; /* by key */
     size_t entry_count;
 };

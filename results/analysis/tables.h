@@ -6,9 +6,6 @@
 #include "results/analysis/table.h"
 #include "tourney/model/experiment.h"
 
-/* /people, for an experiment that has any. */
-struct table analysis_people(const struct experiment *experiment);
-
 /* /ratings and /ratings_overall, from the active matches. */
 struct table analysis_ratings(const struct experiment *experiment);
 struct table analysis_ratings_overall(const struct experiment *experiment);

@@ -3,6 +3,7 @@
 #include "base/version.h"
 #include "results/analysis/matches.h"
 #include "results/analysis/payoff_tables.h"
+#include "results/analysis/people.h"
 #include "results/analysis/tables.h"
 #include "results/store/groups.h"
 #include "results/store/journal.h"
@@ -47,26 +48,21 @@ static struct table part_of(const void *context, size_t first, size_t count)
     return table->build(&some);
 }
 
-static void write_and_free(struct hdf *hdf, const char *group, struct table table)
-{
-    hdf_write_table(hdf, group, &table);
-    table_free(&table);
-}
-
 static void write_analysis(struct hdf *hdf, const struct experiment *experiment)
 {
     struct pool pool = {0};
-    struct selection all = selection_of_all(experiment, &pool);
+    struct selection active = selection_of_active(experiment, &pool);
+    struct selection all = selection_of_all(&active, &pool);
     size_t count = (size_t)all.count;
     hdf_write_in_parts(hdf, "/matches", count, part_of, &(struct wide_table){all, matches_table});
     if (experiment_has_payoffs(experiment)) {
-        write_and_free(hdf, "/seats", seats_table(&all));
-        write_and_free(hdf, "/entrants", entrants_table(&all));
+        hdf_write_and_free(hdf, "/seats", seats_table(&all));
+        hdf_write_and_free(hdf, "/entrants", entrants_table(&all));
     }
     if (experiment_has_people(experiment))
-        write_and_free(hdf, "/people", analysis_people(experiment));
-    write_and_free(hdf, "/ratings", analysis_ratings(experiment));
-    write_and_free(hdf, "/ratings_overall", analysis_ratings_overall(experiment));
+        hdf_write_and_free(hdf, "/people", people_table(&active));
+    hdf_write_and_free(hdf, "/ratings", analysis_ratings(experiment));
+    hdf_write_and_free(hdf, "/ratings_overall", analysis_ratings_overall(experiment));
     hdf_write_in_parts(hdf, "/concepts", count, part_of, &(struct wide_table){all, concepts_table});
     pool_free(&pool);
 }

@@ -53,7 +53,10 @@ int64_t hdf_integer(struct hdf *hdf, const char *object, const char *name);
 /* A table without rows becomes a group without datasets: h5diff calls empty ones incomparable. */
 void hdf_write_table(struct hdf *hdf, const char *group, const struct table *table);
 
-/* Likewise, from a table for each block of the `total` rows, all with the same columns. */
+/* Likewise, and then frees the table. */
+void hdf_write_and_free(struct hdf *hdf, const char *group, struct table table);
+
+/* Writes a table for each block of the `total` rows, all with the same columns. */
 void hdf_write_in_parts(struct hdf *hdf, const char *group, size_t total,
                         struct table (*part)(const void *context, size_t first, size_t count),
                         const void *context);

@@ -239,6 +239,12 @@ void hdf_write_table(struct hdf *hdf, const char *group, const struct table *tab
     }
 }
 
+void hdf_write_and_free(struct hdf *hdf, const char *group, struct table table)
+{
+    hdf_write_table(hdf, group, &table);
+    table_free(&table);
+}
+
 void hdf_writer_open(struct hdf_writer *writer, struct hdf *hdf, const char *group,
                      const struct hdf_field *fields, int field_count, size_t total)
 {

@@ -20,12 +20,6 @@ static int64_t *add_owners(struct table *table)
     return table_add_integers(table, "legend", "see " PLAYTEST_GROUP "/legend");
 }
 
-static void write_and_free(struct hdf *hdf, const char *group, struct table *table)
-{
-    hdf_write_table(hdf, group, table);
-    table_free(table);
-}
-
 static void write_names(struct hdf *hdf, struct legends legends)
 {
     struct table table = {0};
@@ -50,7 +44,7 @@ static void write_names(struct hdf *hdf, struct legends legends)
             to[row] = entry->to;
         }
     }
-    write_and_free(hdf, NAMES, &table);
+    hdf_write_and_free(hdf, NAMES, table);
 }
 
 static void write_sites(struct hdf *hdf, struct legends legends)
@@ -76,7 +70,7 @@ static void write_sites(struct hdf *hdf, struct legends legends)
             aside[row] = site->aside;
         }
     }
-    write_and_free(hdf, SITES, &table);
+    hdf_write_and_free(hdf, SITES, table);
 }
 
 static void write_links(struct hdf *hdf, struct legends legends)
@@ -94,7 +88,7 @@ static void write_links(struct hdf *hdf, struct legends legends)
             to[row] = legends.items[i]->board.links[k].to;
         }
     }
-    write_and_free(hdf, LINKS, &table);
+    hdf_write_and_free(hdf, LINKS, table);
 }
 
 bool legends_write(struct hdf *hdf, const struct experiment *experiment)
@@ -175,11 +169,6 @@ static void read_sites(struct shelf shelf)
     table_free(&table);
 }
 
-static int site_or_none(const struct legend *legend, int64_t site)
-{
-    return site >= 0 && site < legend->board.site_count ? (int)site : SITE_NONE;
-}
-
 static void read_links(struct shelf shelf)
 {
     struct hdf *hdf = shelf.hdf;
@@ -191,7 +180,8 @@ static void read_links(struct shelf shelf)
     struct legend *legend = NULL;
     for (size_t row = 0; row < table.row_count && (legend = owner_of(shelf, LINKS, owners, row));
          row++) {
-        links[row] = (struct link){site_or_none(legend, from[row]), site_or_none(legend, to[row])};
+        links[row] = (struct link){site_or_none(&legend->board, from[row]),
+                                   site_or_none(&legend->board, to[row])};
         if (links[row].from == SITE_NONE || links[row].to == SITE_NONE)
             hdf_reject(hdf, LINKS);
         if (legend->board.link_count++ == 0)
@@ -218,9 +208,12 @@ static void read_names(struct shelf shelf)
         if (topic[row] < 0 || topic[row] >= PLAYTEST_TOPICS || bin[row] < 0 ||
             bin[row] >= TALLY_LAST_BIN)
             hdf_reject(hdf, NAMES);
-        entries[row] = (struct legend_entry){
-            (enum playtest_topic)topic[row], pool_text(shelf.pool, name[row]), declared[row] == 1,
-            site_or_none(legend, from[row]), site_or_none(legend, to[row]),    (int)bin[row]};
+        entries[row] = (struct legend_entry){(enum playtest_topic)topic[row],
+                                             pool_text(shelf.pool, name[row]),
+                                             declared[row] == 1,
+                                             site_or_none(&legend->board, from[row]),
+                                             site_or_none(&legend->board, to[row]),
+                                             (int)bin[row]};
         if (legend->entry_count++ == 0)
             legend->entries = &entries[row];
     }

@@ -22,7 +22,7 @@ static double time_table(struct table (*build)(const struct experiment *),
 static struct table all_matches(const struct experiment *league)
 {
     struct pool pool = {0};
-    struct selection all = selection_of_all(league, &pool);
+    struct selection all = selection_of_active(league, &pool);
     struct table table = matches_table(&all);
     pool_free(&pool);
     return table;

@@ -112,11 +112,6 @@ static void add_move_kinds(struct gathering *gathering)
                      are_own || !variant->tags_are_guessed);
 }
 
-static int site_or_none(const struct variant *variant, int site)
-{
-    return site >= 0 && site < variant->board.site_count ? site : SITE_NONE;
-}
-
 static void add_legal_moves(struct gathering *gathering, const void *state, move_t *moves)
 {
     const struct variant *variant = gathering->variant;
@@ -127,9 +122,9 @@ static void add_legal_moves(struct gathering *gathering, const void *state, move
         struct move_facts facts = {.from = SITE_NONE, .to = SITE_NONE};
         if (variant->steps.move_facts)
             facts = variant->steps.move_facts(variant->rules, state, moves[i]);
-        add(gathering,
-            (struct legend_entry){TOPIC_FIRST_MOVE, text, true, site_or_none(variant, facts.from),
-                                  site_or_none(variant, facts.to)});
+        add(gathering, (struct legend_entry){TOPIC_FIRST_MOVE, text, true,
+                                             site_or_none(&variant->board, facts.from),
+                                             site_or_none(&variant->board, facts.to)});
     }
 }
 
@@ -169,8 +164,8 @@ static bool can_be_drawn(const struct variant *variant)
         if (!site_can_be_drawn(board->sites[i].x, board->sites[i].y, board->sites[i].shape))
             return false;
     for (int i = 0; i < board->link_count; i++)
-        if (site_or_none(variant, board->links[i].from) == SITE_NONE ||
-            site_or_none(variant, board->links[i].to) == SITE_NONE)
+        if (site_or_none(board, board->links[i].from) == SITE_NONE ||
+            site_or_none(board, board->links[i].to) == SITE_NONE)
             return false;
     return true;
 }

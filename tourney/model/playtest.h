@@ -62,6 +62,11 @@ static inline bool site_can_be_drawn(double x, double y, int64_t shape)
     return x * x + y * y < 1e30 && shape >= 0 && shape <= SITE_EDGE_DOWN;
 }
 
+static inline int site_or_none(const struct board *board, int64_t site)
+{
+    return site >= 0 && site < board->site_count ? (int)site : SITE_NONE;
+}
+
 uint64_t legend_hash(const struct legend *legend);
 
 /* With all that it points to. */

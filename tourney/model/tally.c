@@ -142,6 +142,11 @@ void sums_merge(struct sums *sums, struct sums other)
     sums->squares += other.squares;
 }
 
+void sums_remove(struct sums *sums, struct sums part)
+{
+    sums_merge(sums, (struct sums){-part.count, -part.sum, -part.squares});
+}
+
 void tally_merge(struct tally *tally, const struct tally *other)
 {
     if (other->packed.size == 0)

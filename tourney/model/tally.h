@@ -60,6 +60,7 @@ void sums_add(struct sums *sums, double value);
 void sums_add_integer(struct sums *sums, int64_t value, int64_t times);
 
 void sums_merge(struct sums *sums, struct sums other);
+void sums_remove(struct sums *sums, struct sums part);
 
 /* These are NaN when the count is too small. The variance divides by count - 1. */
 double sums_mean(struct sums sums);

@@ -71,7 +71,7 @@ RANDOM_PLAY_STEP void hex_random_play(const void *rules, struct random_game *gam
     for (struct random_game *game = games; game < games + count; game++) {
         const struct hex_state *now = game->state;
         int ply = 0;
-        for (; ply < most && hex->swap && now->count <= 1 && !now->swapped; ply++) {
+        for (; ply < most && hex_swap_is_open(hex, now); ply++) {
             move_t legal[HEX_MAX_MOVES + MOVE_SLACK];
             uint32_t choices = (uint32_t)hex_legal(hex, now, legal);
             game->moves[ply] = legal[rng_below(&game->rngs[game->player], choices)];

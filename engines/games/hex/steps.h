@@ -245,13 +245,19 @@ static inline int hex_playout(const void *rules, const void *state, struct rng *
     return hex_fill_sized(rules, state, rng, NULL);
 }
 
+/* Whether a swap may be made now or later. */
+static inline bool hex_swap_is_open(const struct hex *hex, const struct hex_state *now)
+{
+    return hex->swap && now->count <= 1 && !now->swapped;
+}
+
 /* Until the swap is settled, a colour does not say who played a stone. */
 static inline bool hex_fill_board(const void *rules, const void *state, struct rng *rng,
                                   struct filling *out)
 {
     const struct hex *hex = rules;
     const struct hex_state *now = state;
-    if (hex->swap && now->count <= 1 && !now->swapped)
+    if (hex_swap_is_open(hex, now))
         return false;
     out->outcome = hex_fill_sized(hex, now, rng, out);
     return true;

@@ -88,7 +88,8 @@ static struct strong find_strong(const struct selection *one_match, const struct
         strong.count += margin > 0;
         if (!(margin > strong.margin))
             continue;
-        struct sums rest = {all.count - sums.count, all.sum - sums.sum, all.squares - sums.squares};
+        struct sums rest = all;
+        sums_remove(&rest, sums);
         strong.best = entry->name;
         strong.margin = margin;
         strong.worth = bounded_mean_interval(mean, Z_95);
